@@ -1,0 +1,124 @@
+#include "host/aclnn/descriptors.h"
+
+#include <algorithm>
+
+namespace ascend::host {
+
+std::ostream& operator<<(std::ostream& stream, const Dims& dims) {
+  stream << '[';
+  for (size_t i = 0; i < dims.size(); ++i) stream << (i ? ", " : "") << dims[i];
+  return stream << ']';
+}
+
+Dims contiguous_strides(const Dims& shape) {
+  Dims strides(shape.size());
+  int64_t step = 1;
+  for (size_t dim = shape.size(); dim-- > 0;) {
+    strides[dim] = step;
+    step *= std::max<int64_t>(shape[dim], 1);
+  }
+  return strides;
+}
+
+namespace {
+
+template <class Array, class Value>
+Array* create_array(const Value* values, uint64_t count) {
+  auto* array = new Array;
+  if (!values) return array;
+  array->values.reserve(count);
+  for (uint64_t i = 0; i < count; ++i) array->values.emplace_back(values[i]);
+  return array;
+}
+
+template <class Descriptor>
+aclnnStatus destroy(const Descriptor* descriptor) {
+  delete descriptor;
+  return ACLNN_SUCCESS;
+}
+
+}  // namespace
+}  // namespace ascend::host
+
+using namespace ascend::host;
+
+int64_t aclTensor::numel() const {
+  int64_t count = 1;
+  for (const int64_t size : shape) count *= size;
+  return count;
+}
+
+int64_t aclTensor::span() const {
+  int64_t elements = 1;
+  for (int64_t dim = 0; dim < rank(); ++dim) {
+    if (shape[dim] == 0) return 0;
+    elements += (shape[dim] - 1) * strides[dim];
+  }
+  return elements * item_size(dtype);
+}
+
+bool aclTensor::is_contiguous() const {
+  int64_t step = 1;
+  for (int64_t dim = rank(); dim-- > 0;) {
+    if (shape[dim] != 1 && strides[dim] != step) return numel() == 0;
+    step *= shape[dim];
+  }
+  return true;
+}
+
+bool aclTensor::overlaps(const aclTensor& other) const {
+  return data() < other.data() + other.span() && other.data() < data() + span();
+}
+
+aclTensor* aclCreateTensor(const int64_t* shape, uint64_t rank, aclDataType dtype,
+                           const int64_t* strides, int64_t offset, aclFormat format,
+                           const int64_t* storage_shape, uint64_t storage_rank, void* storage) {
+  if ((rank && !shape) || (storage_rank && !storage_shape)) return nullptr;
+  auto* tensor = new aclTensor{Dims(shape, shape + rank), {}, offset, dtype, format, storage};
+  tensor->strides = strides ? Dims(strides, strides + rank) : contiguous_strides(tensor->shape);
+  return tensor;
+}
+
+aclScalar* aclCreateScalar(void* value, aclDataType dtype) {
+  if (!value) return nullptr;
+  auto* scalar = new aclScalar{dtype, {}};
+  std::memcpy(scalar->bytes, value, item_size(dtype));
+  return scalar;
+}
+
+aclIntArray* aclCreateIntArray(const int64_t* values, uint64_t count) {
+  return create_array<aclIntArray>(values, count);
+}
+
+aclFloatArray* aclCreateFloatArray(const float* values, uint64_t count) {
+  return create_array<aclFloatArray>(values, count);
+}
+
+aclBoolArray* aclCreateBoolArray(const bool* values, uint64_t count) {
+  return create_array<aclBoolArray>(values, count);
+}
+
+aclTensorList* aclCreateTensorList(const aclTensor* const* values, uint64_t count) {
+  return create_array<aclTensorList>(values, count);
+}
+
+aclScalarList* aclCreateScalarList(const aclScalar* const* values, uint64_t count) {
+  return create_array<aclScalarList>(values, count);
+}
+
+aclnnStatus aclDestroyTensor(const aclTensor* tensor) { return destroy(tensor); }
+aclnnStatus aclDestroyScalar(const aclScalar* scalar) { return destroy(scalar); }
+aclnnStatus aclDestroyIntArray(const aclIntArray* array) { return destroy(array); }
+aclnnStatus aclDestroyFloatArray(const aclFloatArray* array) { return destroy(array); }
+aclnnStatus aclDestroyBoolArray(const aclBoolArray* array) { return destroy(array); }
+aclnnStatus aclDestroyTensorList(const aclTensorList* list) { return destroy(list); }
+aclnnStatus aclDestroyScalarList(const aclScalarList* list) { return destroy(list); }
+
+aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** shape, uint64_t* rank) {
+  if (!tensor || !shape || !rank)
+    return report(__func__, ACLNN_ERR_PARAM_NULLPTR, "an argument is NULL");
+  *rank = tensor->rank();
+  *shape = new int64_t[*rank];
+  std::copy(tensor->shape.begin(), tensor->shape.end(), *shape);
+  return ACLNN_SUCCESS;
+}

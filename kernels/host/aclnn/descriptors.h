@@ -1,0 +1,81 @@
+// What lies behind aclnn's opaque argument types.
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <ostream>
+#include <vector>
+
+#include "host/aclnn/dtypes.h"
+
+namespace ascend::host {
+
+struct Dims : std::vector<int64_t> {
+  using vector::vector;
+};
+
+std::ostream& operator<<(std::ostream& stream, const Dims& dims);
+Dims contiguous_strides(const Dims& shape);
+
+// Reads one value of type `dtype` as a T.
+template <class T>
+T load_as(const void* address, aclDataType dtype) {
+  return visit_dtype(dtype, [&](auto value) {
+    std::memcpy(static_cast<void*>(&value), address, sizeof(value));
+    return convert<T>(value);
+  });
+}
+
+}  // namespace ascend::host
+
+struct aclTensor {
+  ascend::host::Dims shape;
+  ascend::host::Dims strides;  // In elements, as is the offset.
+  int64_t offset;
+  aclDataType dtype;
+  aclFormat format;
+  void* storage;
+
+  int64_t rank() const { return shape.size(); }
+  int64_t numel() const;
+  // The bytes from the first element to the end of the last.
+  int64_t span() const;
+  bool is_contiguous() const;
+  bool overlaps(const aclTensor& other) const;
+
+  template <class T = char>
+  T* data() const {
+    return reinterpret_cast<T*>(static_cast<char*>(storage) +
+                                offset * ascend::host::item_size(dtype));
+  }
+};
+
+struct aclScalar {
+  aclDataType dtype;
+  alignas(16) char bytes[16];
+
+  template <class T>
+  T as() const {
+    return ascend::host::load_as<T>(bytes, dtype);
+  }
+};
+
+struct aclIntArray {
+  std::vector<int64_t> values;
+};
+
+struct aclFloatArray {
+  std::vector<float> values;
+};
+
+struct aclBoolArray {
+  std::vector<bool> values;
+};
+
+struct aclTensorList {
+  std::vector<std::unique_ptr<const aclTensor>> values;
+};
+
+struct aclScalarList {
+  std::vector<std::unique_ptr<const aclScalar>> values;
+};

@@ -1,0 +1,112 @@
+// torch_ascend_ops.host._bridge: lends Python's kernels and torch's threads to the host runtime.
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include "common/parallel.h"
+#include "host/aclnn/embedder.h"
+#include "host/aclnn/executor.h"
+#include "host/bridge/signature.h"
+#include "host/bridge/to_python.h"
+
+namespace py = pybind11;
+
+namespace ascend::bridge {
+namespace {
+
+using host::Arguments;
+
+// Runs `body` under the GIL, and turns a Python exception into a status: its own, if it has one.
+template <class Body>
+void in_python(int status, const Body& body) {
+  py::gil_scoped_acquire gil;
+  try {
+    body();
+  } catch (py::error_already_set& error) {
+    // The status loses the exception's type, so Ctrl-C is raised again once the call has unwound.
+    if (error.matches(PyExc_KeyboardInterrupt)) PyErr_SetInterrupt();
+    const py::handle exception = error.value();
+    host::fail(py::getattr(exception, "acl_status", py::int_(status)).cast<int>(),
+               py::str(exception).cast<std::string>());
+  }
+}
+
+// Kernels whose output shapes depend on the data return {tensor index: shape}.
+void reshape_outputs(const Arguments& arguments, py::handle shapes) {
+  if (shapes.is_none()) return;
+  for (const auto& [index, shape] : shapes.cast<std::map<size_t, std::vector<int64_t>>>()) {
+    auto* tensor = const_cast<aclTensor*>(std::get<const aclTensor*>(arguments.at(index).value));
+    tensor->shape.assign(shape.begin(), shape.end());
+    tensor->strides = host::contiguous_strides(tensor->shape);
+  }
+}
+
+class PythonEmbedder final : public host::Embedder {
+ public:
+  PythonEmbedder(py::object kernels, ToPython to_python)
+      : check_(kernels.attr("check")),
+        run_(kernels.attr("run")),
+        run_aclop_(kernels.attr("run_aclop")),
+        to_python_(std::move(to_python)) {}
+
+  void check(std::string_view name, const Arguments& arguments) override {
+    const Signature signature(name, arguments);
+    if (checked.contains(signature)) return;
+    in_python(ACLNN_ERR_PARAM_INVALID, [&] { check_(name, to_python_(arguments)); });
+    checked.add(signature);
+  }
+
+  void run(std::string_view name, const Arguments& arguments) override {
+    in_python(ACLNN_ERR_INNER,
+              [&] { reshape_outputs(arguments, run_(name, to_python_(arguments))); });
+  }
+
+  void run_aclop(std::string_view name, const Arguments& tensors,
+                 const host::Attributes& attributes) override {
+    in_python(ACL_ERROR_INVALID_PARAM, [&] {
+      py::dict values;
+      for (const auto& [key, value] : attributes) values[py::str(key)] = to_python_(value);
+      reshape_outputs(tensors, run_aclop_(name, to_python_(tensors), values));
+    });
+  }
+
+  void observe(std::string_view name, const Arguments& arguments) override {
+    if (!observing_) return;
+    in_python(ACLNN_ERR_INNER, [&] {
+      // A copy, since another thread may replace the observer while it runs.
+      if (py::object observer = observer_; !observer.is_none())
+        observer(name, to_python_(arguments));
+    });
+  }
+
+  void set_observer(py::object observer) {
+    observer_ = std::move(observer);
+    observing_ = !observer_.is_none();
+  }
+
+  CheckedCalls checked;
+
+ private:
+  py::object check_, run_, run_aclop_;
+  ToPython to_python_;
+  py::object observer_ = py::none();
+  std::atomic<bool> observing_{false};
+};
+
+// Never destroyed: its Python objects must not be released after the interpreter is gone.
+PythonEmbedder* installed = nullptr;
+
+}  // namespace
+
+PYBIND11_MODULE(_bridge, module) {
+  module.def("install",
+             [](py::object kernels, py::object from_dlpack, py::dict dtypes, uintptr_t pool) {
+               thread_pool = reinterpret_cast<ThreadPool>(pool);
+               installed = new PythonEmbedder(kernels, ToPython(from_dlpack, dtypes));
+               host::embedder = installed;
+             });
+  module.def("set_observer", [](py::object observer) { installed->set_observer(observer); });
+  module.def("forget_checks", [] { installed->checked.clear(); });
+  module.def("live_executors", &host::live_executors);
+}
+
+}  // namespace ascend::bridge

@@ -1,0 +1,93 @@
+// aclnnInplaceMaskedFillScalar and aclnnInplaceMaskedFillTensor.
+#include "common/simd.h"
+#include "host/aclnn/checks.h"
+#include "host/aclnn/executor.h"
+#include "host/ops/strided_loop.h"
+
+namespace ascend::host {
+namespace {
+
+constexpr DtypeSet kFillable{ACL_BOOL,  ACL_INT8,    ACL_INT32, ACL_INT64,
+                             ACL_FLOAT, ACL_FLOAT16, ACL_BF16};
+
+void check(const aclTensor& self, const aclTensor& mask) {
+  check_dtype("selfRef", self, kFillable);
+  check_dtype("mask", mask, {ACL_BOOL});
+  check_max_rank("selfRef", self);
+  check_max_rank("mask", mask);
+  check_broadcasts_to("mask", mask, self.shape);
+}
+
+// Selecting with bit masks, not a branch, keeps a random mask as quick as a regular one.
+template <class Bits>
+Bits select(uint8_t masked, Bits value, Bits kept) {
+  const Bits chosen = -static_cast<Bits>(masked != 0);
+  return (value & chosen) | (kept & ~chosen);
+}
+
+template <class Bits>
+void fill_row(const Row<2>& row, Bits value) {
+  Bits* self = row.data<Bits>(0);
+  const uint8_t* mask = row.data<uint8_t>(1);
+  const int64_t size = row.size, self_stride = row.stride<Bits>(0), mask_stride = row.step[1];
+  if (self_stride == 1 && mask_stride == 1) {
+    vectorized([=] {
+      for (int64_t i = 0; i < size; ++i) self[i] = select(mask[i], value, self[i]);
+    });
+  } else if (self_stride == 1 && mask_stride == 0) {
+    if (*mask) vectorized([=] { std::fill_n(self, size, value); });
+  } else {
+    for (int64_t i = 0; i < size; ++i) {
+      self[i * self_stride] = select(mask[i * mask_stride], value, self[i * self_stride]);
+    }
+  }
+}
+
+void fill(const aclTensor& self, const aclTensor& mask, const void* value, aclDataType dtype) {
+  char converted[16];
+  visit_dtype(self.dtype, [&](auto element) {
+    element = load_as<decltype(element)>(value, dtype);
+    std::memcpy(converted, &element, sizeof(element));
+  });
+  visit_bits(self.dtype, [&](auto bits) {
+    if constexpr (std::is_integral_v<decltype(bits)>) {
+      std::memcpy(&bits, converted, sizeof(bits));
+      StridedLoop<2>({&self, &mask}).for_each_row([=](const Row<2>& row) { fill_row(row, bits); });
+    }
+  });
+}
+
+}  // namespace
+}  // namespace ascend::host
+
+using namespace ascend::host;
+
+extern "C" aclnnStatus aclnnInplaceMaskedFillScalarGetWorkspaceSize(aclTensor* selfRef,
+                                                                    const aclTensor* mask,
+                                                                    const aclScalar* value,
+                                                                    uint64_t* workspace_size,
+                                                                    aclOpExecutor** executor) {
+  return plan("aclnnInplaceMaskedFillScalar", {selfRef, mask, value}, workspace_size, executor,
+              [=] {
+                check_not_null(selfRef, mask, value);
+                check(*selfRef, *mask);
+                return Work{[=](void*) { fill(*selfRef, *mask, value->bytes, value->dtype); }};
+              });
+}
+ACLNN_PHASE_TWO(aclnnInplaceMaskedFillScalar)
+
+extern "C" aclnnStatus aclnnInplaceMaskedFillTensorGetWorkspaceSize(aclTensor* selfRef,
+                                                                    const aclTensor* mask,
+                                                                    const aclTensor* value,
+                                                                    uint64_t* workspace_size,
+                                                                    aclOpExecutor** executor) {
+  return plan("aclnnInplaceMaskedFillTensor", {selfRef, mask, value}, workspace_size, executor,
+              [=] {
+                check_not_null(selfRef, mask, value);
+                check_dtype("value", *value, kFillable);
+                check(*selfRef, *mask);
+                check_max_rank("value", *value, 0);
+                return Work{[=](void*) { fill(*selfRef, *mask, value->data(), value->dtype); }};
+              });
+}
+ACLNN_PHASE_TWO(aclnnInplaceMaskedFillTensor)

@@ -1,0 +1,140 @@
+#include "host/runtime/devices.h"
+
+#include <atomic>
+#include <cstdlib>
+#include <cstring>
+
+#include "host/runtime/error.h"
+
+namespace ascend::host {
+namespace {
+
+constexpr int32_t kNoDevice = -1;
+constexpr int32_t kMaxDevices = 16;
+
+thread_local int32_t thread_device = kNoDevice;
+std::atomic<bool> initialized{false};
+// Each device has one context, whose handle is the address of its slot.
+char contexts[kMaxDevices];
+
+std::string setting(const char* variable, const char* otherwise) {
+  const char* value = std::getenv(variable);
+  return value && *value ? value : otherwise;
+}
+
+int32_t existing(int64_t device) {
+  if (device < 0 || device >= device_count()) {
+    fail(ACL_ERROR_RT_INVALID_DEVICEID, "device ", device, " does not exist: the host runtime has ",
+         device_count(), ". TORCH_ASCEND_OPS_DEVICES sets the number");
+  }
+  return device;
+}
+
+}  // namespace
+
+bool is_950() {
+  static const bool answer = std::string_view(aclrtGetSocName()).rfind("Ascend950", 0) == 0;
+  return answer;
+}
+
+int32_t device_count() {
+  static const int32_t count = std::atoi(setting("TORCH_ASCEND_OPS_DEVICES", "1").c_str());
+  if (count < 1 || count > kMaxDevices) {
+    fail(ACL_ERROR_INVALID_PARAM, "TORCH_ASCEND_OPS_DEVICES must be 1 to ", kMaxDevices);
+  }
+  return count;
+}
+
+int32_t current_device() { return thread_device == kNoDevice ? 0 : thread_device; }
+
+}  // namespace ascend::host
+
+using namespace ascend::host;
+
+aclError aclInit(const char*) {
+  if (!initialized.exchange(true)) return ACL_SUCCESS;
+  return report(__func__, ACL_ERROR_REPEAT_INITIALIZE, "already initialised");
+}
+
+aclError aclFinalize() {
+  initialized = false;
+  return ACL_SUCCESS;
+}
+
+// torch_npu chooses kernels by version. 9.0.0 is the release whose contracts are implemented.
+aclError aclsysGetCANNVersion(aclCANNPackageName package, aclCANNPackageVersion* version) {
+  return guarded(__func__, [&] {
+    if (package == ACL_PKG_NAME_DRIVER) {
+      result(version) = {"25.0.rc1", "25", "0", "rc1", "", ""};
+    } else {
+      result(version) = {"9.0.0", "9", "0", "0", "", ""};
+    }
+  });
+}
+
+const char* aclrtGetSocName() {
+  static const auto* name = new std::string(setting("TORCH_ASCEND_OPS_SOC", "Ascend910B1"));
+  return name->c_str();
+}
+
+aclError aclrtGetDeviceCount(uint32_t* count) {
+  return guarded(__func__, [&] { result(count) = device_count(); });
+}
+
+aclError aclrtSetDevice(int32_t device) {
+  return guarded(__func__, [&] { thread_device = existing(device); });
+}
+
+aclError aclrtGetDevice(int32_t* device) {
+  // torch_npu asks this on every call until a device is set, so the refusal must be cheap.
+  if (thread_device == kNoDevice) return ACL_ERROR_RT_CONTEXT_NULL;
+  return guarded(__func__, [&] { result(device) = thread_device; });
+}
+
+aclError aclrtResetDevice(int32_t device) {
+  return guarded(__func__, [&] {
+    if (existing(device) == thread_device) thread_device = kNoDevice;
+  });
+}
+
+aclError aclrtGetCurrentContext(aclrtContext* context) {
+  return guarded(__func__, [&] {
+    if (thread_device == kNoDevice) fail(ACL_ERROR_RT_CONTEXT_NULL, "no device is set");
+    result(context) = &contexts[thread_device];
+  });
+}
+
+aclError aclrtSetCurrentContext(aclrtContext context) {
+  return guarded(__func__, [&] {
+    thread_device =
+        existing(reinterpret_cast<intptr_t>(context) - reinterpret_cast<intptr_t>(contexts));
+  });
+}
+
+// The figures of an Ascend910B1. Nothing in the host runtime depends on them.
+aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t* value) {
+  return guarded(__func__, [&] {
+    existing(device);
+    switch (what) {
+      case ACL_DEVICE_INFO_AI_CORE_NUM:
+        return result(value) = 24;
+      case ACL_DEVICE_INFO_VECTOR_CORE_NUM:
+        return result(value) = 48;
+      case ACL_DEVICE_INFO_L2_SIZE:
+        return result(value) = 192 << 20;
+    }
+    fail(ACL_ERROR_INVALID_PARAM, "unknown capability ", what);
+  });
+}
+
+aclError aclrtDeviceCanAccessPeer(int32_t* answer, int32_t device, int32_t peer) {
+  return guarded(__func__, [&] { result(answer) = existing(device) != existing(peer); });
+}
+
+aclError aclrtDeviceEnablePeerAccess(int32_t peer, uint32_t) {
+  return guarded(__func__, [&] { existing(peer); });
+}
+
+// Work is finished by the time its launch returns.
+aclError aclrtSynchronizeDevice() { return ACL_SUCCESS; }
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t) { return ACL_SUCCESS; }

@@ -1,0 +1,123 @@
+/* The part of CANN's runtime interface that the host runtime implements. */
+#ifndef ASCEND_HOST_ACL_H_
+#define ASCEND_HOST_ACL_H_
+
+#include "ascend_host/acl_types.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+aclError aclInit(const char* config);
+aclError aclFinalize(void);
+const char* aclGetRecentErrMsg(void);
+void aclAppLog(aclLogLevel level, const char* function, const char* file, uint32_t line,
+               const char* format, ...);
+aclError aclsysGetCANNVersion(aclCANNPackageName package, aclCANNPackageVersion* version);
+
+/* Devices */
+const char* aclrtGetSocName(void);
+aclError aclrtGetDeviceCount(uint32_t* count);
+aclError aclrtSetDevice(int32_t device);
+aclError aclrtGetDevice(int32_t* device);
+aclError aclrtResetDevice(int32_t device);
+aclError aclrtGetCurrentContext(aclrtContext* context);
+aclError aclrtSetCurrentContext(aclrtContext context);
+aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t* value);
+aclError aclrtDeviceCanAccessPeer(int32_t* answer, int32_t device, int32_t peer);
+aclError aclrtDeviceEnablePeerAccess(int32_t peer, uint32_t flags);
+aclError aclrtSynchronizeDevice(void);
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout);
+
+/* Memory */
+aclError aclrtMalloc(void** pointer, size_t size, aclrtMemMallocPolicy policy);
+aclError aclrtMallocAlign32(void** pointer, size_t size, aclrtMemMallocPolicy policy);
+aclError aclrtFree(void* pointer);
+aclError aclrtMallocHost(void** pointer, size_t size);
+aclError aclrtFreeHost(void* pointer);
+aclError aclrtGetMemInfo(aclrtMemAttr kind, size_t* available, size_t* total);
+aclError aclrtMemcpy(void* to, size_t capacity, const void* from, size_t size,
+                     aclrtMemcpyKind kind);
+aclError aclrtMemcpyAsync(void* to, size_t capacity, const void* from, size_t size,
+                          aclrtMemcpyKind kind, aclrtStream stream);
+aclError aclrtMemset(void* to, size_t capacity, int32_t value, size_t size);
+aclError aclrtMemsetAsync(void* to, size_t capacity, int32_t value, size_t size,
+                          aclrtStream stream);
+
+/* Streams and events */
+aclError aclrtCreateStream(aclrtStream* stream);
+aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flags);
+aclError aclrtDestroyStream(aclrtStream stream);
+aclError aclrtDestroyStreamForce(aclrtStream stream);
+aclError aclrtSynchronizeStream(aclrtStream stream);
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout);
+aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status);
+aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event);
+aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flags);
+aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flags);
+aclError aclrtDestroyEvent(aclrtEvent event);
+aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream);
+aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream);
+aclError aclrtSynchronizeEvent(aclrtEvent event);
+aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status);
+aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* status);
+aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end);
+
+/* Settings */
+aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode);
+aclError aclrtSetOpExecuteTimeOut(uint32_t seconds);
+aclError aclrtSetOpWaitTimeout(uint32_t seconds);
+aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode);
+aclError aclrtSetStreamOverflowSwitch(aclrtStream stream, uint32_t enabled);
+aclError aclrtSetSysParamOpt(aclSysParamOpt option, int64_t value);
+aclError aclrtCtxSetSysParamOpt(aclSysParamOpt option, int64_t value);
+aclError aclrtGetSysParamOpt(aclSysParamOpt option, int64_t* value);
+aclError aclSetCompileopt(aclCompileOpt option, const char* value);
+size_t aclGetCompileoptSize(aclCompileOpt option);
+aclError aclGetCompileopt(aclCompileOpt option, char* value, size_t capacity);
+
+/* aclop: operators launched by name */
+aclTensorDesc* aclCreateTensorDesc(aclDataType dtype, int rank, const int64_t* shape,
+                                   aclFormat format);
+void aclDestroyTensorDesc(const aclTensorDesc* desc);
+void aclSetTensorDescName(aclTensorDesc* desc, const char* name);
+aclError aclSetTensorFormat(aclTensorDesc* desc, aclFormat format);
+aclError aclSetTensorShape(aclTensorDesc* desc, int rank, const int64_t* shape);
+aclError aclSetTensorPlaceMent(aclTensorDesc* desc, aclMemType memory);
+aclDataType aclGetTensorDescType(const aclTensorDesc* desc);
+aclFormat aclGetTensorDescFormat(const aclTensorDesc* desc);
+size_t aclGetTensorDescNumDims(const aclTensorDesc* desc);
+aclError aclGetTensorDescDimV2(const aclTensorDesc* desc, size_t dim, int64_t* size);
+aclDataBuffer* aclCreateDataBuffer(void* data, size_t size);
+aclError aclDestroyDataBuffer(const aclDataBuffer* buffer);
+aclopAttr* aclopCreateAttr(void);
+void aclopDestroyAttr(const aclopAttr* attributes);
+aclError aclopSetAttrBool(aclopAttr* attributes, const char* name, uint8_t value);
+aclError aclopSetAttrInt(aclopAttr* attributes, const char* name, int64_t value);
+aclError aclopSetAttrFloat(aclopAttr* attributes, const char* name, float value);
+aclError aclopSetAttrString(aclopAttr* attributes, const char* name, const char* value);
+aclError aclopSetAttrDataType(aclopAttr* attributes, const char* name, aclDataType value);
+aclError aclopSetAttrListBool(aclopAttr* attributes, const char* name, int count,
+                              const uint8_t* values);
+aclError aclopSetAttrListInt(aclopAttr* attributes, const char* name, int count,
+                             const int64_t* values);
+aclError aclopSetAttrListFloat(aclopAttr* attributes, const char* name, int count,
+                               const float* values);
+aclError aclopCompileAndExecute(const char* name, int input_count,
+                                const aclTensorDesc* const input_descs[],
+                                const aclDataBuffer* const inputs[], int output_count,
+                                const aclTensorDesc* const output_descs[],
+                                aclDataBuffer* const outputs[], const aclopAttr* attributes,
+                                aclopEngineType engine, aclopCompileType compile, const char* path,
+                                aclrtStream stream);
+aclError aclopCompileAndExecuteV2(const char* name, int input_count, aclTensorDesc* input_descs[],
+                                  aclDataBuffer* inputs[], int output_count,
+                                  aclTensorDesc* output_descs[], aclDataBuffer* outputs[],
+                                  aclopAttr* attributes, aclopEngineType engine,
+                                  aclopCompileType compile, const char* path, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* ASCEND_HOST_ACL_H_ */
