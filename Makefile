@@ -1,0 +1,48 @@
+# Every target sets up what it needs, in .venv.
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+INSTALLED ?= $(VENV)/.installed
+# This checkout wins over any other that the environment has installed.
+export PYTHONPATH := $(CURDIR)
+
+.PHONY: demo test bench conformance lint format generate build clean
+
+demo: build
+	$(BIN)/python examples/demo.py
+
+test: build
+	$(BIN)/python -m pytest $(ARGS)
+
+bench: build
+	$(BIN)/python -m benchmarks $(ARGS)
+
+conformance: build
+	$(BIN)/python -m pytest test/conformance --full-conformance $(ARGS)
+
+lint: $(INSTALLED)
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+format: $(INSTALLED)
+	$(BIN)/ruff check --fix-only --quiet .
+	$(BIN)/ruff format --quiet .
+	-clang-format -i $$(git ls-files -co --exclude-standard '*.cpp' '*.h' '*.c')
+
+generate: $(INSTALLED)
+	$(BIN)/python tools/generate.py
+
+build: $(INSTALLED)
+	@$(BIN)/python tools/build_kernels.py
+
+$(VENV)/.installed: pyproject.toml setup.py
+	@command -v $(firstword $(CXX)) >/dev/null || \
+		{ echo 'No C++ compiler: run `apt install g++` or `dnf install gcc-c++`, or set CXX.'; exit 1; }
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --editable '.[dev]'
+	touch $@
+
+clean:
+	rm -rf build dist *.egg-info
+	find torch_ascend_ops -name '*.so' -delete

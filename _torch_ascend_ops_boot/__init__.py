@@ -1,0 +1,81 @@
+"""The import hook that torch_ascend_ops.pth installs in every Python process.
+
+`import torch` loads torch_npu, which fails unless CANN's libraries are there, and no entry point
+of ours is sure to run first. This module imports nothing that Python has not loaded already.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+
+    # Receives a module that is about to run, and the function that runs it.
+    Around = Callable[[ModuleType, Callable[[], None]], None]
+
+# Huawei's packages win where they are installed; otherwise these come from torch_ascend_ops/_compat.
+_STAND_INS = ("torchvision_npu", "accdata")
+_COMPAT = os.path.join(os.path.dirname(os.path.dirname(__file__)), "torch_ascend_ops", "_compat")
+
+
+def _around_torch(module: ModuleType, execute: Callable[[], None]) -> None:
+    from . import lifecycle
+
+    lifecycle.import_torch(execute)
+
+
+def _around_torch_npu(module: ModuleType, execute: Callable[[], None]) -> None:
+    from . import lifecycle
+
+    lifecycle.import_torch_npu(module, execute)
+
+
+_watched: dict[str, Around] = {"torch": _around_torch, "torch_npu": _around_torch_npu}
+
+
+def after_import(name: str, callback: Callable[[ModuleType], None]) -> None:
+    """Call `callback` with the module `name`: now if it is loaded, else once it is."""
+
+    def around(module: ModuleType, execute: Callable[[], None]) -> None:
+        execute()
+        callback(module)
+
+    _watched[name] = around
+    if loaded := sys.modules.get(name):
+        callback(loaded)
+
+
+class _Finder:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if name in _STAND_INS:
+            return self._ask_others(name, path) or self._ask_others(name, [_COMPAT])
+        if name not in _watched:
+            return None
+        spec = self._ask_others(name, path)
+        if spec and spec.loader:
+            execute, around = spec.loader.exec_module, _watched[name]
+            # Each module has a loader of its own, so no other import is affected.
+            vars(spec.loader)["exec_module"] = lambda module: around(
+                module, lambda: execute(module)
+            )
+        return spec
+
+    def _ask_others(self, name: str, path: Sequence[str] | None) -> ModuleSpec | None:
+        # Only later finders: an earlier one that delegates as this one does would call back.
+        for finder in sys.meta_path[sys.meta_path.index(self) + 1 :]:
+            if hasattr(finder, "find_spec") and (spec := finder.find_spec(name, path)):
+                return spec
+        return None
+
+
+sys.meta_path.insert(0, _Finder())
+if os.environ.get("TORCH_ASCEND_OPS_RUNTIME") == "off":
+    # At once, since libraries look for torch_npu before they import torch.
+    sys.modules["torch_npu"] = None  # type: ignore[assignment]

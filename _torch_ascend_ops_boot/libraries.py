@@ -1,0 +1,89 @@
+"""Finds and loads the libraries behind CANN's C interface: CANN's own, or the host runtime's."""
+
+from __future__ import annotations
+
+import ctypes
+import os
+from pathlib import Path
+
+HOST_FOLDER = Path(__file__).parents[1] / "torch_ascend_ops" / "host" / "lib"
+USE_HOST = "To run on the CPU instead, set TORCH_ASCEND_OPS_RUNTIME=host."
+
+# Any of these means that the machine is meant to use a card, even if CANN does not load.
+_SIGNS_OF_CANN = (
+    "/dev/davinci_manager",
+    "/usr/local/Ascend/ascend-toolkit",
+    "/usr/local/Ascend/cann",
+)
+_SEARCHED_LAST = ("ops_infer", "ops_train", "math", "sparse", "fft", "rand")
+_OTHER_INTERFACES = ("libacl_dvpp_op.so", "libascendcl.so", "libacl_op_compiler.so")
+
+
+def _cann_load_error() -> OSError | None:
+    try:
+        ctypes.CDLL("libascendcl.so")
+    except OSError as error:
+        return error
+    return None
+
+
+def cann_is_installed() -> bool:
+    return (
+        bool(os.environ.get("ASCEND_HOME_PATH"))
+        or any(map(os.path.exists, _SIGNS_OF_CANN))
+        or _cann_load_error() is None
+    )
+
+
+def check_cann_loads() -> None:
+    if error := _cann_load_error():
+        raise RuntimeError(
+            f"CANN does not load ({error}). Run `source set_env.sh` in its installation folder. "
+            + USE_HOST
+        )
+
+
+def load_host_runtime() -> None:
+    """Load each library by path, so that torch_npu finds it by name without LD_LIBRARY_PATH."""
+    # The core comes first, for an error that names it if the package was not built.
+    for library in (HOST_FOLDER / "libascend_host.so", *HOST_FOLDER.glob("*.so")):
+        ctypes.CDLL(str(library))
+
+
+def _custom_libraries(folders: list[Path]) -> list[str]:
+    files = (folder / "op_api" / "lib" / "libcust_opapi.so" for folder in folders)
+    # op-plugin, too, passes over a library that belongs to another user.
+    return [str(file) for file in files if file.exists() and file.stat().st_uid in (0, os.getuid())]
+
+
+def _vendor_folders() -> list[Path]:
+    vendors = Path(os.environ.get("ASCEND_OPP_PATH", os.devnull), "vendors")
+    config = vendors / "config.ini"
+    lines = config.read_text().splitlines() if config.exists() else []
+    return [
+        vendors / name.strip()
+        for line in lines
+        if line.startswith("load_priority=")
+        for name in line.partition("=")[2].split(",")
+    ]
+
+
+def search_order(runtime: str) -> list[str]:
+    """The libraries in which to look for a symbol, in op-plugin's order."""
+    custom = os.environ.get("ASCEND_CUSTOM_OPP_PATH", "").split(":")
+    libraries = _custom_libraries([Path(folder) for folder in custom if folder])
+    if runtime == "host":
+        # Not libaclnn_ops_infer.so, whose functions only report that a kernel is missing.
+        return [
+            *libraries,
+            *(str(HOST_FOLDER / name) for name in ("libopapi.so", *_OTHER_INTERFACES)),
+        ]
+    home = Path(os.environ.get("ASCEND_HOME_PATH", os.devnull))
+    return [
+        *libraries,
+        *_custom_libraries(_vendor_folders()),
+        *(file.name for file in (home / "lib64").glob("libopapi_*.so")),
+        "libopapi.so",
+        *(f"libaclnn_{family}.so" for family in _SEARCHED_LAST),
+        *_OTHER_INTERFACES,
+    ]

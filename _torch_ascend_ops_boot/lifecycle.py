@@ -1,0 +1,176 @@
+"""What happens around `import torch` and `import torch_npu`, in either order.
+
+An exception inside `import torch` ends in a crash at exit. So a fault that the user must mend is
+raised before torch starts to load, and after that point torch_npu only stands back.
+"""
+
+from __future__ import annotations
+
+import builtins
+import contextlib
+import functools
+import os
+import runpy
+import sys
+from collections.abc import Callable, Iterator
+from types import ModuleType
+from typing import Any
+
+from . import libraries
+from .allocator_keys import forget_cuda_keys
+from .settings import read_settings
+
+# Why torch_npu was not loaded, if it was not.
+off_reason: str | None = None
+
+_torch_is_importing = False
+_torch_npu_is_loaded = False
+
+
+class _StandBackError(Exception):
+    """torch_npu should not load, and nothing is wrong."""
+
+
+@functools.cache
+def chosen_runtime() -> str:
+    """`cann`, `host` or `off`, as the settings and the machine have it."""
+    runtime = read_settings().runtime
+    if runtime != "auto":
+        return runtime
+    return "cann" if libraries.cann_is_installed() else "host"
+
+
+def import_torch(execute: Callable[[], None]) -> None:
+    global _torch_is_importing
+    autoloads = os.environ.get("TORCH_DEVICE_BACKEND_AUTOLOAD", "1") == "1"
+    if chosen_runtime() == "cann" and autoloads:
+        libraries.check_cann_loads()
+    # torch's autoload must find a module to call; import_torch_npu gives it an empty one.
+    if sys.modules.get("torch_npu", True) is None:
+        del sys.modules["torch_npu"]
+    _torch_is_importing = True
+    try:
+        execute()
+    finally:
+        _torch_is_importing = False
+    if off_reason or chosen_runtime() == "off":
+        _hide_torch_npu()
+    elif _torch_npu_is_loaded:
+        _register_operators()
+
+
+def import_torch_npu(module: ModuleType, execute: Callable[[], None]) -> None:
+    global off_reason, _torch_npu_is_loaded
+    # torch calls this while it loads. torch_npu replaces it, if it runs.
+    vars(module)["_autoload"] = lambda: None
+    import torch
+
+    try:
+        _prepare(torch, module)
+    except _StandBackError as reason:
+        off_reason = str(reason)
+    except (OSError, RuntimeError) as error:
+        if not _torch_is_importing:
+            raise
+        off_reason = str(error)
+        print(f"torch_ascend_ops: there is no npu device: {error}", file=sys.stderr)
+    if off_reason:
+        if _torch_is_importing:
+            return
+        raise ModuleNotFoundError(f"torch_npu is off: {off_reason}", name="torch_npu")
+
+    sys.modules["torch_npu"] = module
+    if chosen_runtime() == "host":
+        with _cann_hidden():
+            execute()
+    else:
+        execute()
+    _watch_first_use(module)
+    _torch_npu_is_loaded = True
+    if not _torch_is_importing:
+        _register_operators()
+
+
+def _hide_torch_npu() -> None:
+    for name in [name for name in sys.modules if name.startswith("torch_npu.")]:
+        del sys.modules[name]
+    sys.modules["torch_npu"] = None  # type: ignore[assignment]
+
+
+def _prepare(torch: Any, torch_npu: ModuleType) -> None:
+    runtime = chosen_runtime()
+    if runtime == "off":
+        raise _StandBackError("TORCH_ASCEND_OPS_RUNTIME is off")
+    accelerator = torch._C._get_accelerator().type
+    if accelerator not in ("cpu", "npu"):
+        reason = f"torch_npu cannot load while a {accelerator} device is visible"
+        if read_settings().runtime == "auto":
+            raise _StandBackError(reason)
+        raise RuntimeError(f"{reason}. Hide it, for example with CUDA_VISIBLE_DEVICES=''.")
+    if runtime == "host":
+        _check_versions(torch, torch_npu)
+        libraries.load_host_runtime()
+        # A card queues work on a second thread. Here that would only add a wait for the GIL.
+        os.environ.setdefault("TASK_QUEUE_ENABLE", "0")
+    else:
+        libraries.check_cann_loads()
+    if torch.version.cuda:
+        forget_cuda_keys(torch.__path__[0])
+
+
+def _check_versions(torch: Any, torch_npu: ModuleType) -> None:
+    version = runpy.run_path(os.path.join(torch_npu.__path__[0], "version.py"))["__version__"]
+    series = ".".join(torch.__version__.split(".")[:2])
+    if not version.startswith(f"{series}."):
+        raise RuntimeError(
+            f"torch_npu {version} does not match torch {torch.__version__}. "
+            f"Run `pip install --no-deps 'torch_npu=={series}.*'`."
+        )
+
+
+@contextlib.contextmanager
+def _cann_hidden() -> Iterator[None]:
+    """Keep torch_npu from opening an installed CANN's kernels, and from printing that it has none."""
+    names = ("ASCEND_HOME_PATH", "ASCEND_OPP_PATH")
+    hidden = {name: os.environ.pop(name) for name in names if name in os.environ}
+    real_print = builtins.print
+
+    # Not redirect_stdout: a log handler made during the import would keep the stand-in stream.
+    def filtered_print(*values: object, **options: Any) -> None:
+        if not (values and str(values[0]).startswith("Warning: ASCEND_HOME_PATH")):
+            real_print(*values, **options)
+
+    builtins.print = filtered_print
+    try:
+        yield
+    finally:
+        builtins.print = real_print
+        os.environ.update(hidden)
+
+
+def _watch_first_use(torch_npu: Any) -> None:
+    initialize = torch_npu._C._npu_init
+
+    def initialize_and_explain() -> None:
+        if chosen_runtime() == "host":
+            from torch_ascend_ops.host import _embed
+
+            _embed.first_use()
+        elif torch_npu._C._npu_getDeviceCount() == 0:
+            raise RuntimeError(f"CANN is installed, but finds no Ascend card. {libraries.USE_HOST}")
+        initialize()
+
+    torch_npu._C._npu_init = initialize_and_explain
+
+
+def _register_operators() -> None:
+    # On a card, nothing changes until the user asks for it.
+    if chosen_runtime() == "host" or read_settings().overrides or "torch_ascend_ops" in sys.modules:
+        from torch_ascend_ops import _startup
+
+        _startup.register_operators()
+
+
+def torch_npu_is_ready() -> bool:
+    """Whether torch and torch_npu have both finished loading."""
+    return _torch_npu_is_loaded and not _torch_is_importing

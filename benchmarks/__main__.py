@@ -1,0 +1,57 @@
+"""Runs the benchmarks, or those named, and prints a Markdown table."""
+
+from __future__ import annotations
+
+import argparse
+import importlib
+import pkgutil
+from pathlib import Path
+
+import torch
+
+import torch_ascend_ops
+
+from ._harness import Row
+
+_SCALES = {
+    "s": ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs")),
+    "B": ((2.0**30, "GiB"), (2.0**20, "MiB"), (2.0**10, "KiB")),
+}
+
+
+def _amount(value: float, unit: str) -> str:
+    scale, name = next((pair for pair in _SCALES[unit] if value >= pair[0]), _SCALES[unit][-1])
+    return f"{value / scale:.3g} {name}"
+
+
+def _line(row: Row) -> str:
+    target = ""
+    if row.target:
+        target = f"{row.target:.2g}x" + ("" if row.ratio >= row.target else " **missed**")
+    amounts = (_amount(row.ours, row.unit), _amount(row.theirs, row.unit))
+    return f"| {' | '.join((row.work, row.peer, *amounts, f'{row.ratio:.2f}x', target))} |"
+
+
+def main() -> None:
+    modules = pkgutil.iter_modules([str(Path(__file__).parent)])
+    known = [name for _, name, _ in modules if not name.startswith("_")]
+    parser = argparse.ArgumentParser(prog="benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", help=", ".join(known))
+    names = parser.parse_args().names or known
+    if unknown := set(names) - set(known):
+        parser.error(f"no benchmark is named {', '.join(unknown)}")
+
+    info = torch_ascend_ops.info()
+    where = (
+        "the host runtime, on the CPU: not Ascend figures" if info.runtime == "host" else info.soc
+    )
+    print(f"Measured on {where}. torch {info.torch_version}, {torch.get_num_threads()} threads.\n")
+    print("| Work | Peer | Ours | Peer's | Peer ÷ ours | Target |\n|---|---|--:|--:|--:|--:|")
+    for name in names:
+        torch.manual_seed(0)
+        for row in importlib.import_module(f"{__package__}.{name}").rows():
+            print(_line(row), flush=True)
+
+
+if __name__ == "__main__":
+    main()

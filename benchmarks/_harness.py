@@ -1,0 +1,72 @@
+"""Times our code against a peer, turn by turn, so that other load on the machine hits both."""
+
+from __future__ import annotations
+
+import contextlib
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import torch
+
+Work = Callable[[], object]
+
+_SECONDS_PER_SAMPLE = 0.02
+
+
+@dataclass(frozen=True)
+class Row:
+    work: str
+    peer: str
+    ours: float
+    theirs: float
+    # The least `ratio` that is wanted. "At most twice the time" is 1 / 2.
+    target: float | None = None
+    # "s" or "B". Less is better for both.
+    unit: str = "s"
+
+    @property
+    def ratio(self) -> float:
+        return self.theirs / self.ours
+
+
+def _time(work: Work, calls: int) -> float:
+    start = time.perf_counter()
+    for _ in range(calls):
+        work()
+    return (time.perf_counter() - start) / calls
+
+
+def _calls_per_sample(work: Work) -> int:
+    work()
+    return max(1, int(_SECONDS_PER_SAMPLE / _time(work, 1)))
+
+
+def race(
+    ours: Work,
+    theirs: Work,
+    *,
+    samples: int = 15,
+    their_context: Callable[[], contextlib.AbstractContextManager[object]] = contextlib.nullcontext,
+) -> tuple[float, float]:
+    """The median seconds per call of each, after a warm-up."""
+    our_calls = _calls_per_sample(ours)
+    with their_context():
+        their_calls = _calls_per_sample(theirs)
+    our_times, their_times = [], []
+    for _ in range(samples):
+        our_times.append(_time(ours, our_calls))
+        with their_context():
+            their_times.append(_time(theirs, their_calls))
+    return statistics.median(our_times), statistics.median(their_times)
+
+
+@contextlib.contextmanager
+def threads(count: int) -> Iterator[None]:
+    previous = torch.get_num_threads()
+    torch.set_num_threads(count)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(previous)

@@ -1,0 +1,27 @@
+"""masked_fill_: the kernel's throughput, and the cost of one call."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import torch
+
+import torch_ascend_ops
+
+from ._harness import Row, race
+
+
+def rows() -> Iterator[Row]:
+    x = torch.rand(128, 32, 8, 1024)
+    mask = torch.rand(x.shape) > 0.5
+    npu_x, npu_mask = x.to("npu"), mask.to("npu")
+    times = race(lambda: npu_x.masked_fill_(npu_mask, 1.25), lambda: x.masked_fill_(mask, 1.25))
+    yield Row("`masked_fill_`, float32 `[128, 32, 8, 1024]`", "CPU torch", *times, target=5)
+
+    small, small_mask = torch.rand(64).to("npu"), (torch.rand(64) > 0.5).to("npu")
+
+    def call() -> None:
+        small.masked_fill_(small_mask, 1.25)
+
+    times = race(call, call, samples=41, their_context=torch_ascend_ops.unregistered)
+    yield Row("`masked_fill_`, 64 elements", "torch_npu's C++ binding", *times, target=1 / 2)

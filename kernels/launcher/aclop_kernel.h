@@ -1,0 +1,19 @@
+// Launches an aclop kernel. Tensors are its inputs and outputs, and must be contiguous; the other
+// parameters are its attributes, by name.
+#pragma once
+
+#include "launcher/prototype.h"
+
+namespace ascend::launcher {
+
+class AclopKernel {
+ public:
+  explicit AclopKernel(Prototype prototype) : prototype_(std::move(prototype)) {}
+
+  void launch(const py::args& arguments) const;
+
+ private:
+  Prototype prototype_;
+};
+
+}  // namespace ascend::launcher

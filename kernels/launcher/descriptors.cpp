@@ -1,0 +1,125 @@
+#include "launcher/descriptors.h"
+
+#include <pybind11/complex.h>
+#include <pybind11/stl.h>
+
+#include <algorithm>
+
+namespace ascend::launcher {
+namespace {
+
+// The tag that op-plugin gives a plain tensor; some kernels insist on it.
+aclFormat format_for(int64_t rank) {
+  return rank == 3   ? ACL_FORMAT_NCL
+         : rank == 4 ? ACL_FORMAT_NCHW
+         : rank == 5 ? ACL_FORMAT_NCDHW
+                     : ACL_FORMAT_ND;
+}
+
+}  // namespace
+
+template <class T>
+Descriptors::Owned Descriptors::own(const T* descriptor, aclnnStatus (*destroy)(const T*)) {
+  if (!descriptor) throw std::runtime_error("could not be described to CANN");
+  return Owned(descriptor, Destroy{reinterpret_cast<aclnnStatus (*)(const void*)>(destroy)});
+}
+
+Descriptors::Owned Descriptors::make_tensor(py::handle tensor, DeviceScope& device) {
+  if (tensor.is_none()) return {};
+  const TensorView view(tensor);
+  device.include(view);
+  const int64_t storage_size = view.storage_bytes / view.item_size;
+  return own(imports().aclCreateTensor(view.shape, view.rank, view.dtype, view.strides, view.offset,
+                                       format_for(view.rank), &storage_size, 1, view.storage),
+             imports().aclDestroyTensor);
+}
+
+// As in op-plugin, a number keeps its full width, and the kernel converts it.
+Descriptors::Owned Descriptors::make_scalar(py::handle number) {
+  const auto create = [](auto value, aclDataType dtype) {
+    return own(imports().aclCreateScalar(&value, dtype), imports().aclDestroyScalar);
+  };
+  if (PyBool_Check(number.ptr())) return create(number.cast<bool>(), ACL_BOOL);
+  if (PyLong_Check(number.ptr())) return create(number.cast<int64_t>(), ACL_INT64);
+  if (PyComplex_Check(number.ptr()))
+    return create(number.cast<std::complex<double>>(), ACL_COMPLEX128);
+  return create(number.cast<double>(), ACL_DOUBLE);
+}
+
+template <class Element, class List, class Make>
+Descriptors::Owned Descriptors::make_list(py::handle values, const Make& make,
+                                          List* (*create)(const Element* const*, uint64_t),
+                                          aclnnStatus (*destroy)(const List*)) {
+  std::vector<Owned> elements;
+  std::vector<const Element*> pointers;
+  for (const py::handle value : values) {
+    pointers.push_back(static_cast<const Element*>(elements.emplace_back(make(value)).get()));
+  }
+  if (elements.empty()) return {};
+  Owned list = own(create(pointers.data(), pointers.size()), destroy);
+  // The list owns them now.
+  for (Owned& element : elements) static_cast<void>(element.release());
+  return list;
+}
+
+Descriptors::Owned Descriptors::make(CType type, py::handle argument, DeviceScope& device) {
+  const Imports& cann = imports();
+  if (argument.is_none()) return {};
+  switch (type) {
+    case CType::Tensor:
+      return make_tensor(argument, device);
+    case CType::Scalar:
+      return make_scalar(argument);
+    case CType::TensorList:
+      return make_list(
+          argument, [&](py::handle tensor) { return make_tensor(tensor, device); },
+          cann.aclCreateTensorList, cann.aclDestroyTensorList);
+    case CType::ScalarList:
+      return make_list(argument, make_scalar, cann.aclCreateScalarList, cann.aclDestroyScalarList);
+    case CType::IntArray: {
+      const auto values = argument.cast<std::vector<int64_t>>();
+      return own(cann.aclCreateIntArray(values.data(), values.size()), cann.aclDestroyIntArray);
+    }
+    case CType::FloatArray: {
+      const auto values = argument.cast<std::vector<float>>();
+      return own(cann.aclCreateFloatArray(values.data(), values.size()), cann.aclDestroyFloatArray);
+    }
+    default: {
+      const auto bits = argument.cast<std::vector<bool>>();
+      const auto values = std::make_unique<bool[]>(bits.size());
+      std::copy(bits.begin(), bits.end(), values.get());
+      return own(cann.aclCreateBoolArray(values.get(), bits.size()), cann.aclDestroyBoolArray);
+    }
+  }
+}
+
+void Descriptors::marshal(CType type, py::handle argument, CallFrame& frame, DeviceScope& device) {
+  switch (type) {
+    case CType::Bool:
+      return frame.push_word(argument.cast<bool>());
+    case CType::Int8:
+      return frame.push_word(argument.cast<int8_t>());
+    case CType::Int32:
+      return frame.push_word(argument.cast<int32_t>());
+    case CType::UInt32:
+      return frame.push_word(argument.cast<uint32_t>());
+    case CType::Int64:
+      return frame.push_word(argument.cast<int64_t>());
+    case CType::UInt64:
+      return frame.push_word(argument.cast<uint64_t>());
+    case CType::DataType:
+      return frame.push_word(to_acl_dtype(argument));
+    case CType::Float:
+      return frame.push_real(argument.cast<float>());
+    case CType::Double:
+      return frame.push_real(argument.cast<double>());
+    case CType::String:
+      if (argument.is_none()) return frame.push_pointer(nullptr);
+      return frame.push_pointer(strings_.emplace_back(argument.cast<std::string>()).c_str());
+    default:
+      if (owned_.empty()) owned_.reserve(8);
+      return frame.push_pointer(owned_.emplace_back(make(type, argument, device)).get());
+  }
+}
+
+}  // namespace ascend::launcher

@@ -1,0 +1,39 @@
+// Marshals Python arguments for an aclnn call, and owns what that creates.
+#pragma once
+
+#include <list>
+#include <memory>
+
+#include "launcher/call_frame.h"
+#include "launcher/prototype.h"
+
+namespace ascend::launcher {
+
+// Holds no Python object, so any thread may destroy it.
+class Descriptors {
+ public:
+  // Pushes the C form of `argument` on `frame`. None becomes NULL.
+  void marshal(CType type, py::handle argument, CallFrame& frame, DeviceScope& device);
+
+ private:
+  struct Destroy {
+    aclnnStatus (*function)(const void*);
+    void operator()(const void* descriptor) const { function(descriptor); }
+  };
+  using Owned = std::unique_ptr<const void, Destroy>;
+
+  template <class T>
+  static Owned own(const T* descriptor, aclnnStatus (*destroy)(const T*));
+  template <class Element, class List, class Make>
+  static Owned make_list(py::handle values, const Make& make,
+                         List* (*create)(const Element* const*, uint64_t),
+                         aclnnStatus (*destroy)(const List*));
+  static Owned make_tensor(py::handle tensor, DeviceScope& device);
+  static Owned make_scalar(py::handle number);
+  static Owned make(CType type, py::handle argument, DeviceScope& device);
+
+  std::vector<Owned> owned_;
+  std::list<std::string> strings_;
+};
+
+}  // namespace ascend::launcher

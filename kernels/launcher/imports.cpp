@@ -1,0 +1,28 @@
+#include "launcher/imports.h"
+
+#include <atomic>
+
+namespace ascend::launcher {
+
+Imports::Imports(py::object environment) : environment(std::move(environment)) {}
+
+const Imports& imports() {
+  // Not a guarded static: the look-ups run Python, which may hand the GIL to a thread that would
+  // then block on the guard. Never destroyed, since descriptors may be freed during exit.
+  static std::atomic<const Imports*> found{nullptr};
+  if (!found) found = new Imports(py::module_::import("torch_ascend_ops._launch.environment"));
+  return *found;
+}
+
+std::string describe_failure(const std::string& name, int status) {
+  std::string text = name + " failed with status " + std::to_string(status);
+  if (const char* detail = imports().aclGetRecentErrMsg()) {
+    // The host runtime's messages, and some of CANN's, begin with the name.
+    const std::string_view message = detail;
+    text += message.rfind(name + ": ", 0) == 0 ? std::string(message.substr(name.size()))
+                                               : ": " + std::string(message);
+  }
+  return text;
+}
+
+}  // namespace ascend::launcher

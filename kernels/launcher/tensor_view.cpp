@@ -1,0 +1,96 @@
+#include "launcher/tensor_view.h"
+
+namespace ascend::launcher {
+namespace {
+
+template <class T>
+T read(Imports::Getter<T>* getter, TensorHandle tensor) {
+  T value{};
+  if (getter(tensor, &value) != 0)
+    throw std::runtime_error("is a tensor whose memory cannot be read");
+  return value;
+}
+
+void* implementation_of(py::handle tensor) {
+  static const py::handle cdata = PyUnicode_InternFromString("_cdata");
+  return PyLong_AsVoidPtr(tensor.attr(cdata).ptr());
+}
+
+bool is_tensor(py::handle value) {
+  return PyObject_TypeCheck(value.ptr(),
+                            reinterpret_cast<PyTypeObject*>(imports().tensor_type.ptr()));
+}
+
+bool is_on_npu(TensorHandle tensor) {
+  return read(imports().get_device_type, tensor) == imports().npu_device_type;
+}
+
+// These four tags all mean that the strides describe the memory.
+bool is_private(TensorHandle tensor) {
+  const int64_t format = imports().get_format(tensor);
+  return format != ACL_FORMAT_ND && format != ACL_FORMAT_NCHW && format != ACL_FORMAT_NHWC &&
+         format != ACL_FORMAT_NCDHW;
+}
+
+// CANN's code and the item size.
+std::pair<aclDataType, int64_t> describe(py::handle dtype) {
+  PyObject* found = PyDict_GetItem(imports().dtypes.ptr(), dtype.ptr());
+  if (!found)
+    throw py::type_error("has dtype " + py::str(dtype).cast<std::string>() + ", which CANN lacks");
+  return {static_cast<aclDataType>(PyLong_AsLong(PyTuple_GET_ITEM(found, 0))),
+          PyLong_AsLong(PyTuple_GET_ITEM(found, 1))};
+}
+
+}  // namespace
+
+TensorView::TensorView(py::handle tensor) {
+  static const py::handle dtype_name = PyUnicode_InternFromString("dtype");
+  if (!is_tensor(tensor)) throw py::type_error("is not a tensor");
+  void* const implementation = implementation_of(tensor);
+  const TensorHandle handle = &implementation;
+  if (!is_on_npu(handle)) {
+    throw std::runtime_error("is on " + py::str(tensor.attr("device")).cast<std::string>() +
+                             ", not on an npu device");
+  }
+  if (is_private(handle)) {
+    throw std::runtime_error(
+        "is in a private format; torch_npu.npu_format_cast(tensor, 2) converts it to ND");
+  }
+  const Imports& torch = imports();
+  std::tie(dtype, item_size) = describe(tensor.attr(dtype_name));
+  device = read(torch.get_device_index, handle);
+  rank = read(torch.get_dim, handle);
+  shape = read(torch.get_sizes, handle);
+  strides = read(torch.get_strides, handle);
+  storage_bytes = read(torch.get_storage_size, handle);
+  // An empty tensor's data pointer is NULL, whatever its offset.
+  offset = numel() == 0 ? 0 : read(torch.get_storage_offset, handle);
+  storage = static_cast<char*>(read(torch.get_data_ptr, handle)) - offset * item_size;
+}
+
+int64_t TensorView::numel() const {
+  int64_t count = 1;
+  for (int64_t dim = 0; dim < rank; ++dim) count *= shape[dim];
+  return count;
+}
+
+bool TensorView::is_contiguous() const {
+  int64_t step = 1;
+  for (int64_t dim = rank; dim-- > 0;) {
+    if (shape[dim] != 1 && strides[dim] != step) return numel() == 0;
+    step *= shape[dim];
+  }
+  return true;
+}
+
+bool has_private_format(py::handle value) {
+  if (!is_tensor(value)) return false;
+  void* const implementation = implementation_of(value);
+  return is_on_npu(&implementation) && is_private(&implementation);
+}
+
+aclDataType to_acl_dtype(py::handle dtype) {
+  return dtype.is_none() ? ACL_DT_UNDEFINED : describe(dtype).first;
+}
+
+}  // namespace ascend::launcher

@@ -1,0 +1,33 @@
+// Reads a torch tensor's layout without linking to torch.
+#pragma once
+
+#include "launcher/imports.h"
+
+namespace ascend::launcher {
+
+// Borrows from the tensor, so it is valid while the GIL is held.
+struct TensorView {
+  // Throws unless `tensor` is an npu tensor in a plain format.
+  explicit TensorView(py::handle tensor);
+
+  int64_t numel() const;
+  bool is_contiguous() const;
+  void* data() const { return storage + offset * item_size; }
+
+  int32_t device;
+  aclDataType dtype;
+  int64_t item_size;
+  int64_t rank;
+  int64_t* shape;
+  int64_t* strides;
+  int64_t offset;
+  int64_t storage_bytes;
+  char* storage;
+};
+
+// Whether `value` is an npu tensor laid out in one of CANN's private formats, such as NZ.
+bool has_private_format(py::handle value);
+
+aclDataType to_acl_dtype(py::handle dtype);
+
+}  // namespace ascend::launcher

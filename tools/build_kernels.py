@@ -1,0 +1,131 @@
+"""Builds kernels/ with ninja. setup.py calls this, and so does `make build`. It needs no torch."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import sysconfig
+from dataclasses import dataclass
+from pathlib import Path
+
+import ninja
+import pybind11
+
+ROOT = Path(__file__).resolve().parents[1]
+KERNELS = ROOT / "kernels"
+
+COMPILE_FLAGS = (
+    *("-std=c++17", "-O3", "-fPIC", "-Wall", "-Wextra", "-fno-semantic-interposition"),
+    # Neither changes a result; both let loops with comparisons and square roots vectorise.
+    *("-fno-math-errno", "-fno-trapping-math"),
+)
+PYTHON_FLAGS = (
+    "-fvisibility=hidden",
+    *("-isystem", pybind11.get_include()),
+    *("-isystem", sysconfig.get_path("include")),
+)
+PYTHON_SUFFIX = sysconfig.get_config_var("EXT_SUFFIX")
+
+CORE = "host/lib/libascend_host.so"
+# torch_npu opens these by name. Each is empty, and depends on the core.
+ALIASES = (
+    *("ascendcl", "acl_op_compiler", "acl_tdt_channel", "ge_runner", "graph", "hccl"),
+    *("nnopbase", "opapi"),
+)
+
+
+@dataclass(frozen=True)
+class Target:
+    """A shared library: its path in the package, and the folders of kernels/ that it is made of."""
+
+    path: str
+    folders: tuple[str, ...] = ()
+    needs_core: bool = True
+    libraries: tuple[str, ...] = ()
+
+    @property
+    def sources(self) -> list[Path]:
+        return sorted(file for folder in self.folders for file in (KERNELS / folder).glob("*.cpp"))
+
+
+TARGETS = (
+    Target(CORE, ("host/runtime", "host/aclnn", "host/ops", "host/generated"), needs_core=False),
+    *(Target(f"host/lib/lib{name}.so") for name in ALIASES),
+    Target("host/lib/libacl_dvpp_op.so", ("host/dvpp",), libraries=("-ljpeg",)),
+    Target("host/lib/libaclnn_ops_infer.so", ("host/missing",)),
+    Target(f"host/_bridge{PYTHON_SUFFIX}", ("host/bridge",)),
+    Target(f"_launch/_launcher{PYTHON_SUFFIX}", ("launcher",), needs_core=False),
+    Target("_launch/liballocator_keys.so", ("allocator_keys",), False, libraries=("-ldl",)),
+)
+
+
+def find_compiler() -> list[str]:
+    compiler = shlex.split(os.environ.get("CXX", "c++"))
+    if not shutil.which(compiler[0]):
+        sys.exit("No C++ compiler: run `apt install g++` or `dnf install gcc-c++`, or set CXX.")
+    probe = "#include <stdio.h>\n#include <jpeglib.h>\nJ_COLOR_SPACE turbo_only = JCS_EXT_RGB;"
+    command = [*compiler, "-fsyntax-only", "-xc++", "-"]
+    if subprocess.run(command, input=probe, text=True, capture_output=True, check=False).returncode:
+        sys.exit(
+            "No libjpeg-turbo headers: run `apt install libjpeg-dev` "
+            "or `dnf install libjpeg-turbo-devel`."
+        )
+    return compiler
+
+
+def write_target(writer: ninja.Writer, target: Target, package: Path) -> None:
+    is_module = target.path.endswith(PYTHON_SUFFIX)
+    objects = []
+    for source in target.sources:
+        objects.append(str(source.relative_to(KERNELS).with_suffix(".o")))
+        flags = shlex.join(PYTHON_FLAGS) if is_module else ""
+        writer.build(objects[-1:], "compile", [str(source)], variables={"flags": flags})
+
+    output = package / target.path
+    link_flags = [f"-Wl,-soname,{output.name}", *target.libraries]
+    if not is_module:
+        link_flags.append("-Wl,--no-undefined")
+    if target.needs_core:
+        objects.append(str(package / CORE))
+        core_folder = os.path.relpath((package / CORE).parent, output.parent)
+        link_flags.append(f"-Wl,-rpath,$ORIGIN/{core_folder}")
+    variables = {"flags": ninja.escape(shlex.join(link_flags))}
+    writer.build([str(output)], "link", objects, variables=variables)
+
+
+def build(package: Path, scratch: Path) -> None:
+    """Build every target into the folder `package`, with object files under `scratch`."""
+    includes = (f"-I{KERNELS}", f"-I{KERNELS / 'include'}")
+    compiler = ninja.escape(shlex.join(find_compiler()))
+    compile_flags = ninja.escape(shlex.join((*COMPILE_FLAGS, *includes)))
+    extra = ninja.escape(os.environ.get("CXXFLAGS", ""))
+    scratch.mkdir(parents=True, exist_ok=True)
+    with (scratch / "build.ninja").open("w") as file:
+        writer = ninja.Writer(file)  # type: ignore[arg-type]
+        writer.rule(
+            "compile",
+            f"{compiler} {compile_flags} {extra} $flags -MMD -MF $out.d -c $in -o $out",
+            description="compile $out",
+            depfile="$out.d",
+            deps="gcc",
+        )
+        writer.rule(
+            "link",
+            f"{compiler} {extra} -shared -pthread -Wl,--no-as-needed $in $flags -o $out",
+            description="link $out",
+        )
+        for target in TARGETS:
+            write_target(writer, target, package.resolve())
+    if subprocess.run([Path(ninja.BIN_DIR, "ninja"), "-C", scratch], check=False).returncode:
+        sys.exit("The C++ build failed; the compiler's messages are above.")
+
+
+def build_in_place() -> None:
+    build(ROOT / "torch_ascend_ops", ROOT / "build" / "kernels")
+
+
+if __name__ == "__main__":
+    build_in_place()

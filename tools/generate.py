@@ -1,0 +1,53 @@
+"""Rewrites this project's generated files: `make generate`. With --check, lists the stale ones."""
+
+from __future__ import annotations
+
+import os
+import sys
+from pathlib import Path
+
+# Generating must work while the generated files are stale or the libraries are not built.
+os.environ["TORCH_DEVICE_BACKEND_AUTOLOAD"] = "0"
+
+from torch_ascend_ops._codegen.emit_docs import reference_page
+from torch_ascend_ops._codegen.emit_python import python_module
+from torch_ascend_ops._codegen.parse import parse_file
+from torch_ascend_ops._codegen.source import OperatorFileError
+from torch_ascend_ops.host._entry_points import entry_point_sources
+
+ROOT = Path(__file__).resolve().parents[1]
+ENTRY_POINTS = ROOT / "kernels" / "host" / "generated"
+
+
+def wanted_files() -> dict[Path, str | None]:
+    """Each file's text, or None for one that should not exist."""
+    operators = parse_file(ROOT / "native_functions.yaml")
+    return {
+        ROOT / "torch_ascend_ops/_generated/native_functions.py": python_module(operators),
+        ROOT / "docs/operators.md": reference_page(operators),
+        **dict.fromkeys(ENTRY_POINTS.glob("*.cpp")),
+        **{ENTRY_POINTS / name: source for name, source in entry_point_sources().items()},
+    }
+
+
+def main() -> str | None:
+    try:
+        wanted = wanted_files()
+    except OperatorFileError as error:
+        return str(error)
+    stale = {
+        path: text for path, text in wanted.items() if not path.exists() or path.read_text() != text
+    }
+    if "--check" in sys.argv:
+        names = ", ".join(str(path.relative_to(ROOT)) for path in stale)
+        return f"Stale: {names}. Run `make generate`." if stale else None
+    for path, text in stale.items():
+        if text is None:
+            path.unlink()
+        else:
+            path.write_text(text)
+    return None
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""The `torch-ascend-ops` command: one module to a subcommand."""

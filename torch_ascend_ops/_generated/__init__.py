@@ -1,0 +1,1 @@
+"""Made from native_functions.yaml by `make generate`."""

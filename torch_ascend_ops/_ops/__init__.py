@@ -1,0 +1,1 @@
+"""Hand-written logic that entries of native_functions.yaml name, and the public functions."""

@@ -1,0 +1,34 @@
+"""Registers this package's operators, once, whichever import comes first."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+
+from _torch_ascend_ops_boot import lifecycle
+from _torch_ascend_ops_boot.settings import read_settings
+
+
+def start() -> None:
+    """Load torch, torch_npu unless it is off, and our operators."""
+    import torch  # noqa: F401
+
+    with contextlib.suppress(ModuleNotFoundError):
+        import torch_npu  # noqa: F401
+    register_operators()
+
+
+def require_npu() -> None:
+    start()
+    if not lifecycle.torch_npu_is_ready():
+        reason = lifecycle.off_reason or "torch_npu is off, or is not installed"
+        raise RuntimeError(f"There is no npu device: {reason}")
+
+
+@functools.cache
+def register_operators() -> None:
+    from . import _registry
+    from ._generated.native_functions import OPERATORS
+
+    overrides = lifecycle.torch_npu_is_ready() and read_settings().overrides is not False
+    _registry.register(OPERATORS, overrides=overrides)

@@ -1,0 +1,113 @@
+"""Declares host kernels that are written in Python; docs/host-kernels.md shows how."""
+
+from __future__ import annotations
+
+import functools
+import typing
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor
+
+from ._types import Parameter, parameter_of
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+Dtypes = Collection[torch.dtype]
+
+
+@dataclass(frozen=True)
+class Kernel:
+    name: str
+    function: Callable[..., Any]
+    # The module that declared it, which names the file of its C entry points.
+    family: str
+    # One set for the first tensor parameter, or sets by parameter name.
+    dtypes: Dtypes | Mapping[str, Dtypes] | None
+    max_rank: int | None
+    reads_values: bool
+    has_cpp_entry: bool
+
+    @functools.cached_property
+    def _hints(self) -> dict[str, Any]:
+        return typing.get_type_hints(self.function, include_extras=True)
+
+    @functools.cached_property
+    def arguments(self) -> tuple[Parameter, ...]:
+        """The parameters that the function receives."""
+        return tuple(parameter_of(*hint) for hint in self._hints.items() if hint[0] != "return")
+
+    @functools.cached_property
+    def results(self) -> tuple[Parameter, ...]:
+        """The trailing parameters, which receive what it returns."""
+        returned = self._hints["return"]
+        if returned is type(None):
+            return ()
+        parts = typing.get_args(returned) if typing.get_origin(returned) is tuple else (returned,)
+        names = ["out"] if len(parts) == 1 else [f"out{index}" for index in range(len(parts))]
+        return tuple(
+            parameter_of(*pair, is_returned=True) for pair in zip(names, parts, strict=True)
+        )
+
+    @functools.cached_property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return self.arguments + self.results
+
+
+ACLNN_KERNELS: dict[str, Kernel] = {}
+ACLOP_KERNELS: dict[str, Callable[..., None]] = {}
+
+
+def kernel(
+    name: str | None = None,
+    *,
+    dtypes: Dtypes | Mapping[str, Dtypes] | None = None,
+    max_rank: int | None = 8,
+    reads_values: bool = False,
+    has_cpp_entry: bool = False,
+) -> Callable[[_Function], _Function]:
+    """Make a function the host kernel of an aclnn operator, by default the one of its name.
+
+    `dtypes` and `max_rank` are CANN's published limits. Phase 1 also tries the function on meta
+    tensors, to find shape faults, unless it `reads_values`. `has_cpp_entry` marks an operator whose
+    entry points are written by hand, and hand on only the cases that their C++ does not cover.
+    """
+
+    def declare(function: _Function) -> _Function:
+        operator = name or function.__name__
+        if operator in ACLNN_KERNELS:
+            raise ValueError(f"{operator} already has a kernel in {ACLNN_KERNELS[operator].family}")
+        family = function.__module__.rpartition(".")[2]
+        ACLNN_KERNELS[operator] = Kernel(
+            operator, function, family, dtypes, max_rank, reads_values, has_cpp_entry
+        )
+        return function
+
+    return declare
+
+
+def aclop(name: str) -> Callable[[_Function], _Function]:
+    """Make a function an aclop kernel. It takes the inputs, the outputs, then attributes by name."""
+
+    def declare(function: _Function) -> _Function:
+        ACLOP_KERNELS[name] = function
+        return function
+
+    return declare
+
+
+def store(out: Tensor, value: Tensor) -> None:
+    """Write a result, converting its dtype. CANN takes any two one-element shapes as equal."""
+    if out.shape != value.shape:
+        if out.numel() != value.numel() or out.numel() > 1:
+            raise ValueError(f"the output has shape {list(out.shape)}, not {list(value.shape)}")
+        value = value.reshape(out.shape)
+    out.copy_(value)
+
+
+def store_resized(out: Tensor, value: Tensor) -> None:
+    """Write a result whose shape depends on the data. The caller reads it with aclGetViewShape."""
+    if value.numel() > out.numel():
+        raise ValueError(f"the output has room for {out.numel()} elements, not {value.numel()}")
+    out.resize_(value.shape).copy_(value)
