@@ -19,6 +19,12 @@ _permanent: list[Library] = []
 _overrides: list[Operator] = []
 _installed_overrides: list[Library] = []
 _suspensions = 0
+_current: dict[str, Operator] = {}
+
+
+def find(qualified_name: str) -> Operator | None:
+    """The operator that a call of "namespace::name.overload" reaches now, if it is one of ours."""
+    return _current.get(qualified_name.removesuffix(".default"))
 
 
 def define(operator: Operator) -> Library:
@@ -35,6 +41,7 @@ def define(operator: Operator) -> Library:
             setup_context=operator.setup_context,
             lib=library,
         )
+    _current[operator.qualified_name] = operator
     return library
 
 
@@ -55,9 +62,12 @@ def _install_overrides() -> None:
         kernel = hidden_from_dynamo(operator.kernel)
         library.impl(operator.name, kernel, "PrivateUse1", allow_override=True)
         _installed_overrides.append(library)
+        _current[operator.qualified_name] = operator
 
 
 def _remove_overrides() -> None:
+    for operator in _overrides:
+        _current.pop(operator.qualified_name, None)
     while _installed_overrides:
         _installed_overrides.pop()._destroy()
 
