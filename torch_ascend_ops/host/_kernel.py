@@ -27,6 +27,7 @@ class Kernel:
     dtypes: Dtypes | Mapping[str, Dtypes] | None
     max_rank: int | None
     reads_values: bool
+    broadcasts: bool
     has_cpp_entry: bool
 
     @functools.cached_property
@@ -65,12 +66,14 @@ def kernel(
     dtypes: Dtypes | Mapping[str, Dtypes] | None = None,
     max_rank: int | None = 8,
     reads_values: bool = False,
+    broadcasts: bool = False,
     has_cpp_entry: bool = False,
 ) -> Callable[[_Function], _Function]:
     """Make a function the host kernel of an aclnn operator, by default the one of its name.
 
-    `dtypes` and `max_rank` are CANN's published limits. Phase 1 also tries the function on meta
-    tensors, to find shape faults, unless it `reads_values`. `has_cpp_entry` marks an operator whose
+    `dtypes` and `max_rank` are CANN's published limits. Phase 1 also tries the function on
+    stand-ins, to find shape faults, unless it `reads_values`. If it `broadcasts`, so that sizes
+    matter only in being equal or 1, tiny stand-ins serve. `has_cpp_entry` marks an operator whose
     entry points are written by hand, and hand on only the cases that their C++ does not cover.
     """
 
@@ -80,7 +83,7 @@ def kernel(
             raise ValueError(f"{operator} already has a kernel in {ACLNN_KERNELS[operator].family}")
         family = function.__module__.rpartition(".")[2]
         ACLNN_KERNELS[operator] = Kernel(
-            operator, function, family, dtypes, max_rank, reads_values, has_cpp_entry
+            operator, function, family, dtypes, max_rank, reads_values, broadcasts, has_cpp_entry
         )
         return function
 

@@ -1,0 +1,44 @@
+"""The Python host kernels' C prototypes, against CANN's headers."""
+
+import csv
+import re
+
+from support import ROOT, SHARED, needs_shared
+from torch_ascend_ops.host._dispatch import load_kernels
+from torch_ascend_ops.host._kernel import ACLNN_KERNELS
+
+
+def published_prototypes():
+    """C types by operator, without const-ness; empty where no header is public."""
+    with open(SHARED / "reference/aclnn-prototypes.tsv", newline="") as file:
+        rows = list(csv.DictReader(file, delimiter="\t"))
+
+    def c_type(parameter):
+        name = parameter.split()[0].rstrip("!")
+        return "int32" if name == "int" else name
+
+    return {
+        row["name"]: [c_type(part) for part in row["parameters"].split(",") if part] for row in rows
+    }
+
+
+@needs_shared
+def test_signatures_agree_with_canns_headers():
+    load_kernels()
+    published = published_prototypes()
+    ours = {
+        name: [parameter.c_type for parameter in kernel.parameters]
+        for name, kernel in ACLNN_KERNELS.items()
+        if published.get(name)
+    }
+    assert len(ours) > 100
+    assert ours == {name: published[name] for name in ours}
+
+
+def test_no_name_is_invented():
+    load_kernels()
+    listed = (ROOT / "kernels/host/missing/operators.inc").read_text()
+    known = set(re.findall(r"^OPERATOR\((\w+)\)", listed, re.MULTILINE))
+    if SHARED.exists():
+        known |= set(published_prototypes())
+    assert set(ACLNN_KERNELS) - known == set()

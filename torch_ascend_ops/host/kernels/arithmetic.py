@@ -1,0 +1,109 @@
+"""Addition, subtraction, multiplication and division, and what is fused from them."""
+
+import torch
+from torch import Tensor
+
+from .._dtype_sets import ALL, BOOL, DOUBLE, FLOATS, INTEGERS, REALS
+from .._types import Int32, Out, Scalar
+from ._pointwise import beside_scalar, pointwise, write
+
+_ROUNDING_MODES = {0: None, 1: "trunc", 2: "floor"}
+_basic = pointwise(dtypes=ALL, in_place=True)
+
+
+@_basic
+def aclnnAdd(self: Tensor, other: Tensor, alpha: Scalar, out: Out) -> None:
+    write(out, torch.add, self, other, alpha=alpha)
+
+
+@_basic
+def aclnnAdds(self: Tensor, other: Scalar, alpha: Scalar, out: Out) -> None:
+    write(out, torch.add, beside_scalar(self, other, out), other, alpha=alpha)
+
+
+@_basic
+def aclnnSub(self: Tensor, other: Tensor, alpha: Scalar, out: Out) -> None:
+    write(out, torch.sub, self, other, alpha=alpha)
+
+
+@_basic
+def aclnnSubs(self: Tensor, other: Scalar, alpha: Scalar, out: Out) -> None:
+    write(out, torch.sub, beside_scalar(self, other, out), other, alpha=alpha)
+
+
+@_basic
+def aclnnMul(self: Tensor, other: Tensor, out: Out) -> None:
+    write(out, torch.mul, self, other)
+
+
+@_basic
+def aclnnMuls(self: Tensor, other: Scalar, out: Out) -> None:
+    write(out, torch.mul, beside_scalar(self, other, out), other)
+
+
+@_basic
+def aclnnDiv(self: Tensor, other: Tensor, out: Out) -> None:
+    write(out, torch.div, self, other)
+
+
+@_basic
+def aclnnDivs(self: Tensor, other: Scalar, out: Out) -> None:
+    write(out, torch.div, beside_scalar(self, other, out), other)
+
+
+def _rounding_mode(mode: int) -> str | None:
+    if mode not in _ROUNDING_MODES:
+        raise ValueError(f"mode must be 0, 1 or 2, not {mode}")
+    return _ROUNDING_MODES[mode]
+
+
+@pointwise(dtypes=ALL, in_place=True)
+def aclnnDivMod(self: Tensor, other: Tensor, mode: Int32, out: Out) -> None:
+    write(out, torch.div, self, other, rounding_mode=_rounding_mode(mode))
+
+
+@pointwise(dtypes=ALL, in_place=True)
+def aclnnDivMods(self: Tensor, other: Scalar, mode: Int32, out: Out) -> None:
+    self = beside_scalar(self, other, out)
+    write(out, torch.div, self, other, rounding_mode=_rounding_mode(mode))
+
+
+@pointwise()
+def aclnnAddV3(self: Scalar, other: Tensor, alpha: Scalar, out: Out) -> None:
+    write(out, torch.add, self, beside_scalar(other, self, out), alpha=alpha)
+
+
+@pointwise(dtypes=ALL - BOOL)
+def aclnnRsub(self: Tensor, other: Tensor, alpha: Scalar, out: Out) -> None:
+    write(out, torch.sub, other, self, alpha=alpha)
+
+
+@pointwise(dtypes=ALL - BOOL)
+def aclnnRsubs(self: Tensor, other: Scalar, alpha: Scalar, out: Out) -> None:
+    write(out, torch.sub, other, beside_scalar(self, other, out), alpha=alpha)
+
+
+@pointwise(dtypes=FLOATS | INTEGERS, in_place=True)
+def aclnnAddRelu(self: Tensor, other: Tensor, alpha: Scalar, out: Out) -> None:
+    write(out, torch.add, self, other, alpha=alpha)
+    out.relu_()
+
+
+@pointwise(dtypes=REALS - {torch.int16}, in_place=True)
+def aclnnAddcmul(self: Tensor, tensor1: Tensor, tensor2: Tensor, value: Scalar, out: Out) -> None:
+    write(out, torch.addcmul, self, tensor1, tensor2, value=value)
+
+
+@pointwise(dtypes=FLOATS | DOUBLE | {torch.int64}, in_place=True)
+def aclnnAddcdiv(self: Tensor, tensor1: Tensor, tensor2: Tensor, value: Scalar, out: Out) -> None:
+    write(out, torch.addcdiv, self, tensor1, tensor2, value=value)
+
+
+@pointwise(dtypes=FLOATS, in_place=True)
+def aclnnLerp(self: Tensor, end: Tensor, weight: Tensor, out: Out) -> None:
+    write(out, torch.lerp, self, end, weight)
+
+
+@pointwise(dtypes=FLOATS, in_place=True)
+def aclnnLerps(self: Tensor, end: Tensor, weight: Scalar, out: Out) -> None:
+    write(out, torch.lerp, self, end, weight)
