@@ -1,0 +1,90 @@
+"""Matrix products, written straight into the output.
+
+`cube_math` lets a card round float32 inputs down. The host always keeps their precision.
+"""
+
+import functools
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+from .._dtype_sets import BOOL, FLOATS, REALS
+from .._kernel import kernel, store
+from .._types import Int8, Out, Scalar
+
+_MATRICES = {"self": FLOATS, "mat1": FLOATS, "mat2": FLOATS}
+
+
+def _product(
+    function: Callable[..., Tensor], out: Tensor, *operands: Tensor, **scales: Scalar
+) -> None:
+    """CANN promotes mixed dtypes, which torch's products refuse."""
+    if all(operand.dtype == out.dtype for operand in operands):
+        function(*operands, **scales, out=out)
+        return
+    dtype = functools.reduce(torch.promote_types, [each.dtype for each in operands], out.dtype)
+    store(out, function(*[operand.to(dtype) for operand in operands], **scales))
+
+
+def _declare_product(name: str, function: Callable[..., Tensor]) -> None:
+    @kernel(name, dtypes=_MATRICES)
+    def product(self: Tensor, mat2: Tensor, out: Out, cube_math: Int8) -> None:
+        _product(function, out, self, mat2)
+
+
+def _declare_added_product(name: str, function: Callable[..., Tensor]) -> None:
+    @kernel(name, dtypes=_MATRICES)
+    def added_product(
+        self: Tensor,
+        mat1: Tensor,
+        mat2: Tensor,
+        beta: Scalar,
+        alpha: Scalar,
+        out: Out,
+        cube_math: Int8,
+    ) -> None:
+        _product(function, out, self, mat1, mat2, beta=beta, alpha=alpha)
+
+
+_declare_product("aclnnMatmul", torch.matmul)
+_declare_product("aclnnMm", torch.mm)
+_declare_product("aclnnMv", torch.mv)
+_declare_product("aclnnBatchMatMul", torch.bmm)
+_declare_added_product("aclnnAddmm", torch.addmm)
+_declare_added_product("aclnnAddbmm", torch.addbmm)
+_declare_added_product("aclnnBaddbmm", torch.baddbmm)
+
+
+@kernel(dtypes=_MATRICES)
+def aclnnInplaceAddmm(
+    self: Out, mat1: Tensor, mat2: Tensor, beta: Scalar, alpha: Scalar, cube_math: Int8
+) -> None:
+    _product(torch.addmm, self, self, mat1, mat2, beta=beta, alpha=alpha)
+
+
+@kernel(dtypes=REALS | BOOL)
+def aclnnAddmv(
+    self: Tensor, mat: Tensor, vec: Tensor, alpha: Scalar, beta: Scalar, out: Out, cube_math: Int8
+) -> None:
+    _product(torch.addmv, out, self, mat, vec, beta=beta, alpha=alpha)
+
+
+@kernel(dtypes=FLOATS | {torch.int8, torch.uint8, torch.int32})
+def aclnnDot(self: Tensor, other: Tensor) -> Tensor:
+    return self.dot(other)
+
+
+@kernel(dtypes=REALS | BOOL)
+def aclnnAddr(
+    self: Tensor, vec1: Tensor, vec2: Tensor, beta: Scalar | None, alpha: Scalar | None, out: Out
+) -> None:
+    scales = {name: x for name, x in (("beta", beta), ("alpha", alpha)) if x is not None}
+    _product(torch.addr, out, self, vec1, vec2, **scales)
+
+
+@kernel(dtypes=REALS | BOOL)
+def aclnnInplaceAddr(
+    self: Out, vec1: Tensor, vec2: Tensor, beta: Scalar | None, alpha: Scalar | None
+) -> None:
+    aclnnAddr(self, vec1, vec2, beta, alpha, self)
