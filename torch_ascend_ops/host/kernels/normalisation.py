@@ -1,0 +1,104 @@
+"""Layer, group and RMS normalisation. `rstd` is the reciprocal of the deviation."""
+
+import torch
+from torch import Tensor
+
+from .._dtype_sets import FLOATS
+from .._kernel import kernel
+from ._layers import Gradients, wide
+
+aten = torch.ops.aten
+
+
+@kernel("aclnnFastLayerNorm", dtypes=FLOATS)
+@kernel(dtypes=FLOATS)
+def aclnnLayerNorm(
+    input: Tensor, shape: list[int], weight: Tensor | None, bias: Tensor | None, eps: float
+) -> tuple[Tensor, Tensor | None, Tensor | None]:
+    out, mean, rstd = torch.native_layer_norm(wide(input), shape, wide(weight), wide(bias), eps)
+    return (out, mean, rstd) if mean.numel() else (out, None, None)
+
+
+@kernel(dtypes=FLOATS)
+def aclnnLayerNormBackward(
+    grad: Tensor,
+    input: Tensor,
+    shape: list[int],
+    mean: Tensor,
+    rstd: Tensor,
+    weight: Tensor | None,
+    bias: Tensor | None,
+    mask: list[bool],
+) -> Gradients:
+    statistics = wide(mean).contiguous(), wide(rstd).contiguous()
+    return aten.native_layer_norm_backward(
+        wide(grad), wide(input), shape, *statistics, wide(weight), wide(bias), mask
+    )
+
+
+@kernel(dtypes=FLOATS)
+def aclnnGroupNorm(
+    self: Tensor,
+    weight: Tensor | None,
+    bias: Tensor | None,
+    batch: int,
+    channels: int,
+    area: int,
+    groups: int,
+    eps: float,
+) -> tuple[Tensor, Tensor, Tensor]:
+    sizes = batch, channels, area, groups
+    return torch.native_group_norm(wide(self).contiguous(), wide(weight), wide(bias), *sizes, eps)
+
+
+@kernel(dtypes=FLOATS)
+def aclnnGroupNormBackward(
+    grad: Tensor,
+    input: Tensor,
+    mean: Tensor,
+    rstd: Tensor,
+    weight: Tensor | None,
+    batch: int,
+    channels: int,
+    area: int,
+    groups: int,
+    mask: list[bool],
+) -> Gradients:
+    tensors = (wide(tensor).contiguous() for tensor in (grad, input, mean, rstd))
+    scale = input.new_ones(channels) if weight is None else weight.contiguous()
+    return aten.native_group_norm_backward(
+        *tensors, wide(scale), batch, channels, area, groups, mask
+    )
+
+
+def _normalised_dims(x: Tensor, gamma: Tensor) -> list[int]:
+    if gamma.shape != x.shape[x.dim() - gamma.dim() :] or gamma.dim() == 0:
+        raise ValueError(f"gamma's shape {list(gamma.shape)} does not end x's, {list(x.shape)}")
+    return list(range(-gamma.dim(), 0))
+
+
+@kernel(dtypes=FLOATS)
+def aclnnRmsNorm(x: Tensor, gamma: Tensor, eps: float) -> tuple[Tensor, Tensor]:
+    x = wide(x)
+    rstd = x.square().mean(_normalised_dims(x, gamma), keepdim=True).add_(eps).rsqrt_()
+    return (x * rstd).mul_(gamma), rstd
+
+
+@kernel(dtypes=FLOATS)
+def aclnnRmsNormGrad(grad: Tensor, x: Tensor, rstd: Tensor, gamma: Tensor) -> tuple[Tensor, Tensor]:
+    normalised, scaled = x * rstd, wide(grad) * gamma
+    projection = (scaled * normalised).mean(_normalised_dims(x, gamma), keepdim=True)
+    return (scaled - normalised * projection) * rstd, (grad * normalised).sum_to_size(gamma.shape)
+
+
+@kernel(dtypes=FLOATS)
+def aclnnGemmaRmsNorm(x: Tensor, gamma: Tensor, eps: float) -> tuple[Tensor, Tensor]:
+    return aclnnRmsNorm(x, wide(gamma) + 1, eps)
+
+
+@kernel(dtypes=FLOATS)
+def aclnnAddRmsNorm(
+    x1: Tensor, x2: Tensor, gamma: Tensor, eps: float
+) -> tuple[Tensor, Tensor | None, Tensor | None]:
+    total = x1 + x2
+    return *aclnnRmsNorm(total, gamma, eps), total
