@@ -13,7 +13,6 @@ operators:
       self: &fillable [bool, int8, int32, int64, float16, bfloat16, float32]
       mask: bool
     max_rank: 8
-    check: torch_ascend_ops._ops.masked_fill:check
     accepts: torch_ascend_ops._ops.masked_fill:takes_scalar
     compose: torch_ascend_ops._ops.masked_fill:fill
 
@@ -28,7 +27,7 @@ operators:
       value: []
     dtypes: {self: *fillable, mask: bool, value: *fillable}
     max_rank: 8
-    check: torch_ascend_ops._ops.masked_fill:check
+    check: torch_ascend_ops._ops.masked_fill:check_value
     accepts: torch_ascend_ops._ops.masked_fill:takes_tensor
     compose: torch_ascend_ops._ops.masked_fill:fill
 
@@ -43,5 +42,5 @@ operators:
     shapes:
       value: []
       out: {broadcast: [self, mask]}
-    check: torch_ascend_ops._ops.masked_fill:check
+    check: torch_ascend_ops._ops.masked_fill:check_value
     compose: torch_ascend_ops._ops.masked_fill:filled_copy

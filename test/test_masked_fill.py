@@ -90,11 +90,10 @@ def test_float_mask_is_refused_in_plain_words():
         torch.ones(3).npu().masked_fill(torch.ones(3).npu(), 0)
 
 
-def test_mask_on_the_cpu_is_refused_unless_it_is_one_value():
-    x = torch.ones(3).npu()
-    with pytest.raises(RuntimeError, match="same device"):
-        x.masked_fill_(torch.ones(3, dtype=torch.bool), 0)
-    assert x.masked_fill(torch.tensor(True), 2).tolist() == [2, 2, 2]
+@pytest.mark.parametrize("dtype", [torch.float32, torch.uint8])
+def test_mask_on_the_cpu_is_refused(dtype):
+    with pytest.raises(RuntimeError, match=r"mask (is )?on cpu"):
+        torch.ones(3, dtype=dtype).npu().masked_fill_(torch.ones(3, dtype=torch.bool), 0)
 
 
 def test_value_of_rank_one_is_refused():
@@ -149,6 +148,16 @@ def test_gradients_equal_cpu(dtype, in_place):
         return [g.cpu() for g in torch.autograd.grad(result, leaves, upstream.to(dtype).to(device))]
 
     torch.testing.assert_close(gradients("npu"), gradients("cpu"))
+
+
+def test_a_repeated_call_skips_no_check_that_applies():
+    x, mask = torch.zeros(2, 3, dtype=torch.float16).npu(), torch.ones(2, 3).bool().npu()
+    for _ in range(2):
+        assert x.masked_fill_(mask, 1.0) is x
+    with pytest.raises(RuntimeError, match="overflow"):
+        x.masked_fill_(mask, -1e9)
+    with pytest.warns(UserWarning, match="expanded tensors"):
+        x[:1].expand(2, 3).masked_fill_(mask, 1.0)
 
 
 def test_contiguous_input_needs_no_temporary():

@@ -23,7 +23,7 @@ COMPILE_FLAGS = (
     *("-fno-math-errno", "-fno-trapping-math"),
 )
 PYTHON_FLAGS = (
-    "-fvisibility=hidden",
+    *("-fvisibility=hidden", "-DNDEBUG", "-fno-plt"),
     *("-isystem", pybind11.get_include()),
     *("-isystem", sysconfig.get_path("include")),
 )

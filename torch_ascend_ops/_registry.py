@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 import torch
 from torch.library import Library
 
+from ._launch._launcher import Shortcut
 from ._operator import Operator
 from ._torch_internals import hidden_from_dynamo
 
@@ -59,7 +60,7 @@ def _adopt_override(operator: Operator) -> None:
 def _install_overrides() -> None:
     for operator in _overrides:
         library = Library(operator.namespace, "IMPL")
-        kernel = hidden_from_dynamo(operator.kernel)
+        kernel = Shortcut(hidden_from_dynamo(operator.kernel))
         library.impl(operator.name, kernel, "PrivateUse1", allow_override=True)
         _installed_overrides.append(library)
         _current[operator.qualified_name] = operator

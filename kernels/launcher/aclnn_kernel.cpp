@@ -46,7 +46,7 @@ void AclnnKernel::find_symbols() {
   phase_one_ = imports().find<void>("cann_symbol", (name + "GetWorkspaceSize").c_str());
 }
 
-void AclnnKernel::launch(const py::args& arguments) {
+void AclnnKernel::launch(const py::tuple& arguments) {
   if (!phase_one_) find_symbols();
   const LaunchScope scope;
   const auto launch = std::make_shared<Launch>();
@@ -55,7 +55,7 @@ void AclnnKernel::launch(const py::args& arguments) {
   prototype_.for_each(arguments, [&](const Parameter& parameter, py::handle argument) {
     launch->descriptors.marshal(parameter.type, argument, frame, device);
   });
-  launch->stream = PyLong_AsVoidPtr(imports().current_stream(device.enter()).ptr());
+  launch->stream = stream_from(imports().current_stream, device.enter());
   launch->phase_two = phase_two_;
 
   aclOpExecutor* executor = nullptr;

@@ -9,7 +9,7 @@ class AclnnKernel {
  public:
   explicit AclnnKernel(Prototype prototype);
 
-  void launch(const py::args& arguments);
+  void launch(const py::tuple& arguments);
 
  private:
   using PhaseTwo = aclnnStatus(void* workspace, uint64_t size, aclOpExecutor*, aclrtStream);

@@ -67,7 +67,7 @@ aclError set_attribute(aclopAttr* attributes, const Parameter& parameter, py::ha
 
 }  // namespace
 
-void AclopKernel::launch(const py::args& arguments) const {
+void AclopKernel::launch(const py::tuple& arguments) const {
   const Imports& cann = imports();
   const LaunchScope scope;
   Tensors inputs, outputs;
@@ -84,7 +84,7 @@ void AclopKernel::launch(const py::args& arguments) const {
   });
   // CANN compiles aclop kernels in Python, so on the queue's thread it could wait for the GIL for
   // ever. Draining the queue and calling from here keeps the order.
-  const aclrtStream stream = PyLong_AsVoidPtr(cann.drained_stream(device.enter()).ptr());
+  const aclrtStream stream = stream_from(cann.drained_stream, device.enter());
   aclError status;
   {
     py::gil_scoped_release released;

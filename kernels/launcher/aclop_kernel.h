@@ -10,7 +10,7 @@ class AclopKernel {
  public:
   explicit AclopKernel(Prototype prototype) : prototype_(std::move(prototype)) {}
 
-  void launch(const py::args& arguments) const;
+  void launch(const py::tuple& arguments) const;
 
  private:
   Prototype prototype_;

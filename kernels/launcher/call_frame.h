@@ -32,7 +32,10 @@ class CallFrame {
     std::memcpy(slot, &value, sizeof(value));
   }
 
-  int32_t call(void* function) const { return call(function, std::make_index_sequence<kWords>()); }
+  int32_t call(void* function) const {
+    if (stacked_ == 0) return call(function, std::make_index_sequence<kWordRegisters>());
+    return call(function, std::make_index_sequence<kWords>());
+  }
 
  private:
 #if defined(__linux__) && defined(__x86_64__)

@@ -14,6 +14,13 @@ const Imports& imports() {
   return *found;
 }
 
+aclrtStream stream_from(py::handle function, int32_t device) {
+  const auto stream = py::reinterpret_steal<py::object>(
+      PyObject_CallOneArg(function.ptr(), py::int_(device).ptr()));
+  if (!stream) throw py::error_already_set();
+  return PyLong_AsVoidPtr(stream.ptr());
+}
+
 std::string describe_failure(const std::string& name, int status) {
   std::string text = name + " failed with status " + std::to_string(status);
   if (const char* detail = imports().aclGetRecentErrMsg()) {

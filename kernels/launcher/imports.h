@@ -25,6 +25,7 @@ struct Imports {
 
   // Python's side: see that module.
   py::object tensor_type = environment.attr("Tensor");
+  size_t implementation_offset = environment.attr("IMPLEMENTATION_OFFSET").cast<size_t>();
   py::dict dtypes = environment.attr("DTYPES");
   py::object current_stream = environment.attr("current_stream");
   py::object drained_stream = environment.attr("drained_stream");
@@ -78,6 +79,7 @@ struct Imports {
   TORCH(get_storage_offset, int64_t);
   TORCH(get_storage_size, int64_t);
   TORCH(get_data_ptr, void*);
+  TORCH(get_dtype, int32_t);
   TORCH(get_device_type, int32_t);
   TORCH(get_device_index, int32_t);
 #undef TORCH
@@ -100,6 +102,9 @@ struct Imports {
 
 // The first call needs the GIL.
 const Imports& imports();
+
+// Calls `current_stream` or `drained_stream`.
+aclrtStream stream_from(py::handle function, int32_t device);
 
 // "<name> failed with status <status>", and this thread's pending message from CANN.
 std::string describe_failure(const std::string& name, int status);

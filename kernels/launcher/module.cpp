@@ -1,10 +1,12 @@
 // torch_ascend_ops._launch._launcher: calls CANN kernels on torch_npu's tensors.
 #include <pybind11/stl.h>
 
+#include <algorithm>
 #include <map>
 
 #include "launcher/aclnn_kernel.h"
 #include "launcher/aclop_kernel.h"
+#include "launcher/shortcut.h"
 
 namespace ascend::launcher {
 namespace {
@@ -33,20 +35,62 @@ Prototype make_prototype(std::string name, const ParameterList& parameters) {
   return prototype;
 }
 
-template <class Kernel>
-void bind_kernel(py::module_& module, const char* name) {
-  py::class_<Kernel>(module, name, py::module_local())
-      .def(py::init([](std::string kernel, const ParameterList& parameters) {
-        return Kernel(make_prototype(std::move(kernel), parameters));
-      }))
-      .def("__call__", &Kernel::launch);
+// The functions that every launch calls go round pybind11's dispatcher, which would add a
+// fifth to the cost of a small operator.
+template <class Body>
+PyObject* as_c_function(const Body& body) {
+  try {
+    return body().release().ptr();
+  } catch (py::error_already_set& error) {
+    error.restore();
+  } catch (const py::builtin_exception& error) {
+    error.set_error();
+  } catch (const std::exception& error) {
+    PyErr_SetString(PyExc_RuntimeError, error.what());
+  }
+  return nullptr;
 }
 
-bool needs_torch_npu(const py::args& tensors) {
-  for (const py::handle tensor : tensors) {
-    if (has_private_format(tensor)) return true;
-  }
-  return imports().capture_status() != 0;
+template <class Kernel>
+PyObject* call_kernel(PyObject* self, PyObject* arguments, PyObject*) {
+  return as_c_function([=] {
+    const auto values = py::reinterpret_borrow<py::tuple>(arguments);
+    py::handle(self).cast<Kernel&>().launch(values);
+    if constexpr (std::is_same_v<Kernel, AclnnKernel>) Shortcut::note_launch(self, values);
+    return py::none();
+  });
+}
+
+PyObject* call_shortcut(PyObject* self, PyObject* arguments, PyObject* keywords) {
+  return as_c_function([=] {
+    return py::handle(self).cast<Shortcut&>().call(py::reinterpret_borrow<py::tuple>(arguments),
+                                                   keywords);
+  });
+}
+
+py::custom_type_setup callable_as(ternaryfunc call) {
+  return py::custom_type_setup([call](PyHeapTypeObject* type) { type->ht_type.tp_call = call; });
+}
+
+PyObject* needs_torch_npu(PyObject*, PyObject* const* tensors, Py_ssize_t count) {
+  return as_c_function([=] {
+    return py::bool_(std::any_of(tensors, tensors + count, has_private_format) ||
+                     imports().capture_status() != 0);
+  });
+}
+
+PyMethodDef fast_functions[] = {
+    {"needs_torch_npu",
+     reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(needs_torch_npu)), METH_FASTCALL,
+     nullptr},
+    {}};
+
+template <class Kernel>
+void bind_kernel(py::module_& module, const char* name) {
+  py::class_<Kernel>(module, name, py::module_local(), callable_as(call_kernel<Kernel>))
+      .def(py::init([](std::string kernel, const ParameterList& parameters) {
+        return Kernel(make_prototype(std::move(kernel), parameters));
+      }));
 }
 
 }  // namespace
@@ -54,7 +98,9 @@ bool needs_torch_npu(const py::args& tensors) {
 PYBIND11_MODULE(_launcher, module) {
   bind_kernel<AclnnKernel>(module, "AclnnKernel");
   bind_kernel<AclopKernel>(module, "AclopKernel");
-  module.def("needs_torch_npu", &needs_torch_npu);
+  py::class_<Shortcut>(module, "Shortcut", py::module_local(), callable_as(call_shortcut))
+      .def(py::init<py::object>());
+  if (PyModule_AddFunctions(module.ptr(), fast_functions) != 0) throw py::error_already_set();
   module.def("is_launching", &LaunchScope::is_active);
   module.def("set_observer", &LaunchScope::set_observer);
 }

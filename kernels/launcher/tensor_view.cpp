@@ -1,5 +1,7 @@
 #include "launcher/tensor_view.h"
 
+#include <array>
+
 namespace ascend::launcher {
 namespace {
 
@@ -11,9 +13,9 @@ T read(Imports::Getter<T>* getter, TensorHandle tensor) {
   return value;
 }
 
-void* implementation_of(py::handle tensor) {
-  static const py::handle cdata = PyUnicode_InternFromString("_cdata");
-  return PyLong_AsVoidPtr(tensor.attr(cdata).ptr());
+TensorHandle handle_of(py::handle tensor) {
+  const char* object = reinterpret_cast<const char*>(tensor.ptr());
+  return reinterpret_cast<TensorHandle>(object + imports().implementation_offset);
 }
 
 bool is_tensor(py::handle value) {
@@ -41,13 +43,20 @@ std::pair<aclDataType, int64_t> describe(py::handle dtype) {
           PyLong_AsLong(PyTuple_GET_ITEM(found, 1))};
 }
 
+// Remembered by torch's code for the dtype, since reading `tensor.dtype` is slow. The GIL guards
+// it.
+std::pair<aclDataType, int64_t> describe_dtype_of(py::handle tensor) {
+  static std::array<std::pair<aclDataType, int64_t>, 128> known{};
+  auto& description = known.at(read(imports().get_dtype, handle_of(tensor)));
+  if (description.second == 0) description = describe(tensor.attr("dtype"));
+  return description;
+}
+
 }  // namespace
 
 TensorView::TensorView(py::handle tensor) {
-  static const py::handle dtype_name = PyUnicode_InternFromString("dtype");
   if (!is_tensor(tensor)) throw py::type_error("is not a tensor");
-  void* const implementation = implementation_of(tensor);
-  const TensorHandle handle = &implementation;
+  const TensorHandle handle = handle_of(tensor);
   if (!is_on_npu(handle)) {
     throw std::runtime_error("is on " + py::str(tensor.attr("device")).cast<std::string>() +
                              ", not on an npu device");
@@ -57,7 +66,7 @@ TensorView::TensorView(py::handle tensor) {
         "is in a private format; torch_npu.npu_format_cast(tensor, 2) converts it to ND");
   }
   const Imports& torch = imports();
-  std::tie(dtype, item_size) = describe(tensor.attr(dtype_name));
+  std::tie(dtype, item_size) = describe_dtype_of(tensor);
   device = read(torch.get_device_index, handle);
   rank = read(torch.get_dim, handle);
   shape = read(torch.get_sizes, handle);
@@ -84,9 +93,11 @@ bool TensorView::is_contiguous() const {
 }
 
 bool has_private_format(py::handle value) {
-  if (!is_tensor(value)) return false;
-  void* const implementation = implementation_of(value);
-  return is_on_npu(&implementation) && is_private(&implementation);
+  return is_tensor(value) && is_on_npu(handle_of(value)) && is_private(handle_of(value));
+}
+
+bool is_plain_npu_tensor(py::handle value) {
+  return is_tensor(value) && is_on_npu(handle_of(value)) && !is_private(handle_of(value));
 }
 
 aclDataType to_acl_dtype(py::handle dtype) {

@@ -27,6 +27,7 @@ struct TensorView {
 
 // Whether `value` is an npu tensor laid out in one of CANN's private formats, such as NZ.
 bool has_private_format(py::handle value);
+bool is_plain_npu_tensor(py::handle value);
 
 aclDataType to_acl_dtype(py::handle dtype);
 

@@ -35,7 +35,6 @@ def _aten_masked_fill__Scalar_check(
     mask: Tensor,
     value: bool | int | float | complex,
 ) -> None:
-    _masked_fill_module.check(self, mask, value)
     if mask.shape != self.shape:
         _support.require_broadcasts_to("aten::masked_fill_.Scalar", "mask", mask, self.shape)
 
@@ -95,7 +94,7 @@ _aten_masked_fill__Tensor_original = _support.Original()
 
 
 def _aten_masked_fill__Tensor_check(self: Tensor, mask: Tensor, value: Tensor) -> None:
-    _masked_fill_module.check(self, mask, value)
+    _masked_fill_module.check_value(self, mask, value)
     if value.dim() != 0:
         _support.wrong_shape("aten::masked_fill_.Tensor", "value", value, "[]")
     if mask.shape != self.shape:
@@ -161,7 +160,7 @@ _aten_masked_fill_Tensor_original = _support.Original()
 
 
 def _aten_masked_fill_Tensor_check(self: Tensor, mask: Tensor, value: Tensor) -> None:
-    _masked_fill_module.check(self, mask, value)
+    _masked_fill_module.check_value(self, mask, value)
     if value.dim() != 0:
         _support.wrong_shape("aten::masked_fill.Tensor", "value", value, "[]")
 

@@ -23,6 +23,20 @@ _PRECISION_MODE = 0
 current_stream = torch_npu._C._npu_getCurrentRawStreamNoWait
 
 
+def _implementation_offset() -> int:
+    """Where a Python tensor keeps its at::Tensor. Asking each tensor for `_cdata` is slow."""
+    with torch._C.DisableTorchFunction(), torch._C._DisableTorchDispatch():
+        probe = torch.empty(0, device="meta")
+        word = ctypes.sizeof(ctypes.c_size_t)
+        words = (ctypes.c_size_t * (torch._C.TensorBase.__basicsize__ // word)).from_address(
+            id(probe)
+        )
+        return list(words).index(probe._cdata) * word
+
+
+IMPLEMENTATION_OFFSET = _implementation_offset()
+
+
 def torch_npu_symbol(name: str) -> int:
     return address_of(ctypes.CDLL("libtorch_npu.so", os.RTLD_NOLOAD), name)
 

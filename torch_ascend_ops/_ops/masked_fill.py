@@ -25,12 +25,8 @@ _RANGES: dict[torch.dtype, tuple[float, float]] = {
 _LANE_BY_ITEM_SIZE = {1: torch.int8, 2: torch.int8, 4: torch.int32, 8: torch.int64, 16: torch.int64}
 
 
-def check(self: Tensor, mask: Tensor, value: Number | Tensor) -> None:
-    if mask.dtype is not torch.bool:
-        raise RuntimeError(
-            f"masked_fill_ only supports boolean masks, but got mask with dtype {mask.dtype}"
-        )
-    if isinstance(value, Tensor) and value.dim() != 0:
+def check_value(self: Tensor, mask: Tensor, value: Tensor) -> None:
+    if value.dim() != 0:
         raise RuntimeError(
             "masked_fill_ only supports a 0-dimensional value tensor, "
             f"but got tensor with {value.dim()} dimension(s)."
@@ -39,24 +35,23 @@ def check(self: Tensor, mask: Tensor, value: Number | Tensor) -> None:
 
 def takes_scalar(self: Tensor, mask: Tensor, value: Number) -> bool:
     """CANN leaves overflow open, so a value that may not fit goes to `fill`, which asks the CPU."""
-    low, high = _RANGES[self.dtype]
-    if isinstance(value, complex):
-        return False
-    fits = low <= value <= high or (self.dtype.is_floating_point and math.isinf(value))
-    return fits and _takes_layout(self, mask)
+    dtype = self.dtype
+    low, high = _RANGES[dtype]
+    return (
+        type(value) is not complex
+        and (low <= value <= high or (dtype.is_floating_point and math.isinf(value)))  # type: ignore[operator, arg-type]
+        and (dtype is not torch.bool or not share_storage(self, mask))
+        and (self.is_contiguous() or _overlapping_dim(self) is None)
+    )
 
 
 def takes_tensor(self: Tensor, mask: Tensor, value: Tensor) -> bool:
-    (low, high), (value_low, value_high) = _RANGES[self.dtype], _RANGES[value.dtype]
-    fits = value.dtype is torch.bool or (low <= value_low and value_high <= high)
-    on_device = value.device == self.device and not share_storage(self, value)
-    return fits and on_device and _takes_layout(self, mask)
-
-
-def _takes_layout(self: Tensor, mask: Tensor) -> bool:
-    if mask.is_cpu or (self.dtype is torch.bool and share_storage(self, mask)):
-        return False
-    return self.is_contiguous() or _overlapping_dim(self) is None
+    extremes = (0, 1) if value.dtype is torch.bool else _RANGES[value.dtype]
+    return (
+        value.device == self.device
+        and not share_storage(self, value)
+        and all(takes_scalar(self, mask, extreme) for extreme in extremes)
+    )
 
 
 def _overlapping_dim(tensor: Tensor) -> int | None:
@@ -73,11 +68,11 @@ def _overlapping_dim(tensor: Tensor) -> int | None:
 
 def fill(self: Tensor, mask: Tensor, value: Number | Tensor) -> Tensor:
     """Reduce any call to ones that the Scalar kernel takes."""
-    # The CPU kernel raises its own overflow error, and converts the value as it would.
+    # The CPU kernel raises its own errors for the mask's dtype and for overflow, and converts the value.
     element = torch.zeros(1, dtype=self.dtype, device="cpu")
-    everywhere = torch.ones((), dtype=torch.bool, device="cpu")
+    everywhere = torch.ones((), dtype=mask.dtype, device="cpu")
     element.masked_fill_(everywhere, value.cpu() if isinstance(value, Tensor) else value)
-    if mask.device != self.device and not (mask.is_cpu and mask.dim() == 0):
+    if mask.device != self.device:
         raise RuntimeError(
             f"expected self and mask to be on the same device, but got mask on {mask.device} "
             f"and self on {self.device}"
@@ -92,8 +87,8 @@ def fill(self: Tensor, mask: Tensor, value: Number | Tensor) -> Tensor:
             "Please clone() the tensor before performing this operation.",
             stacklevel=3,
         )
-    if mask.is_cpu or share_storage(self, mask):
-        mask = _copy(mask, mask.shape, self.device)
+    if share_storage(self, mask):
+        mask = _copy(mask, mask.shape)
 
     lane = _LANE_BY_ITEM_SIZE[self.dtype.itemsize]
     lanes = self.unsqueeze(-1).as_strided((*self.shape, 1), (*self.stride(), 1)).view(lane)
@@ -118,7 +113,7 @@ def _smallest_dim(tensor: Tensor) -> int:
     return min(range(tensor.dim()), key=tensor.size)
 
 
-def _copy(tensor: Tensor, shape: torch.Size, device: torch.device) -> Tensor:
+def _copy(tensor: Tensor, shape: torch.Size) -> Tensor:
     """A contiguous copy, broadcast to `shape`, of any rank."""
 
     def copy_into(target: Tensor, source: Tensor) -> None:
@@ -129,7 +124,7 @@ def _copy(tensor: Tensor, shape: torch.Size, device: torch.device) -> Tensor:
         for parts in zip(target.unbind(dim), source.unbind(dim), strict=True):
             copy_into(*parts)
 
-    result = torch.empty(shape, dtype=tensor.dtype, device=device)
+    result = tensor.new_empty(shape)
     copy_into(result, tensor if tensor.shape == shape else tensor.expand(shape))
     return result
 
@@ -137,4 +132,4 @@ def _copy(tensor: Tensor, shape: torch.Size, device: torch.device) -> Tensor:
 def filled_copy(self: Tensor, mask: Tensor, value: Number | Tensor) -> Tensor:
     """CANN has no out-of-place kernel."""
     shape = self.shape if self.shape == mask.shape else broadcast_shape(self, mask)
-    return _copy(self, shape, self.device).masked_fill_(mask, value)
+    return _copy(self, shape).masked_fill_(mask, value)
