@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import typing
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -28,6 +28,7 @@ class Kernel:
     max_rank: int | None
     reads_values: bool
     broadcasts: bool
+    check: Callable[..., None] | None
     has_cpp_entry: bool
 
     @functools.cached_property
@@ -55,6 +56,29 @@ class Kernel:
     def parameters(self) -> tuple[Parameter, ...]:
         return self.arguments + self.results
 
+    @functools.cached_property
+    def dtypes_by_parameter(self) -> Mapping[str, Dtypes]:
+        if self.dtypes is None or isinstance(self.dtypes, Mapping):
+            return self.dtypes or {}
+        first = next(p.name for p in self.parameters if p.c_type in ("Tensor", "TensorList"))
+        return {first: self.dtypes}
+
+    def call(self, values: Sequence[Any]) -> None:
+        """Run the function on a value for each parameter, and store what it returns."""
+        if not self.results:
+            self.function(*values)
+            return
+        count = len(self.arguments)
+        returned = self.function(*values[:count])
+        results = returned if isinstance(returned, tuple) else (returned,)
+        for out, result in zip(values[count:], results, strict=True):
+            if isinstance(out, list):
+                for pair in zip(out, result, strict=True):
+                    store(*pair)
+            # A kernel returns None for a gradient that was not asked for.
+            elif out is not None and result is not None:
+                store(out, result)
+
 
 ACLNN_KERNELS: dict[str, Kernel] = {}
 ACLOP_KERNELS: dict[str, Callable[..., None]] = {}
@@ -67,14 +91,16 @@ def kernel(
     max_rank: int | None = 8,
     reads_values: bool = False,
     broadcasts: bool = False,
+    check: Callable[..., None] | None = None,
     has_cpp_entry: bool = False,
 ) -> Callable[[_Function], _Function]:
     """Make a function the host kernel of an aclnn operator, by default the one of its name.
 
     `dtypes` and `max_rank` are CANN's published limits. Phase 1 also tries the function on
     stand-ins, to find shape faults, unless it `reads_values`. If it `broadcasts`, so that sizes
-    matter only in being equal or 1, tiny stand-ins serve. `has_cpp_entry` marks an operator whose
-    entry points are written by hand, and hand on only the cases that their C++ does not cover.
+    matter only in being equal or 1, tiny stand-ins serve. `check` replaces the trial: it gets
+    every parameter, and raises on a fault. `has_cpp_entry` marks an operator whose entry points
+    are written by hand, and hand on only the cases that their C++ does not cover.
     """
 
     def declare(function: _Function) -> _Function:
@@ -83,7 +109,15 @@ def kernel(
             raise ValueError(f"{operator} already has a kernel in {ACLNN_KERNELS[operator].family}")
         family = function.__module__.rpartition(".")[2]
         ACLNN_KERNELS[operator] = Kernel(
-            operator, function, family, dtypes, max_rank, reads_values, broadcasts, has_cpp_entry
+            operator,
+            function,
+            family,
+            dtypes,
+            max_rank,
+            reads_values,
+            broadcasts,
+            check,
+            has_cpp_entry,
         )
         return function
 

@@ -4,11 +4,6 @@
 
 using ascend::host::delegate;
 
-extern "C" aclnnStatus aclnnAddGetWorkspaceSize(const aclTensor* self_, const aclTensor* other_, const aclScalar* alpha_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnAdd", {self_, other_, alpha_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnAdd)
-
 extern "C" aclnnStatus aclnnAddReluGetWorkspaceSize(const aclTensor* self_, const aclTensor* other_, const aclScalar* alpha_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnAddRelu", {self_, other_, alpha_, out_}, size, executor);
 }
@@ -29,16 +24,6 @@ extern "C" aclnnStatus aclnnAddcmulGetWorkspaceSize(const aclTensor* self_, cons
 }
 ACLNN_PHASE_TWO(aclnnAddcmul)
 
-extern "C" aclnnStatus aclnnAddsGetWorkspaceSize(const aclTensor* self_, const aclScalar* other_, const aclScalar* alpha_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnAdds", {self_, other_, alpha_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnAdds)
-
-extern "C" aclnnStatus aclnnDivGetWorkspaceSize(const aclTensor* self_, const aclTensor* other_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDiv", {self_, other_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnDiv)
-
 extern "C" aclnnStatus aclnnDivModGetWorkspaceSize(const aclTensor* self_, const aclTensor* other_, int32_t mode_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnDivMod", {self_, other_, mode_, out_}, size, executor);
 }
@@ -48,16 +33,6 @@ extern "C" aclnnStatus aclnnDivModsGetWorkspaceSize(const aclTensor* self_, cons
   return delegate("aclnnDivMods", {self_, other_, mode_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDivMods)
-
-extern "C" aclnnStatus aclnnDivsGetWorkspaceSize(const aclTensor* self_, const aclScalar* other_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDivs", {self_, other_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnDivs)
-
-extern "C" aclnnStatus aclnnInplaceAddGetWorkspaceSize(aclTensor* self_, const aclTensor* other_, const aclScalar* alpha_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnInplaceAdd", {self_, other_, alpha_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnInplaceAdd)
 
 extern "C" aclnnStatus aclnnInplaceAddReluGetWorkspaceSize(aclTensor* self_, const aclTensor* other_, const aclScalar* alpha_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnInplaceAddRelu", {self_, other_, alpha_}, size, executor);
@@ -74,16 +49,6 @@ extern "C" aclnnStatus aclnnInplaceAddcmulGetWorkspaceSize(aclTensor* self_, con
 }
 ACLNN_PHASE_TWO(aclnnInplaceAddcmul)
 
-extern "C" aclnnStatus aclnnInplaceAddsGetWorkspaceSize(aclTensor* self_, const aclScalar* other_, const aclScalar* alpha_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnInplaceAdds", {self_, other_, alpha_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnInplaceAdds)
-
-extern "C" aclnnStatus aclnnInplaceDivGetWorkspaceSize(aclTensor* self_, const aclTensor* other_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnInplaceDiv", {self_, other_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnInplaceDiv)
-
 extern "C" aclnnStatus aclnnInplaceDivModGetWorkspaceSize(aclTensor* self_, const aclTensor* other_, int32_t mode_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnInplaceDivMod", {self_, other_, mode_}, size, executor);
 }
@@ -93,11 +58,6 @@ extern "C" aclnnStatus aclnnInplaceDivModsGetWorkspaceSize(aclTensor* self_, con
   return delegate("aclnnInplaceDivMods", {self_, other_, mode_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnInplaceDivMods)
-
-extern "C" aclnnStatus aclnnInplaceDivsGetWorkspaceSize(aclTensor* self_, const aclScalar* other_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnInplaceDivs", {self_, other_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnInplaceDivs)
 
 extern "C" aclnnStatus aclnnInplaceLerpGetWorkspaceSize(aclTensor* self_, const aclTensor* end_, const aclTensor* weight_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnInplaceLerp", {self_, end_, weight_}, size, executor);
@@ -109,26 +69,6 @@ extern "C" aclnnStatus aclnnInplaceLerpsGetWorkspaceSize(aclTensor* self_, const
 }
 ACLNN_PHASE_TWO(aclnnInplaceLerps)
 
-extern "C" aclnnStatus aclnnInplaceMulGetWorkspaceSize(aclTensor* self_, const aclTensor* other_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnInplaceMul", {self_, other_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnInplaceMul)
-
-extern "C" aclnnStatus aclnnInplaceMulsGetWorkspaceSize(aclTensor* self_, const aclScalar* other_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnInplaceMuls", {self_, other_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnInplaceMuls)
-
-extern "C" aclnnStatus aclnnInplaceSubGetWorkspaceSize(aclTensor* self_, const aclTensor* other_, const aclScalar* alpha_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnInplaceSub", {self_, other_, alpha_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnInplaceSub)
-
-extern "C" aclnnStatus aclnnInplaceSubsGetWorkspaceSize(aclTensor* self_, const aclScalar* other_, const aclScalar* alpha_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnInplaceSubs", {self_, other_, alpha_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnInplaceSubs)
-
 extern "C" aclnnStatus aclnnLerpGetWorkspaceSize(const aclTensor* self_, const aclTensor* end_, const aclTensor* weight_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnLerp", {self_, end_, weight_, out_}, size, executor);
 }
@@ -139,16 +79,6 @@ extern "C" aclnnStatus aclnnLerpsGetWorkspaceSize(const aclTensor* self_, const 
 }
 ACLNN_PHASE_TWO(aclnnLerps)
 
-extern "C" aclnnStatus aclnnMulGetWorkspaceSize(const aclTensor* self_, const aclTensor* other_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnMul", {self_, other_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnMul)
-
-extern "C" aclnnStatus aclnnMulsGetWorkspaceSize(const aclTensor* self_, const aclScalar* other_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnMuls", {self_, other_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnMuls)
-
 extern "C" aclnnStatus aclnnRsubGetWorkspaceSize(const aclTensor* self_, const aclTensor* other_, const aclScalar* alpha_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnRsub", {self_, other_, alpha_, out_}, size, executor);
 }
@@ -158,13 +88,3 @@ extern "C" aclnnStatus aclnnRsubsGetWorkspaceSize(const aclTensor* self_, const 
   return delegate("aclnnRsubs", {self_, other_, alpha_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnRsubs)
-
-extern "C" aclnnStatus aclnnSubGetWorkspaceSize(const aclTensor* self_, const aclTensor* other_, const aclScalar* alpha_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnSub", {self_, other_, alpha_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnSub)
-
-extern "C" aclnnStatus aclnnSubsGetWorkspaceSize(const aclTensor* self_, const aclScalar* other_, const aclScalar* alpha_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnSubs", {self_, other_, alpha_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnSubs)

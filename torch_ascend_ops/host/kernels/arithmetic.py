@@ -8,7 +8,8 @@ from .._types import Int32, Out, Scalar
 from ._pointwise import beside_scalar, pointwise, write
 
 _ROUNDING_MODES = {0: None, 1: "trunc", 2: "floor"}
-_basic = pointwise(dtypes=ALL, in_place=True)
+# kernels/host/ops/arithmetic.cpp takes the common cases of these.
+_basic = pointwise(dtypes=ALL, in_place=True, has_cpp_entry=True)
 
 
 @_basic

@@ -82,6 +82,6 @@ def aclnnRandperm(n: int, seed: int, offset: int, out: Out) -> None:
     store(out, torch.randperm(n, generator=generator_at(seed, offset), device=out.device))
 
 
-@kernel(dtypes=_FRACTIONAL, max_rank=2)
+@kernel(dtypes=_FRACTIONAL, max_rank=2, reads_values=True)
 def aclnnMultinomial(self: Tensor, count: int, replacement: bool, seed: int, offset: int) -> Tensor:
     return self.multinomial(count, replacement, generator=generator_at(seed, offset))

@@ -1,0 +1,152 @@
+// add, sub, mul and div where one machine operation gives torch's result: float32 or int64
+// throughout, and alpha 1. arithmetic.py has every other case, and reports every fault.
+#include "common/simd.h"
+#include "host/aclnn/checks.h"
+#include "host/aclnn/executor.h"
+#include "host/ops/strided_loop.h"
+
+namespace ascend::host {
+namespace {
+
+template <class T, class Operation>
+void compute_row(const Row<3>& row) {
+  T* out = row.data<T>(0);
+  const T *a = row.data<T>(1), *b = row.data<T>(2);
+  const int64_t size = row.size;
+  const int64_t out_stride = row.stride<T>(0), a_stride = row.stride<T>(1),
+                b_stride = row.stride<T>(2);
+  constexpr Operation apply;
+  if (out_stride == 1 && a_stride == 1 && b_stride == 1) {
+    vectorized([=] {
+      for (int64_t i = 0; i < size; ++i) out[i] = apply(a[i], b[i]);
+    });
+  } else if (out_stride == 1 && a_stride == 1 && b_stride == 0) {
+    vectorized([=, repeated = *b] {
+      for (int64_t i = 0; i < size; ++i) out[i] = apply(a[i], repeated);
+    });
+  } else if (out_stride == 1 && a_stride == 0 && b_stride == 1) {
+    vectorized([=, repeated = *a] {
+      for (int64_t i = 0; i < size; ++i) out[i] = apply(repeated, b[i]);
+    });
+  } else {
+    for (int64_t i = 0; i < size; ++i)
+      out[i * out_stride] = apply(a[i * a_stride], b[i * b_stride]);
+  }
+}
+
+using RowKernel = void (*)(const Row<3>&);
+
+struct Arithmetic {
+  RowKernel on_floats;
+  RowKernel on_integers;
+};
+
+// Unsigned, since overflow must wrap.
+template <class Operation>
+constexpr Arithmetic kClosed{compute_row<float, Operation>, compute_row<uint64_t, Operation>};
+constexpr Arithmetic kAdd = kClosed<std::plus<>>;
+constexpr Arithmetic kSub = kClosed<std::minus<>>;
+constexpr Arithmetic kMul = kClosed<std::multiplies<>>;
+constexpr Arithmetic kDiv{compute_row<float, std::divides<>>, nullptr};
+
+void compute(RowKernel kernel, const aclTensor& self, const aclTensor& other,
+             const aclTensor& out) {
+  StridedLoop<3>({&out, &self, &other}).for_each_row(kernel);
+}
+
+void compute(RowKernel kernel, const aclTensor& self, const aclScalar& other,
+             const aclTensor& out) {
+  float real = other.as<float>();
+  int64_t integer = out.dtype == ACL_INT64 ? other.as<int64_t>() : 0;
+  void* value = out.dtype == ACL_INT64 ? static_cast<void*>(&integer) : &real;
+  compute(kernel, self, aclTensor{{}, {}, 0, out.dtype, ACL_FORMAT_ND, value}, out);
+}
+
+bool keeps_dtype(const aclScalar& scalar, const aclTensor& out) {
+  return scalar.dtype == ACL_INT64 || (scalar.dtype == ACL_DOUBLE && out.dtype == ACL_FLOAT);
+}
+
+bool fits(const aclTensor& self, const aclScalar& other, const aclTensor& out) {
+  return self.shape == out.shape && keeps_dtype(other, out);
+}
+
+bool fits(const aclTensor& self, const aclTensor& other, const aclTensor& out) {
+  return other.dtype == out.dtype &&
+         ((self.shape == out.shape && broadcasts_to(other.shape, out.shape)) ||
+          (other.shape == out.shape && broadcasts_to(self.shape, out.shape)));
+}
+
+bool is_expanded(const aclTensor& tensor) {
+  return std::count(tensor.strides.begin(), tensor.strides.end(), 0) > 0;
+}
+
+bool is_one(const aclScalar* alpha, const aclTensor* out) {
+  return alpha && out && keeps_dtype(*alpha, *out) && alpha->as<double>() == 1;
+}
+
+// The row kernel for these operands, or NULL if they are Python's.
+template <class Other>
+RowKernel choose(Arithmetic arithmetic, const aclTensor* self, const Other* other,
+                 const aclTensor* out) {
+  if (!self || !other || !out || self->dtype != out->dtype) return nullptr;
+  if (out->rank() > kMaxRank || is_expanded(*out) || !fits(*self, *other, *out)) return nullptr;
+  if (out->dtype == ACL_FLOAT) return arithmetic.on_floats;
+  return out->dtype == ACL_INT64 ? arithmetic.on_integers : nullptr;
+}
+
+template <class Other>
+aclnnStatus prepare(std::string_view name, std::initializer_list<Argument> arguments,
+                    Arithmetic arithmetic, const aclTensor* self, const Other* other,
+                    const aclTensor* out, uint64_t* size, aclOpExecutor** executor) {
+  const RowKernel kernel = choose(arithmetic, self, other, out);
+  if (!kernel) return delegate(name, arguments, size, executor);
+  return plan(name, arguments, size, executor,
+              [&] { return Work{[=](void*) { compute(kernel, *self, *other, *out); }}; });
+}
+
+}  // namespace
+}  // namespace ascend::host
+
+using namespace ascend::host;
+
+#define WITH_ALPHA(name, Other, arithmetic)                                                        \
+  extern "C" aclnnStatus aclnn##name##GetWorkspaceSize(const aclTensor* self, const Other* other,  \
+                                                       const aclScalar* alpha, aclTensor* out,     \
+                                                       uint64_t* size, aclOpExecutor** executor) { \
+    return prepare("aclnn" #name, {self, other, alpha, out},                                       \
+                   is_one(alpha, out) ? arithmetic : Arithmetic{}, self, other, out, size,         \
+                   executor);                                                                      \
+  }                                                                                                \
+  extern "C" aclnnStatus aclnnInplace##name##GetWorkspaceSize(                                     \
+      aclTensor* self, const Other* other, const aclScalar* alpha, uint64_t* size,                 \
+      aclOpExecutor** executor) {                                                                  \
+    return prepare("aclnnInplace" #name, {self, other, alpha},                                     \
+                   is_one(alpha, self) ? arithmetic : Arithmetic{}, self, other, self, size,       \
+                   executor);                                                                      \
+  }                                                                                                \
+  ACLNN_PHASE_TWO(aclnn##name)                                                                     \
+  ACLNN_PHASE_TWO(aclnnInplace##name)
+
+#define WITHOUT_ALPHA(name, Other, arithmetic)                                                    \
+  extern "C" aclnnStatus aclnn##name##GetWorkspaceSize(const aclTensor* self, const Other* other, \
+                                                       aclTensor* out, uint64_t* size,            \
+                                                       aclOpExecutor** executor) {                \
+    return prepare("aclnn" #name, {self, other, out}, arithmetic, self, other, out, size,         \
+                   executor);                                                                     \
+  }                                                                                               \
+  extern "C" aclnnStatus aclnnInplace##name##GetWorkspaceSize(                                    \
+      aclTensor* self, const Other* other, uint64_t* size, aclOpExecutor** executor) {            \
+    return prepare("aclnnInplace" #name, {self, other}, arithmetic, self, other, self, size,      \
+                   executor);                                                                     \
+  }                                                                                               \
+  ACLNN_PHASE_TWO(aclnn##name)                                                                    \
+  ACLNN_PHASE_TWO(aclnnInplace##name)
+
+WITH_ALPHA(Add, aclTensor, kAdd)
+WITH_ALPHA(Adds, aclScalar, kAdd)
+WITH_ALPHA(Sub, aclTensor, kSub)
+WITH_ALPHA(Subs, aclScalar, kSub)
+WITHOUT_ALPHA(Mul, aclTensor, kMul)
+WITHOUT_ALPHA(Muls, aclScalar, kMul)
+WITHOUT_ALPHA(Div, aclTensor, kDiv)
+WITHOUT_ALPHA(Divs, aclScalar, kDiv)

@@ -1,0 +1,117 @@
+"""Finds the faults in a call to a Python kernel from its tensors' shapes and dtypes alone."""
+
+from __future__ import annotations
+
+import contextlib
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ._kernel import Kernel
+
+_StandIn = Callable[[Tensor], Tensor]
+
+# Up to this many elements in all, a trial on the CPU is cheaper than one on meta tensors, whose
+# kernels are mostly Python and may import Dynamo.
+_SMALL = 1 << 18
+
+
+class NullArgumentError(ValueError):
+    acl_status = 161001
+
+
+def _tensors_in(value: Any) -> list[Tensor]:
+    if isinstance(value, list):
+        return [tensor for element in value for tensor in _tensors_in(element)]
+    return [value] if isinstance(value, Tensor) else []
+
+
+def _check_limits(kernel: Kernel, values: Sequence[Any]) -> None:
+    for parameter, value in zip(kernel.parameters, values, strict=True):
+        if value is None and not parameter.is_optional:
+            raise NullArgumentError(f"{parameter.name} is NULL")
+        dtypes = kernel.dtypes_by_parameter.get(parameter.name)
+        for tensor in _tensors_in(value):
+            if dtypes is not None and tensor.dtype not in dtypes:
+                allowed = ", ".join(sorted(map(str, dtypes)))
+                raise TypeError(f"{parameter.name} cannot be {tensor.dtype}; CANN takes {allowed}")
+            if kernel.max_rank is not None and tensor.dim() > kernel.max_rank:
+                raise ValueError(
+                    f"{parameter.name} has rank {tensor.dim()}; the limit is {kernel.max_rank}"
+                )
+
+
+def _replace_tensors(value: Any, make: _StandIn) -> Any:
+    if isinstance(value, list):
+        return [_replace_tensors(element, make) for element in value]
+    return make(value) if isinstance(value, Tensor) else value
+
+
+def _rehearse(kernel: Kernel, values: list[Any], make: _StandIn) -> None:
+    stand_ins = _replace_tensors(values, make)
+    outputs = [
+        (parameter.name, tensor, tensor.shape)
+        for parameter, value in zip(kernel.parameters, stand_ins, strict=True)
+        if parameter.is_output
+        for tensor in _tensors_in(value)
+    ]
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        kernel.call(stand_ins)
+    # torch's out= resizes an output of the wrong shape, where CANN refuses it.
+    for name, tensor, given in outputs:
+        if tensor.shape != given and (tensor.numel() != given.numel() or given.numel() > 1):
+            raise ValueError(f"{name} has shape {list(given)}, not {list(tensor.shape)}")
+
+
+def _on_meta(tensor: Tensor) -> Tensor:
+    return torch.empty(tensor.shape, dtype=tensor.dtype, device="meta")
+
+
+def _zeros(tensor: Tensor) -> Tensor:
+    return torch.zeros(tensor.shape, dtype=tensor.dtype)
+
+
+def _miniatures(tensors: list[Tensor]) -> _StandIn:
+    """Ones, which are safe to divide by, with the least sizes that are equal where these are."""
+    sizes = sorted({0, 1}.union(*(tensor.shape for tensor in tensors)))
+    shrunk = {size: position for position, size in enumerate(sizes)}
+    return lambda tensor: torch.ones([shrunk[size] for size in tensor.shape], dtype=tensor.dtype)
+
+
+def _passes(kernel: Kernel, values: list[Any], make: _StandIn) -> bool:
+    with contextlib.suppress(Exception):
+        _rehearse(kernel, values, make)
+        return True
+    return False
+
+
+def _try_out(kernel: Kernel, values: list[Any]) -> None:
+    tensors = _tensors_in(values)
+    if kernel.broadcasts:
+        # After a fault it runs again at full size, so that the message has the caller's shapes.
+        if not _passes(kernel, values, _miniatures(tensors)):
+            _rehearse(kernel, values, lambda tensor: torch.ones(tensor.shape, dtype=tensor.dtype))
+    elif sum(tensor.numel() for tensor in tensors) > _SMALL:
+        # Some meta kernels are missing, or stricter than the CPU's.
+        if not _passes(kernel, values, _on_meta):
+            _rehearse(kernel, values, _zeros)
+    else:
+        try:
+            _rehearse(kernel, values, _zeros)
+        except Exception:
+            # The zeros may be at fault: no matrix of them can be inverted.
+            if not _passes(kernel, values, _on_meta):
+                raise
+
+
+def check_call(kernel: Kernel, values: list[Any]) -> None:
+    """Raise on a fault. It reads no tensor's values, which earlier work may not have written yet."""
+    _check_limits(kernel, values)
+    if kernel.check:
+        kernel.check(*values)
+    elif not kernel.reads_values:
+        _try_out(kernel, values)

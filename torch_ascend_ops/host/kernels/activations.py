@@ -1,0 +1,247 @@
+"""Activation functions, each beside its gradient."""
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from .._dtype_sets import COMPLEX, DOUBLE, FLOATS, INTEGERS, REALS
+from .._kernel import Dtypes, kernel, store
+from .._types import Out, Scalar
+from ._pointwise import Operation, pointwise, write
+from ._seeding import generator_at
+
+aten = torch.ops.aten
+_GELU_APPROXIMATIONS = {0: "none", 1: "tanh"}
+
+
+def _with_out(operator: torch._ops.OpOverloadPacket) -> Operation:
+    """ATen's gradients name their output `grad_input`, where `write` passes `out`."""
+
+    def operation(*arguments: object, out: Tensor | None = None, **options: object) -> Tensor:
+        if out is None:
+            return operator.default(*arguments, **options)
+        return operator.grad_input(*arguments, **options, grad_input=out)
+
+    return operation
+
+
+_elu_backward = _with_out(aten.elu_backward)
+_gelu_backward = _with_out(aten.gelu_backward)
+_hardshrink_backward = _with_out(aten.hardshrink_backward)
+_hardtanh_backward = _with_out(aten.hardtanh_backward)
+_leaky_relu_backward = _with_out(aten.leaky_relu_backward)
+_softplus_backward = _with_out(aten.softplus_backward)
+_softshrink_backward = _with_out(aten.softshrink_backward)
+_threshold_backward = _with_out(aten.threshold_backward)
+
+
+def _declare(name: str, operation: Operation, dtypes: Dtypes, *, in_place: bool) -> None:
+    @pointwise(f"aclnn{name}", dtypes=dtypes, in_place=in_place)
+    def activation(self: Tensor, out: Out) -> None:
+        write(out, operation, self)
+
+
+_declare("Hardsigmoid", torch._C._nn.hardsigmoid, FLOATS | {torch.int32}, in_place=True)
+_declare("Hardswish", aten.hardswish, FLOATS, in_place=True)
+_declare("Mish", aten.mish, FLOATS, in_place=True)
+_declare("Silu", aten.silu, FLOATS, in_place=False)
+
+
+def _declare_gradient(name: str, operation: Operation, dtypes: Dtypes) -> None:
+    @pointwise(f"aclnn{name}", dtypes=dtypes)
+    def gradient(grad: Tensor, saved: Tensor, out: Out) -> None:
+        write(out, operation, grad, saved)
+
+
+_declare_gradient("HardsigmoidBackward", _with_out(aten.hardsigmoid_backward), FLOATS)
+_declare_gradient("SigmoidBackward", _with_out(aten.sigmoid_backward), FLOATS | DOUBLE | COMPLEX)
+_declare_gradient("SiluBackward", _with_out(aten.silu_backward), FLOATS)
+_declare_gradient("TanhBackward", _with_out(aten.tanh_backward), FLOATS | DOUBLE)
+
+
+@pointwise(dtypes=FLOATS)
+def aclnnHardswishBackwardV2(grad: Tensor, self: Tensor, out: Out) -> None:
+    store(out, aten.hardswish_backward(grad, self))
+
+
+@pointwise(dtypes=FLOATS)
+def aclnnMishBackward(grad: Tensor, self: Tensor, out: Out) -> None:
+    store(out, aten.mish_backward(grad, self))
+
+
+@pointwise(dtypes=FLOATS | INTEGERS - {torch.int16}, in_place=True)
+def aclnnRelu(self: Tensor, out: Out) -> None:
+    write(out, torch.clamp_min, self, 0)
+
+
+@pointwise(dtypes=FLOATS | INTEGERS, in_place=True)
+def aclnnThreshold(self: Tensor, threshold: Scalar, value: Scalar, out: Out) -> None:
+    write(out, aten.threshold, self, threshold, value)
+
+
+@pointwise(dtypes=FLOATS | {torch.int8, torch.uint8, torch.int32})
+def aclnnThresholdBackward(grad: Tensor, self: Tensor, threshold: Scalar, out: Out) -> None:
+    write(out, _threshold_backward, grad, self, threshold)
+
+
+# CANN defines the first version as the tanh approximation. Below Ascend950 torch_npu calls it
+# whatever `approximate` is, unless TORCH_NPU_USE_COMPATIBLE_IMPL=1.
+@pointwise(dtypes=FLOATS)
+def aclnnGelu(self: Tensor, out: Out) -> None:
+    write(out, functional.gelu, self, approximate="tanh")
+
+
+@pointwise(dtypes=FLOATS)
+def aclnnGeluBackward(grad: Tensor, self: Tensor, out: Out) -> None:
+    write(out, _gelu_backward, grad, self, approximate="tanh")
+
+
+@pointwise(dtypes=FLOATS)
+def aclnnGeluV2(self: Tensor, approximate: int, out: Out) -> None:
+    if approximate not in _GELU_APPROXIMATIONS:
+        raise ValueError(f"approximate must be 0 or 1, not {approximate}")
+    write(out, functional.gelu, self, approximate=_GELU_APPROXIMATIONS[approximate])
+
+
+@pointwise(dtypes=FLOATS)
+def aclnnGeluBackwardV2(grad: Tensor, self: Tensor, approximate: str, out: Out) -> None:
+    write(out, _gelu_backward, grad, self, approximate=approximate)
+
+
+@pointwise(dtypes=FLOATS | DOUBLE, in_place=True)
+def aclnnElu(self: Tensor, alpha: Scalar, scale: Scalar, input_scale: Scalar, out: Out) -> None:
+    write(out, aten.elu, self, alpha, scale, input_scale)
+
+
+@pointwise(dtypes=FLOATS)
+def aclnnEluBackward(
+    grad: Tensor,
+    alpha: Scalar,
+    scale: Scalar,
+    input_scale: Scalar,
+    is_result: bool,
+    saved: Tensor,
+    out: Out,
+) -> None:
+    write(out, _elu_backward, grad, alpha, scale, input_scale, is_result, saved)
+
+
+@pointwise(dtypes=FLOATS, in_place=True)
+def aclnnCelu(self: Tensor, alpha: Scalar, out: Out) -> None:
+    store(out, torch.celu(self, alpha))
+
+
+@pointwise(dtypes=FLOATS | DOUBLE, in_place=True)
+def aclnnLeakyRelu(self: Tensor, slope: Scalar, out: Out) -> None:
+    write(out, aten.leaky_relu, self, slope)
+
+
+@pointwise(dtypes=FLOATS | DOUBLE)
+def aclnnLeakyReluBackward(
+    grad: Tensor, self: Tensor, slope: Scalar, is_result: bool, out: Out
+) -> None:
+    write(out, _leaky_relu_backward, grad, self, slope, is_result)
+
+
+@pointwise(dtypes=REALS, in_place=True)
+def aclnnHardtanh(self: Tensor, low: Scalar, high: Scalar, out: Out) -> None:
+    write(out, aten.hardtanh, self, low, high)
+
+
+@pointwise(dtypes=FLOATS)
+def aclnnHardtanhBackward(grad: Tensor, self: Tensor, low: Scalar, high: Scalar, out: Out) -> None:
+    write(out, _hardtanh_backward, grad, self, low, high)
+
+
+@pointwise(dtypes=FLOATS)
+def aclnnHardshrink(self: Tensor, threshold: Scalar, out: Out) -> None:
+    write(out, torch.hardshrink, self, threshold)
+
+
+@pointwise(dtypes=FLOATS)
+def aclnnHardshrinkBackward(grad: Tensor, self: Tensor, threshold: Scalar, out: Out) -> None:
+    write(out, _hardshrink_backward, grad, self, threshold)
+
+
+@pointwise(dtypes=FLOATS)
+def aclnnSoftshrink(self: Tensor, threshold: Scalar, out: Out) -> None:
+    write(out, functional.softshrink, self, threshold)
+
+
+@pointwise(dtypes=FLOATS)
+def aclnnSoftshrinkBackward(grad: Tensor, self: Tensor, threshold: Scalar, out: Out) -> None:
+    write(out, _softshrink_backward, grad, self, threshold)
+
+
+@pointwise(dtypes=FLOATS)
+def aclnnSoftplus(self: Tensor, beta: Scalar, threshold: Scalar, out: Out) -> None:
+    write(out, functional.softplus, self, beta, threshold)
+
+
+@pointwise(dtypes=FLOATS | DOUBLE)
+def aclnnSoftplusBackward(
+    grad: Tensor, self: Tensor, beta: Scalar, threshold: Scalar, out: Out
+) -> None:
+    write(out, _softplus_backward, grad, self, beta, threshold)
+
+
+# The gradient does without `buffer`, so nothing is kept in it.
+@pointwise(dtypes=FLOATS)
+def aclnnLogSigmoidForward(self: Tensor, out: Out, buffer: Out) -> None:
+    store(out, functional.logsigmoid(self))
+    buffer.zero_()
+
+
+@pointwise(dtypes=FLOATS)
+def aclnnLogSigmoidBackward(grad: Tensor, self: Tensor, buffer: Tensor | None, out: Out) -> None:
+    store(out, self.float().neg().sigmoid_() * grad)
+
+
+@pointwise()
+def aclnnLogitGrad(self: Tensor, grad: Tensor, eps: float, out: Out) -> None:
+    store(out, aten.logit_backward(grad, self, eps if eps >= 0 else None))
+
+
+@kernel(dtypes=FLOATS | DOUBLE)
+def aclnnGlu(self: Tensor, dim: int) -> Tensor:
+    return functional.glu(self, dim)
+
+
+@kernel(dtypes=FLOATS | DOUBLE)
+def aclnnGluBackward(grad: Tensor, self: Tensor, dim: int) -> Tensor:
+    return aten.glu_backward(grad, self, dim)
+
+
+def _per_channel(weight: Tensor, self: Tensor) -> Tensor:
+    return weight.reshape([-1 if dim == 1 else 1 for dim in range(self.dim())])
+
+
+@pointwise(dtypes=FLOATS)
+def aclnnPrelu(self: Tensor, weight: Tensor, out: Out) -> None:
+    store(out, aten._prelu_kernel(self, _per_channel(weight, self)))
+
+
+@kernel(dtypes=FLOATS, broadcasts=True)
+def aclnnPreluBackward(grad: Tensor, self: Tensor, weight: Tensor) -> tuple[Tensor, Tensor]:
+    slopes = _per_channel(weight, self)
+    grad_input, grad_slopes = aten._prelu_kernel_backward(grad, self, slopes)
+    return grad_input, grad_slopes.sum_to_size(slopes.shape).reshape(weight.shape)
+
+
+@pointwise(dtypes=FLOATS, in_place=True)
+def aclnnRReluWithNoise(
+    self: Tensor,
+    noise: Out,
+    lower: Scalar,
+    upper: Scalar,
+    training: bool,
+    seed: int,
+    offset: int,
+    out: Out,
+) -> None:
+    if not training:
+        write(out, aten.leaky_relu, self, (lower + upper) / 2)
+        return
+    slopes = self.new_empty(self.shape).uniform_(lower, upper, generator=generator_at(seed, offset))
+    store(noise, slopes.masked_fill_(self > 0, 1))
+    write(out, torch.mul, self, noise)
