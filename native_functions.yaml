@@ -44,3 +44,66 @@ operators:
       out: {broadcast: [self, mask]}
     check: torch_ascend_ops._ops.masked_fill:check_value
     compose: torch_ascend_ops._ops.masked_fill:filled_copy
+
+  - func: _ciou_forward(Tensor boxes, Tensor gtboxes, bool trans, str mode) -> (Tensor overlap, Tensor atan_sub)
+    doc: >
+      CANN's Complete IoU, as it is: identical boxes may give NaN, and on Ascend950 N must be a
+      multiple of 1024. `trans` means that the rows are centre and size; `mode` is "iou" or "iof".
+    kernel:
+      - socs: [Ascend950]
+        prototype: >
+          aclnnCIoU(const aclTensor *bBoxes, const aclTensor *gtBoxes, bool trans, bool isCross,
+          const char *mode, aclTensor *overlap, aclTensor *atanSub)
+        args: [boxes, gtboxes, trans, false, mode, overlap, atan_sub]
+      - prototype: >
+          aclop CIoU(const aclTensor *bboxes, const aclTensor *gtboxes, bool trans, bool is_cross,
+          const char *mode, bool atan_sub_flag, aclTensor *overlap, aclTensor *atan_sub)
+        args: [boxes, gtboxes, trans, false, mode, true, overlap, atan_sub]
+    shapes: {boxes: [4, N], gtboxes: [4, N], overlap: [1, N], atan_sub: [1, N]}
+    dtypes: {boxes: [float16, float32], gtboxes: boxes}
+    accepts: torch_ascend_ops._ops.npu_ciou:is_on_npu
+    compose: torch_ascend_ops._ops.ciou_formula:forward
+
+  - func: >
+      _ciou_backward(Tensor grad, Tensor boxes, Tensor gtboxes, Tensor atan_sub, bool trans, str mode)
+      -> (Tensor grad_boxes, Tensor grad_gtboxes)
+    doc: The gradient of `_ciou_forward`, with alpha held constant.
+    kernel: >
+      aclop CIoUGrad(const aclTensor *dy, const aclTensor *bboxes, const aclTensor *gtboxes,
+      const aclTensor *atan_sub, bool trans, bool is_cross, const char *mode,
+      aclTensor *dbboxes, aclTensor *dgtboxes)
+    args: [grad, boxes, gtboxes, atan_sub, trans, false, mode, grad_boxes, grad_gtboxes]
+    socs: [Ascend910A, Ascend910B, Ascend910_93]
+    shapes: {grad: [N], boxes: [4, N], gtboxes: [4, N], atan_sub: [1, N], grad_boxes: boxes, grad_gtboxes: boxes}
+    dtypes: {grad: float32, boxes: float32, gtboxes: float32, atan_sub: float32}
+    accepts: torch_ascend_ops._ops.npu_ciou:has_gradient_kernel
+    compose: torch_ascend_ops._ops.ciou_formula:backward
+
+  - func: _ciou(Tensor boxes, Tensor gtboxes, bool trans) -> (Tensor score, Tensor atan_sub)
+    doc: What `torch_ascend_ops.ciou` calls. Any N, and finite for identical and degenerate boxes.
+    shapes: {boxes: [4, N], gtboxes: [4, N], score: [N], atan_sub: [N]}
+    dtypes: {boxes: [float32, float64], gtboxes: boxes}
+    compose: torch_ascend_ops._ops.ciou:forward
+    backward:
+      call: torch_ascend_ops._ops.ciou:backward
+      args: [grad_score, boxes, gtboxes, atan_sub, trans]
+      gives: [boxes, gtboxes]
+
+  - func: >
+      npu::_npu_ciou(Tensor input, Tensor gtboxes, bool trans=False, bool is_cross=True, int mode=0,
+      bool atan_sub_flag=False) -> (Tensor, Tensor)
+    doc: >
+      What `torch_npu.npu_ciou` calls. The score is float16 if either input is. `is_cross` must be
+      False, and `mode=1` means intersection over the ground truth's area.
+    shapes: {input: [4, N], gtboxes: [4, N]}
+    dtypes: {input: [float16, float32], gtboxes: [float16, float32]}
+    outputs: torch_ascend_ops._ops.npu_ciou:outputs
+    compose: torch_ascend_ops._ops.npu_ciou:forward
+
+  - func: >
+      npu::npu_ciou_backward(Tensor grad, Tensor bboxes, Tensor gtboxes, Tensor? atan_sub,
+      bool trans=False, bool is_cross=True, int mode=0) -> (Tensor, Tensor)
+    doc: Unlike torch_npu's own, it works on Ascend950, and is right for `mode=1`.
+    shapes: {bboxes: [4, N], gtboxes: [4, N], atan_sub: [1, N], out0: bboxes, out1: gtboxes}
+    dtypes: {bboxes: [float16, float32], gtboxes: [float16, float32], out0: bboxes, out1: gtboxes}
+    compose: torch_ascend_ops._ops.npu_ciou:backward

@@ -10,7 +10,10 @@ import torch
 from torch import Tensor
 
 import torch_ascend_ops._operator as _support
+import torch_ascend_ops._ops.ciou as _ciou_module
+import torch_ascend_ops._ops.ciou_formula as _ciou_formula_module
 import torch_ascend_ops._ops.masked_fill as _masked_fill_module
+import torch_ascend_ops._ops.npu_ciou as _npu_ciou_module
 
 
 # aten::masked_fill_.Scalar
@@ -183,6 +186,512 @@ def _aten_masked_fill_Tensor_real(self: Tensor, mask: Tensor, value: Tensor) -> 
     return _masked_fill_module.filled_copy(self, mask, value)
 
 
+# torch_ascend_ops::_ciou_forward
+__ciou_forward_aclnnCIoU = _support.AclnnKernel(
+    "aclnnCIoU",
+    [
+        ("Tensor", "bBoxes"),
+        ("Tensor", "gtBoxes"),
+        ("bool", "trans"),
+        ("bool", "isCross"),
+        ("str", "mode"),
+        ("Tensor!", "overlap"),
+        ("Tensor!", "atanSub"),
+    ],
+)
+__ciou_forward_CIoU = _support.AclopKernel(
+    "CIoU",
+    [
+        ("Tensor", "bboxes"),
+        ("Tensor", "gtboxes"),
+        ("bool", "trans"),
+        ("bool", "is_cross"),
+        ("str", "mode"),
+        ("bool", "atan_sub_flag"),
+        ("Tensor!", "overlap"),
+        ("Tensor!", "atan_sub"),
+    ],
+)
+__ciou_forward_boxes_dtypes = {torch.float16, torch.float32}
+
+
+def __ciou_forward_check(
+    boxes: Tensor,
+    gtboxes: Tensor,
+    trans: bool,
+    mode: str,
+) -> None:
+    if boxes.dim() != 2:
+        _support.wrong_shape("torch_ascend_ops::_ciou_forward", "boxes", boxes, "[4, N]")
+    if gtboxes.dim() != 2:
+        _support.wrong_shape("torch_ascend_ops::_ciou_forward", "gtboxes", gtboxes, "[4, N]")
+    size_N = boxes.shape[-1]
+    if boxes.shape != (4, size_N):
+        _support.wrong_shape(
+            "torch_ascend_ops::_ciou_forward",
+            "boxes",
+            boxes,
+            "[4, N]",
+            (4, size_N),
+        )
+    if gtboxes.shape != (4, size_N):
+        _support.wrong_shape(
+            "torch_ascend_ops::_ciou_forward",
+            "gtboxes",
+            gtboxes,
+            "[4, N]",
+            (4, size_N),
+        )
+
+
+def __ciou_forward_outputs(
+    boxes: Tensor,
+    gtboxes: Tensor,
+    trans: bool,
+    mode: str,
+) -> Any:
+    size_N = boxes.shape[-1]
+    overlap = boxes.new_empty((1, size_N), dtype=boxes.dtype)
+    atan_sub = boxes.new_empty((1, size_N), dtype=boxes.dtype)
+    return overlap, atan_sub
+
+
+def __ciou_forward_fake(
+    boxes: Tensor,
+    gtboxes: Tensor,
+    trans: bool,
+    mode: str,
+) -> tuple[Tensor, Tensor]:
+    __ciou_forward_check(boxes, gtboxes, trans, mode)
+    overlap, atan_sub = __ciou_forward_outputs(boxes, gtboxes, trans, mode)
+    return overlap, atan_sub
+
+
+def __ciou_forward_real(
+    boxes: Tensor,
+    gtboxes: Tensor,
+    trans: bool,
+    mode: str,
+) -> tuple[Tensor, Tensor]:
+    __ciou_forward_check(boxes, gtboxes, trans, mode)
+    if (
+        boxes.dtype in __ciou_forward_boxes_dtypes
+        and gtboxes.dtype is boxes.dtype
+        and _npu_ciou_module.is_on_npu(boxes, gtboxes, trans, mode)
+    ):
+        if _support.soc_family() in ("Ascend950",):
+            overlap, atan_sub = __ciou_forward_outputs(boxes, gtboxes, trans, mode)
+            __ciou_forward_aclnnCIoU(boxes, gtboxes, trans, False, mode, overlap, atan_sub)
+            return overlap, atan_sub
+        overlap, atan_sub = __ciou_forward_outputs(boxes, gtboxes, trans, mode)
+        __ciou_forward_CIoU(
+            boxes.contiguous(),
+            gtboxes.contiguous(),
+            trans,
+            False,
+            mode,
+            True,
+            overlap,
+            atan_sub,
+        )
+        return overlap, atan_sub
+    return _ciou_formula_module.forward(boxes, gtboxes, trans, mode)
+
+
+# torch_ascend_ops::_ciou_backward
+__ciou_backward_CIoUGrad = _support.AclopKernel(
+    "CIoUGrad",
+    [
+        ("Tensor", "dy"),
+        ("Tensor", "bboxes"),
+        ("Tensor", "gtboxes"),
+        ("Tensor", "atan_sub"),
+        ("bool", "trans"),
+        ("bool", "is_cross"),
+        ("str", "mode"),
+        ("Tensor!", "dbboxes"),
+        ("Tensor!", "dgtboxes"),
+    ],
+)
+
+
+def __ciou_backward_check(
+    grad: Tensor,
+    boxes: Tensor,
+    gtboxes: Tensor,
+    atan_sub: Tensor,
+    trans: bool,
+    mode: str,
+) -> None:
+    if grad.dim() != 1:
+        _support.wrong_shape("torch_ascend_ops::_ciou_backward", "grad", grad, "[N]")
+    if boxes.dim() != 2:
+        _support.wrong_shape("torch_ascend_ops::_ciou_backward", "boxes", boxes, "[4, N]")
+    if gtboxes.dim() != 2:
+        _support.wrong_shape("torch_ascend_ops::_ciou_backward", "gtboxes", gtboxes, "[4, N]")
+    if atan_sub.dim() != 2:
+        _support.wrong_shape("torch_ascend_ops::_ciou_backward", "atan_sub", atan_sub, "[1, N]")
+    size_N = grad.shape[-1]
+    if grad.shape != (size_N,):
+        _support.wrong_shape("torch_ascend_ops::_ciou_backward", "grad", grad, "[N]", (size_N,))
+    if boxes.shape != (4, size_N):
+        _support.wrong_shape(
+            "torch_ascend_ops::_ciou_backward",
+            "boxes",
+            boxes,
+            "[4, N]",
+            (4, size_N),
+        )
+    if gtboxes.shape != (4, size_N):
+        _support.wrong_shape(
+            "torch_ascend_ops::_ciou_backward",
+            "gtboxes",
+            gtboxes,
+            "[4, N]",
+            (4, size_N),
+        )
+    if atan_sub.shape != (1, size_N):
+        _support.wrong_shape(
+            "torch_ascend_ops::_ciou_backward",
+            "atan_sub",
+            atan_sub,
+            "[1, N]",
+            (1, size_N),
+        )
+
+
+def __ciou_backward_outputs(
+    grad: Tensor,
+    boxes: Tensor,
+    gtboxes: Tensor,
+    atan_sub: Tensor,
+    trans: bool,
+    mode: str,
+) -> Any:
+    grad_boxes = grad.new_empty(boxes.shape, dtype=grad.dtype)
+    grad_gtboxes = grad.new_empty(boxes.shape, dtype=grad.dtype)
+    return grad_boxes, grad_gtboxes
+
+
+def __ciou_backward_fake(
+    grad: Tensor,
+    boxes: Tensor,
+    gtboxes: Tensor,
+    atan_sub: Tensor,
+    trans: bool,
+    mode: str,
+) -> tuple[Tensor, Tensor]:
+    __ciou_backward_check(grad, boxes, gtboxes, atan_sub, trans, mode)
+    grad_boxes, grad_gtboxes = __ciou_backward_outputs(
+        grad,
+        boxes,
+        gtboxes,
+        atan_sub,
+        trans,
+        mode,
+    )
+    return grad_boxes, grad_gtboxes
+
+
+def __ciou_backward_real(
+    grad: Tensor,
+    boxes: Tensor,
+    gtboxes: Tensor,
+    atan_sub: Tensor,
+    trans: bool,
+    mode: str,
+) -> tuple[Tensor, Tensor]:
+    __ciou_backward_check(grad, boxes, gtboxes, atan_sub, trans, mode)
+    if (
+        grad.dtype is torch.float32
+        and boxes.dtype is torch.float32
+        and gtboxes.dtype is torch.float32
+        and atan_sub.dtype is torch.float32
+        and _npu_ciou_module.has_gradient_kernel(grad, boxes, gtboxes, atan_sub, trans, mode)
+    ):
+        if _support.soc_family() in ("Ascend910A", "Ascend910B", "Ascend910_93"):
+            grad_boxes, grad_gtboxes = __ciou_backward_outputs(
+                grad,
+                boxes,
+                gtboxes,
+                atan_sub,
+                trans,
+                mode,
+            )
+            __ciou_backward_CIoUGrad(
+                grad.contiguous(),
+                boxes.contiguous(),
+                gtboxes.contiguous(),
+                atan_sub.contiguous(),
+                trans,
+                False,
+                mode,
+                grad_boxes,
+                grad_gtboxes,
+            )
+            return grad_boxes, grad_gtboxes
+    return _ciou_formula_module.backward(grad, boxes, gtboxes, atan_sub, trans, mode)
+
+
+# torch_ascend_ops::_ciou
+__ciou_boxes_dtypes = {torch.float32, torch.float64}
+
+
+def __ciou_check(boxes: Tensor, gtboxes: Tensor, trans: bool) -> None:
+    if boxes.dim() != 2:
+        _support.wrong_shape("torch_ascend_ops::_ciou", "boxes", boxes, "[4, N]")
+    if gtboxes.dim() != 2:
+        _support.wrong_shape("torch_ascend_ops::_ciou", "gtboxes", gtboxes, "[4, N]")
+    size_N = boxes.shape[-1]
+    if boxes.shape != (4, size_N):
+        _support.wrong_shape("torch_ascend_ops::_ciou", "boxes", boxes, "[4, N]", (4, size_N))
+    if gtboxes.shape != (4, size_N):
+        _support.wrong_shape(
+            "torch_ascend_ops::_ciou",
+            "gtboxes",
+            gtboxes,
+            "[4, N]",
+            (4, size_N),
+        )
+    if not (boxes.dtype in __ciou_boxes_dtypes and gtboxes.dtype is boxes.dtype):
+        _support.refuse(
+            "torch_ascend_ops::_ciou",
+            "boxes: float32, float64; gtboxes: as boxes",
+            boxes=boxes,
+            gtboxes=gtboxes,
+        )
+
+
+def __ciou_outputs(boxes: Tensor, gtboxes: Tensor, trans: bool) -> Any:
+    size_N = boxes.shape[-1]
+    score = boxes.new_empty((size_N,), dtype=boxes.dtype)
+    atan_sub = boxes.new_empty((size_N,), dtype=boxes.dtype)
+    return score, atan_sub
+
+
+def __ciou_fake(boxes: Tensor, gtboxes: Tensor, trans: bool) -> tuple[Tensor, Tensor]:
+    __ciou_check(boxes, gtboxes, trans)
+    score, atan_sub = __ciou_outputs(boxes, gtboxes, trans)
+    return score, atan_sub
+
+
+def __ciou_real(boxes: Tensor, gtboxes: Tensor, trans: bool) -> tuple[Tensor, Tensor]:
+    __ciou_check(boxes, gtboxes, trans)
+    return _ciou_module.forward(boxes, gtboxes, trans)
+
+
+def __ciou_setup(ctx: Any, inputs: Any, output: Any) -> None:
+    (boxes, gtboxes, trans) = inputs
+    (_, atan_sub) = output
+    ctx.save_for_backward(boxes, gtboxes, atan_sub)
+    ctx.others = (trans,)
+    ctx.mark_non_differentiable(atan_sub)
+
+
+def __ciou_gradients(ctx: Any, grad_score: Tensor, grad_atan_sub: Tensor) -> Any:
+    (boxes, gtboxes, atan_sub) = ctx.saved_tensors
+    (trans,) = ctx.others
+    grad_boxes, grad_gtboxes = _ciou_module.backward(
+        grad_score,
+        boxes,
+        gtboxes,
+        atan_sub,
+        trans,
+    )
+    return (grad_boxes, grad_gtboxes, None)
+
+
+# npu::_npu_ciou
+_npu__npu_ciou_input_dtypes = {torch.float16, torch.float32}
+_npu__npu_ciou_gtboxes_dtypes = {torch.float16, torch.float32}
+_npu__npu_ciou_original = _support.Original()
+
+
+def _npu__npu_ciou_check(
+    input: Tensor,
+    gtboxes: Tensor,
+    trans: bool = False,
+    is_cross: bool = True,
+    mode: int = 0,
+    atan_sub_flag: bool = False,
+) -> None:
+    if input.dim() != 2:
+        _support.wrong_shape("npu::_npu_ciou", "input", input, "[4, N]")
+    if gtboxes.dim() != 2:
+        _support.wrong_shape("npu::_npu_ciou", "gtboxes", gtboxes, "[4, N]")
+    size_N = input.shape[-1]
+    if input.shape != (4, size_N):
+        _support.wrong_shape("npu::_npu_ciou", "input", input, "[4, N]", (4, size_N))
+    if gtboxes.shape != (4, size_N):
+        _support.wrong_shape("npu::_npu_ciou", "gtboxes", gtboxes, "[4, N]", (4, size_N))
+    if not (
+        input.dtype in _npu__npu_ciou_input_dtypes
+        and gtboxes.dtype in _npu__npu_ciou_gtboxes_dtypes
+    ):
+        _support.refuse(
+            "npu::_npu_ciou",
+            "input: float16, float32; gtboxes: float16, float32",
+            input=input,
+            gtboxes=gtboxes,
+        )
+
+
+def _npu__npu_ciou_outputs(
+    input: Tensor,
+    gtboxes: Tensor,
+    trans: bool = False,
+    is_cross: bool = True,
+    mode: int = 0,
+    atan_sub_flag: bool = False,
+) -> Any:
+    return _npu_ciou_module.outputs(input, gtboxes, trans, is_cross, mode, atan_sub_flag)
+
+
+def _npu__npu_ciou_fake(
+    input: Tensor,
+    gtboxes: Tensor,
+    trans: bool = False,
+    is_cross: bool = True,
+    mode: int = 0,
+    atan_sub_flag: bool = False,
+) -> tuple[Tensor, Tensor]:
+    _npu__npu_ciou_check(input, gtboxes, trans, is_cross, mode, atan_sub_flag)
+    out0, out1 = _npu__npu_ciou_outputs(
+        input,
+        gtboxes,
+        trans,
+        is_cross,
+        mode,
+        atan_sub_flag,
+    )
+    return out0, out1
+
+
+def _npu__npu_ciou_real(
+    input: Tensor,
+    gtboxes: Tensor,
+    trans: bool = False,
+    is_cross: bool = True,
+    mode: int = 0,
+    atan_sub_flag: bool = False,
+) -> tuple[Tensor, Tensor]:
+    if _support.needs_torch_npu(input, gtboxes):
+        return _npu__npu_ciou_original(input, gtboxes, trans, is_cross, mode, atan_sub_flag)
+    _npu__npu_ciou_check(input, gtboxes, trans, is_cross, mode, atan_sub_flag)
+    return _npu_ciou_module.forward(input, gtboxes, trans, is_cross, mode, atan_sub_flag)
+
+
+# npu::npu_ciou_backward
+_npu_npu_ciou_backward_bboxes_dtypes = {torch.float16, torch.float32}
+_npu_npu_ciou_backward_gtboxes_dtypes = {torch.float16, torch.float32}
+_npu_npu_ciou_backward_original = _support.Original()
+
+
+def _npu_npu_ciou_backward_check(
+    grad: Tensor,
+    bboxes: Tensor,
+    gtboxes: Tensor,
+    atan_sub: Tensor | None,
+    trans: bool = False,
+    is_cross: bool = True,
+    mode: int = 0,
+) -> None:
+    if bboxes.dim() != 2:
+        _support.wrong_shape("npu::npu_ciou_backward", "bboxes", bboxes, "[4, N]")
+    if gtboxes.dim() != 2:
+        _support.wrong_shape("npu::npu_ciou_backward", "gtboxes", gtboxes, "[4, N]")
+    size_N = bboxes.shape[-1]
+    if bboxes.shape != (4, size_N):
+        _support.wrong_shape("npu::npu_ciou_backward", "bboxes", bboxes, "[4, N]", (4, size_N))
+    if gtboxes.shape != (4, size_N):
+        _support.wrong_shape(
+            "npu::npu_ciou_backward",
+            "gtboxes",
+            gtboxes,
+            "[4, N]",
+            (4, size_N),
+        )
+    if atan_sub is not None and atan_sub.shape != (1, size_N):
+        _support.wrong_shape(
+            "npu::npu_ciou_backward",
+            "atan_sub",
+            atan_sub,
+            "[1, N]",
+            (1, size_N),
+        )
+    if not (
+        bboxes.dtype in _npu_npu_ciou_backward_bboxes_dtypes
+        and gtboxes.dtype in _npu_npu_ciou_backward_gtboxes_dtypes
+    ):
+        _support.refuse(
+            "npu::npu_ciou_backward",
+            "bboxes: float16, float32; gtboxes: float16, float32",
+            grad=grad,
+            bboxes=bboxes,
+            gtboxes=gtboxes,
+            atan_sub=atan_sub,
+        )
+
+
+def _npu_npu_ciou_backward_outputs(
+    grad: Tensor,
+    bboxes: Tensor,
+    gtboxes: Tensor,
+    atan_sub: Tensor | None,
+    trans: bool = False,
+    is_cross: bool = True,
+    mode: int = 0,
+) -> Any:
+    out0 = grad.new_empty(bboxes.shape, dtype=bboxes.dtype)
+    out1 = grad.new_empty(gtboxes.shape, dtype=gtboxes.dtype)
+    return out0, out1
+
+
+def _npu_npu_ciou_backward_fake(
+    grad: Tensor,
+    bboxes: Tensor,
+    gtboxes: Tensor,
+    atan_sub: Tensor | None,
+    trans: bool = False,
+    is_cross: bool = True,
+    mode: int = 0,
+) -> tuple[Tensor, Tensor]:
+    _npu_npu_ciou_backward_check(grad, bboxes, gtboxes, atan_sub, trans, is_cross, mode)
+    out0, out1 = _npu_npu_ciou_backward_outputs(
+        grad,
+        bboxes,
+        gtboxes,
+        atan_sub,
+        trans,
+        is_cross,
+        mode,
+    )
+    return out0, out1
+
+
+def _npu_npu_ciou_backward_real(
+    grad: Tensor,
+    bboxes: Tensor,
+    gtboxes: Tensor,
+    atan_sub: Tensor | None,
+    trans: bool = False,
+    is_cross: bool = True,
+    mode: int = 0,
+) -> tuple[Tensor, Tensor]:
+    if _support.needs_torch_npu(grad, bboxes, gtboxes, atan_sub):
+        return _npu_npu_ciou_backward_original(
+            grad,
+            bboxes,
+            gtboxes,
+            atan_sub,
+            trans,
+            is_cross,
+            mode,
+        )
+    _npu_npu_ciou_backward_check(grad, bboxes, gtboxes, atan_sub, trans, is_cross, mode)
+    return _npu_ciou_module.backward(grad, bboxes, gtboxes, atan_sub, trans, is_cross, mode)
+
+
 OPERATORS = (
     _support.Operator(
         namespace="aten",
@@ -211,5 +720,39 @@ OPERATORS = (
         kernel=_aten_masked_fill_Tensor_real,
         fake=_aten_masked_fill_Tensor_fake,
         original=_aten_masked_fill_Tensor_original,
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_ciou_forward(Tensor boxes, Tensor gtboxes, bool trans, str mode) -> (Tensor overlap, Tensor atan_sub)",
+        kernel=__ciou_forward_real,
+        fake=__ciou_forward_fake,
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_ciou_backward(Tensor grad, Tensor boxes, Tensor gtboxes, Tensor atan_sub, bool trans, str mode) -> (Tensor grad_boxes, Tensor grad_gtboxes)",
+        kernel=__ciou_backward_real,
+        fake=__ciou_backward_fake,
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_ciou(Tensor boxes, Tensor gtboxes, bool trans) -> (Tensor score, Tensor atan_sub)",
+        kernel=__ciou_real,
+        fake=__ciou_fake,
+        setup_context=__ciou_setup,
+        backward=__ciou_gradients,
+    ),
+    _support.Operator(
+        namespace="npu",
+        schema="_npu_ciou(Tensor input, Tensor gtboxes, bool trans=False, bool is_cross=True, int mode=0, bool atan_sub_flag=False) -> (Tensor, Tensor)",
+        kernel=_npu__npu_ciou_real,
+        fake=_npu__npu_ciou_fake,
+        original=_npu__npu_ciou_original,
+    ),
+    _support.Operator(
+        namespace="npu",
+        schema="npu_ciou_backward(Tensor grad, Tensor bboxes, Tensor gtboxes, Tensor? atan_sub, bool trans=False, bool is_cross=True, int mode=0) -> (Tensor, Tensor)",
+        kernel=_npu_npu_ciou_backward_real,
+        fake=_npu_npu_ciou_backward_fake,
+        original=_npu_npu_ciou_backward_original,
     ),
 )

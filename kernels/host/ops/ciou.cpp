@@ -1,0 +1,197 @@
+// aclnnCIoU, on Ascend950, and the aclop operators CIoU and CIoUGrad below it.
+#include <array>
+
+#include "common/parallel.h"
+#include "common/simd.h"
+#include "host/aclnn/aclop.h"
+#include "host/aclnn/checks.h"
+#include "host/aclnn/executor.h"
+#include "host/ops/ciou_math.h"
+#include "host/runtime/devices.h"
+
+namespace ascend::host::ciou {
+namespace {
+
+constexpr int64_t kBlock = 256;
+constexpr int64_t kGrain = 1 << 14;
+constexpr int64_t kColumnMultiple = 1024;
+
+// Up to kBlock columns of a tensor as float32. Working on copies keeps one loop for every dtype
+// and stride, and tells the compiler that nothing aliases.
+template <int kRows>
+struct Block {
+  alignas(64) float rows[kRows][kBlock];
+
+  Block() = default;
+
+  Block(const aclTensor& tensor, int64_t begin, int64_t count) {
+    for_each_row(tensor, begin, [=](const auto* from, int64_t step, float* to) {
+      if (step == 1) return void(std::copy_n(from, count, to));
+      for (int64_t i = 0; i < count; ++i) to[i] = from[i * step];
+    });
+  }
+
+  void store(const aclTensor& tensor, int64_t begin, int64_t count) {
+    for_each_row(tensor, begin, [=](auto* to, int64_t step, const float* from) {
+      using T = std::remove_pointer_t<decltype(to)>;
+      if constexpr (std::is_same_v<T, float>) {
+        if (step == 1) return void(std::copy_n(from, count, to));
+      }
+      for (int64_t i = 0; i < count; ++i) to[i * step] = T(from[i]);
+    });
+  }
+
+  template <bool kCentered>
+  Box box(int64_t i) const {
+    return {to_span<kCentered>(rows[0][i], rows[2][i]), to_span<kCentered>(rows[1][i], rows[3][i])};
+  }
+
+  void set(int64_t i, Box box) {
+    rows[0][i] = box.x.low, rows[1][i] = box.y.low, rows[2][i] = box.x.high,
+    rows[3][i] = box.y.high;
+  }
+
+ private:
+  template <class Move>
+  void for_each_row(const aclTensor& tensor, int64_t begin, const Move& move) {
+    const int64_t step = tensor.strides.back();
+    for (int row = 0; row < kRows; ++row) {
+      const int64_t offset = row * tensor.strides.front() + begin * step;
+      if (tensor.dtype == ACL_FLOAT) {
+        move(tensor.data<float>() + offset, step, rows[row]);
+      } else {
+        move(tensor.data<Half>() + offset, step, rows[row]);
+      }
+    }
+  }
+};
+
+// Calls body(centered, begin, count) on each block, with `centered` as a compile-time constant.
+template <class Body>
+void for_each_block(int64_t columns, bool centered, const Body& body) {
+  parallel_for(columns, kGrain, [&](int64_t begin, int64_t end) {
+    for (; begin < end; begin += kBlock) {
+      const int64_t count = std::min(kBlock, end - begin);
+      vectorized([&] {
+        centered ? body(std::true_type{}, begin, count) : body(std::false_type{}, begin, count);
+      });
+    }
+  });
+}
+
+struct Forward {
+  const aclTensor &boxes, &truth, &overlap, &atan_sub;
+  bool centered, over_truth;
+
+  void check() const {
+    check_dtype("bBoxes", boxes, {ACL_FLOAT, ACL_FLOAT16});
+    const int64_t columns = boxes.rank() == 2 ? boxes.shape[1] : 0;
+    for (const aclTensor* tensor : {&truth, &overlap, &atan_sub}) {
+      if (tensor->dtype != boxes.dtype) fail(ACLNN_ERR_PARAM_INVALID, "the dtypes differ");
+    }
+    check_shape("bBoxes", boxes, {4, columns});
+    check_shape("gtBoxes", truth, {4, columns});
+    check_shape("overlap", overlap, {1, columns});
+    check_shape("atanSub", atan_sub, {1, columns});
+  }
+
+  void run() const {
+    for_each_block(boxes.shape[1], centered, [&](auto is_centered, int64_t begin, int64_t count) {
+      const Block<4> b(boxes, begin, count), g(truth, begin, count);
+      Block<1> scores, angles;
+      const bool iof = over_truth;
+      for (int64_t i = 0; i < count; ++i) {
+        const Score result = score(b.box<is_centered>(i), g.box<is_centered>(i), iof);
+        scores.rows[0][i] = result.overlap;
+        angles.rows[0][i] = result.atan_sub;
+      }
+      scores.store(overlap, begin, count);
+      angles.store(atan_sub, begin, count);
+    });
+  }
+};
+
+// Returns whether the mode is "iof".
+bool check_options(bool is_cross, const Argument::Text& mode) {
+  if (is_cross) fail(ACLNN_ERR_PARAM_INVALID, "no kernel implements is_cross=True");
+  if (mode != "iou" && mode != "iof") fail(ACLNN_ERR_PARAM_INVALID, "mode must be iou or iof");
+  return mode == "iof";
+}
+
+bool check_options(const AclopCall& call) {
+  return check_options(call.attribute("is_cross", true),
+                       call.attribute("mode", Argument::Text("iou")));
+}
+
+const AclopKernel kForward("CIoU", 2, 2, [](const AclopCall& call) {
+  const Forward forward{call.inputs[0],
+                        call.inputs[1],
+                        call.outputs[0],
+                        call.outputs[1],
+                        call.attribute("trans", false),
+                        check_options(call)};
+  forward.check();
+  forward.run();
+});
+
+// As in CANN, the mode is ignored: this is always the gradient for "iou".
+const AclopKernel kBackward("CIoUGrad", 4, 2, [](const AclopCall& call) {
+  check_options(call);
+  const auto &in = call.inputs, &out = call.outputs;
+  const aclTensor &upstream = in[0], &boxes = in[1], &truth = in[2], &atan_sub = in[3];
+  const int64_t columns = upstream.numel();
+  check_shape("dy", upstream, {columns});
+  check_shape("atan_sub", atan_sub, {1, columns});
+  for (const aclTensor* tensor : {&boxes, &truth, &out[0], &out[1]})
+    check_shape("a box tensor", *tensor, {4, columns});
+  for (const aclTensor* tensor : {&upstream, &boxes, &truth, &atan_sub, &out[0], &out[1]})
+    check_dtype("a tensor", *tensor, {ACL_FLOAT});
+
+  for_each_block(
+      columns, call.attribute("trans", false), [&](auto is_centered, int64_t begin, int64_t count) {
+        const Block<4> b(boxes, begin, count), g(truth, begin, count);
+        const Block<1> d(upstream, begin, count), angles(atan_sub, begin, count);
+        Block<4> db, dg;
+        for (int64_t i = 0; i < count; ++i) {
+          const Gradients result = gradients<is_centered>(
+              b.box<is_centered>(i), g.box<is_centered>(i), angles.rows[0][i], d.rows[0][i]);
+          db.set(i, result.b);
+          dg.set(i, result.g);
+        }
+        db.store(call.outputs[0], begin, count);
+        dg.store(call.outputs[1], begin, count);
+      });
+});
+
+}  // namespace
+}  // namespace ascend::host::ciou
+
+using namespace ascend::host;
+
+extern "C" aclnnStatus aclnnCIoUGetWorkspaceSize(const aclTensor* bBoxes, const aclTensor* gtBoxes,
+                                                 bool trans, bool isCross, const char* mode,
+                                                 aclTensor* overlap, aclTensor* atanSub,
+                                                 uint64_t* workspace_size,
+                                                 aclOpExecutor** executor) {
+  return plan("aclnnCIoU", {bBoxes, gtBoxes, trans, isCross, mode, overlap, atanSub},
+              workspace_size, executor, [=] {
+                if (!is_950()) fail(ACLNN_ERR_RUNTIME_ERROR, "only Ascend950 has this operator");
+                check_not_null(bBoxes, gtBoxes, overlap, atanSub);
+                for (const aclTensor* tensor :
+                     std::array<const aclTensor*, 4>{bBoxes, gtBoxes, overlap, atanSub}) {
+                  if (tensor->format != ACL_FORMAT_ND)
+                    fail(ACLNN_ERR_PARAM_INVALID, "the format must be ND");
+                }
+                const bool over_truth =
+                    ciou::check_options(isCross, mode ? Argument::Text(mode) : std::nullopt);
+                const ciou::Forward forward{*bBoxes,  *gtBoxes, *overlap,
+                                            *atanSub, trans,    over_truth};
+                forward.check();
+                if (bBoxes->shape[1] % ciou::kColumnMultiple != 0) {
+                  fail(ACLNN_ERR_PARAM_INVALID, "the number of boxes, ", bBoxes->shape[1],
+                       ", is not a multiple of 1024");
+                }
+                return Work{[=](void*) { forward.run(); }};
+              });
+}
+ACLNN_PHASE_TWO(aclnnCIoU)
