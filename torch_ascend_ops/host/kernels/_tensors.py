@@ -1,5 +1,15 @@
-"""What the indexing, shape and matrix kernels share."""
+"""What the indexing, scatter and shape kernels share."""
 
 import torch
+from torch import Tensor
 
 WIDE_UNSIGNED = frozenset({torch.uint16, torch.uint32, torch.uint64})
+
+
+def subscripts(self: Tensor, indices: list[Tensor]) -> list[Tensor | None]:
+    """A tensor list has no NULL, so torch_npu writes `:` as an empty tensor of `self`'s dtype."""
+    is_colon = [index.shape == (0,) and index.dtype == self.dtype for index in indices]
+    # At least one is a real index, so then the selection is empty, whichever it is.
+    if all(is_colon):
+        return list(indices)
+    return [None if colon else index for index, colon in zip(indices, is_colon, strict=True)]

@@ -1,23 +1,21 @@
 """Selecting and gathering."""
 
+from typing import Any
+
+import numpy as np
 import torch
 from torch import Tensor
 
-from .._dtype_sets import ALL, BOOL, INDICES, REALS
-from .._kernel import kernel, store_resized
-from .._types import Out
-from ._tensors import WIDE_UNSIGNED
-
-
-def _subscripts(indices: list[Tensor]) -> list[Tensor | None]:
-    """A tensor list has no NULL, so an index of shape [0] stands for a whole dimension."""
-    return [None if index.shape == (0,) else index for index in indices]
+from .._dtype_sets import ALL, BOOL, DOUBLE, INDICES, REALS
+from .._kernel import kernel, store, store_resized
+from .._types import Int32, Out
+from ._tensors import WIDE_UNSIGNED, subscripts
 
 
 @kernel(dtypes=REALS | BOOL, reads_values=True)
 def aclnnIndex(self: Tensor, indices: list[Tensor], out: Out) -> None:
     if out.numel():
-        out.copy_(torch.ops.aten.index.Tensor(self, _subscripts(indices)))
+        store(out, torch.ops.aten.index.Tensor(self, subscripts(self, indices)))
 
 
 @kernel(dtypes={"self": ALL | WIDE_UNSIGNED, "index": INDICES})
@@ -43,3 +41,55 @@ def aclnnNonzero(self: Tensor, out: Out) -> None:
 @kernel(dtypes=REALS | BOOL | WIDE_UNSIGNED, reads_values=True)
 def aclnnNonzeroV2(self: Tensor, out: Out) -> None:
     store_resized(out, self.nonzero().T)
+
+
+@kernel(dtypes={"self": ALL, "index": INDICES})
+def aclnnGatherV3(self: Tensor, dim: int, index: Tensor, batch_dims: int, mode: int) -> Tensor:
+    if batch_dims:
+        pairs = zip(self, index, strict=True)
+        dim = dim % self.dim() - 1
+        return torch.stack([aclnnGatherV3(x, dim, i, batch_dims - 1, mode) for x, i in pairs])
+    return self.index_select(dim, index.flatten()).unflatten(dim, index.shape or (1,))
+
+
+@kernel(dtypes={"self": ALL | WIDE_UNSIGNED, "index": INDICES})
+def aclnnTake(self: Tensor, index: Tensor) -> Tensor:
+    return self.take(index.long())
+
+
+@kernel(dtypes=INDICES)
+def aclnnOneHot(self: Tensor, classes: Int32, on: Tensor, off: Tensor, axis: int) -> Tensor:
+    """An index outside the classes gives a row that is all `off`."""
+    is_hot = self.unsqueeze(-1) == torch.arange(classes, device=self.device)
+    return torch.where(is_hot, on, off).movedim(-1, axis)
+
+
+@kernel(dtypes=(ALL | WIDE_UNSIGNED) - DOUBLE - {torch.complex128})
+def aclnnStridedSlice(
+    self: Tensor,
+    begin: list[int],
+    end: list[int],
+    strides: list[int],
+    begin_mask: int,
+    end_mask: int,
+    ellipsis_mask: int,
+    new_axis_mask: int,
+    shrink_axis_mask: int,
+) -> Tensor:
+    """TensorFlow's strided_slice: bit i of a mask says what subscript i is."""
+    items: list[Any] = []
+    for position, (start, stop, step) in enumerate(zip(begin, end, strides, strict=True)):
+        bit = 1 << position
+        if ellipsis_mask & bit:
+            items.append(...)
+        elif new_axis_mask & bit:
+            items.append(None)
+        elif shrink_axis_mask & bit:
+            items.append(start)
+        else:
+            items.append(
+                slice(None if begin_mask & bit else start, None if end_mask & bit else stop, step)
+            )
+    # NumPy takes negative steps, which torch does not.
+    positions = np.arange(self.numel()).reshape(self.shape)[tuple(items)]
+    return self.take(torch.tensor(np.array(positions), device=self.device))

@@ -3,10 +3,13 @@
 import torch
 from torch import Tensor
 
-from .._dtype_sets import ALL, BOOL, FLOATS, INTEGERS
-from .._kernel import kernel
-from .._types import Out, Scalar
+from .._dtype_sets import ALL, BOOL, FLOATS, INDICES, INTEGERS, REALS
+from .._kernel import kernel, store
+from .._types import Out, OutList, Scalar
 from ._tensors import WIDE_UNSIGNED
+
+_TRIANGLES = REALS | BOOL | WIDE_UNSIGNED
+_REPEATS = {"self": FLOATS | INTEGERS | BOOL, "repeats": {torch.int64}}
 
 
 @kernel(dtypes=ALL - {torch.complex128})
@@ -37,3 +40,94 @@ def aclnnRepeat(self: Tensor, repeats: list[int]) -> Tensor:
 @kernel(dtypes=ALL | WIDE_UNSIGNED)
 def aclnnConstantPadNd(self: Tensor, pad: list[int], value: Scalar) -> Tensor:
     return torch.constant_pad_nd(self, pad, value)
+
+
+@kernel(dtypes=FLOATS)
+def aclnnChunkCat(tensors: list[Tensor], dim: int, chunks: int) -> Tensor:
+    return torch._chunk_cat(tensors, dim, chunks)
+
+
+@kernel(dtypes=ALL)
+def aclnnSplitWithSize(self: Tensor, sizes: list[int], dim: int, out: OutList) -> None:
+    for pair in zip(out, self.split_with_sizes(sizes, dim), strict=True):
+        store(*pair)
+
+
+@kernel(dtypes=_REPEATS)
+def aclnnRepeatInterleave(self: Tensor, repeats: Tensor, size: int) -> Tensor:
+    return self.repeat_interleave(repeats, output_size=size)
+
+
+@kernel(dtypes=_REPEATS)
+def aclnnRepeatInterleaveWithDim(self: Tensor, repeats: Tensor, dim: int, size: int) -> Tensor:
+    return self.repeat_interleave(repeats, dim, output_size=size)
+
+
+@kernel(dtypes=_REPEATS)
+def aclnnRepeatInterleaveInt(self: Tensor, repeats: int, size: int) -> Tensor:
+    return self.repeat_interleave(repeats)
+
+
+@kernel(dtypes=_REPEATS)
+def aclnnRepeatInterleaveIntWithDim(self: Tensor, repeats: int, dim: int, size: int) -> Tensor:
+    return self.repeat_interleave(repeats, dim)
+
+
+@kernel(dtypes=INDICES)
+def aclnnRepeatInterleaveTensor(repeats: Tensor, size: int) -> Tensor:
+    return torch.repeat_interleave(repeats, output_size=size)
+
+
+@kernel(dtypes={"grad": FLOATS, "repeats": INDICES})
+def aclnnRepeatInterleaveGrad(grad: Tensor, repeats: Tensor, dim: int, out: Out) -> None:
+    sources = torch.repeat_interleave(repeats.expand(out.shape[dim]), output_size=grad.shape[dim])
+    out.zero_().index_add_(dim, sources, grad)
+
+
+@kernel(dtypes=_TRIANGLES)
+def aclnnTril(self: Tensor, diagonal: int) -> Tensor:
+    return self.tril(diagonal)
+
+
+@kernel(dtypes=_TRIANGLES)
+def aclnnTriu(self: Tensor, diagonal: int) -> Tensor:
+    return self.triu(diagonal)
+
+
+@kernel(dtypes=_TRIANGLES)
+def aclnnInplaceTril(self: Out, diagonal: int) -> None:
+    self.tril_(diagonal)
+
+
+@kernel(dtypes=_TRIANGLES)
+def aclnnInplaceTriu(self: Out, diagonal: int) -> None:
+    self.triu_(diagonal)
+
+
+@kernel(dtypes=ALL)
+def aclnnChannelShuffle(self: Tensor, groups: int) -> Tensor:
+    return torch.channel_shuffle(self, groups)
+
+
+@kernel(dtypes=FLOATS)
+def aclnnIm2col(
+    self: Tensor, window: list[int], dilation: list[int], padding: list[int], stride: list[int]
+) -> Tensor:
+    return torch.ops.aten.im2col(self, window, dilation, padding, stride)
+
+
+@kernel()
+def aclnnIm2colBackward(
+    grad: Tensor,
+    size: list[int],
+    window: list[int],
+    dilation: list[int],
+    padding: list[int],
+    stride: list[int],
+) -> Tensor:
+    return torch.ops.aten.col2im(grad, size, window, dilation, padding, stride)
+
+
+@kernel(dtypes=FLOATS)
+def aclnnUnfoldGrad(grad: Tensor, shape: list[int], dim: int, size: int, step: int) -> Tensor:
+    return torch.ops.aten.unfold_backward(grad, shape, dim, size, step)

@@ -1,0 +1,112 @@
+"""Decompositions, solvers, distances and the short-time Fourier transform.
+
+torch_npu builds its FFTs from matrix products, and sends most other linear algebra to the CPU.
+"""
+
+import math
+
+import torch
+from torch import Tensor
+
+from .._dtype_sets import ALL, BOOL, COMPLEX, DOUBLE, FLOATS
+from .._kernel import kernel, store
+from .._types import Float32, Out
+
+_LAPACK = DOUBLE | COMPLEX | {torch.float32}
+_QR_MODES = {0: "reduced", 1: "complete", 2: "r"}
+
+
+def _widened(tensor: Tensor) -> Tensor:
+    """The CPU has these operators only from float32 up."""
+    return tensor.to(torch.promote_types(tensor.dtype, torch.float32))
+
+
+@kernel(dtypes=ALL)
+def aclnnTrace(self: Tensor, out: Out) -> None:
+    if self.dim() != 2:
+        raise ValueError(f"self must be a matrix, not of rank {self.dim()}")
+    store(out, self.diagonal().sum(dtype=out.dtype))
+
+
+@kernel(dtypes=ALL - BOOL)
+def aclnnLinalgCross(self: Tensor, other: Tensor, dim: int) -> Tensor:
+    return torch.linalg.cross(self, other, dim=dim)
+
+
+@kernel(dtypes=_LAPACK | {torch.float16})
+def aclnnInverse(self: Tensor) -> Tensor:
+    return torch.linalg.inv(_widened(self))
+
+
+@kernel(dtypes=FLOATS)
+def aclnnLinalgCholesky(self: Tensor, upper: bool) -> Tensor:
+    return torch.linalg.cholesky(_widened(self), upper=upper)
+
+
+@kernel(dtypes=_LAPACK | {torch.float16})
+def aclnnLinalgQr(self: Tensor, mode: int) -> tuple[Tensor, Tensor]:
+    return torch.linalg.qr(_widened(self), _QR_MODES[mode])
+
+
+@kernel(dtypes=_LAPACK)
+def aclnnSlogdet(self: Tensor) -> tuple[Tensor, Tensor]:
+    return torch.linalg.slogdet(self)
+
+
+@kernel(dtypes=_LAPACK)
+def aclnnSvd(
+    self: Tensor, full_matrices: bool, compute_uv: bool
+) -> tuple[Tensor, Tensor | None, Tensor | None]:
+    if not compute_uv:
+        return torch.linalg.svdvals(self), None, None
+    u, sigma, vh = torch.linalg.svd(self, full_matrices)
+    # torch_npu passes Vh's transpose, and conjugates nothing.
+    return sigma, u, vh.mT
+
+
+@kernel(dtypes=_LAPACK)
+def aclnnTriangularSolve(
+    self: Tensor, matrix: Tensor, upper: bool, transpose: bool, unitriangular: bool
+) -> tuple[Tensor, Tensor]:
+    system, is_upper = (matrix.mT, not upper) if transpose else (matrix, upper)
+    solution = torch.linalg.solve_triangular(
+        system, self, upper=is_upper, unitriangular=unitriangular
+    )
+    return solution, matrix.expand(*solution.shape[:-2], *matrix.shape[-2:])
+
+
+@kernel(dtypes=FLOATS)
+def aclnnCdist(x1: Tensor, x2: Tensor, p: Float32, compute_mode: int) -> Tensor:
+    return torch.ops.aten._cdist_forward(_widened(x1), _widened(x2), p, compute_mode)
+
+
+@kernel(dtypes=FLOATS)
+def aclnnCdistBackward(
+    grad: Tensor, x1: Tensor, x2: Tensor, distances: Tensor, p: Float32
+) -> Tensor:
+    grad, x1, x2, distances = (_widened(x).contiguous() for x in (grad, x1, x2, distances))
+    return torch.ops.aten._cdist_backward(grad, x1, x2, math.inf if p == -1 else p, distances)
+
+
+@kernel(dtypes={torch.float16, torch.float32})
+def aclnnPdist(self: Tensor, p: Float32) -> Tensor:
+    return torch.pdist(_widened(self), p)
+
+
+@kernel(dtypes=_LAPACK)
+def aclStft(
+    self: Tensor,
+    window: Tensor | None,
+    out: Out,
+    n_fft: int,
+    hop_length: int,
+    win_length: int,
+    normalized: bool,
+    onesided: bool,
+    return_complex: bool,
+) -> None:
+    window = self.new_ones(win_length) if window is None else window
+    spectrum = torch.ops.aten.stft.default(
+        self, n_fft, hop_length, win_length, window, normalized, onesided, True
+    )
+    store(out, spectrum if return_complex else torch.view_as_real(spectrum))

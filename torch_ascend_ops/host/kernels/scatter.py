@@ -1,0 +1,151 @@
+"""Writing at indices.
+
+Most operators come as a pair: `aclnnInplaceX` updates `self`, and `aclnnX` a copy of it in `out`.
+"""
+
+import torch
+from torch import Tensor
+
+from .._dtype_sets import ALL, BOOL, FLOATS, INDICES, INTEGERS, REALS
+from .._kernel import kernel, store
+from .._types import Out, Scalar
+from ._tensors import subscripts
+
+_SCATTER = {"self": ALL, "index": INDICES}
+_REDUCE = {"self": {torch.float32}, "index": INDICES}
+_ADD = {"self": REALS | BOOL, "index": INDICES}
+_FILL = {"self": FLOATS | INDICES | BOOL, "index": INDICES}
+_REDUCTIONS = {1: "sum", 2: "prod", 3: "amax", 4: "amin", 5: "mean"}
+
+
+def _copy_into(out: Tensor, self: Tensor) -> Tensor:
+    # torch_npu often passes one tensor as both.
+    if self.is_meta or (out.data_ptr(), out.stride()) != (self.data_ptr(), self.stride()):
+        store(out, self)
+    return out
+
+
+@kernel(dtypes=REALS | BOOL, reads_values=True)
+def aclnnIndexPutImpl(
+    self: Out, indices: list[Tensor], values: Tensor, accumulate: bool, unsafe: bool
+) -> None:
+    torch.ops.aten.index_put_.default(self, subscripts(self, indices), values, accumulate)
+
+
+@kernel(dtypes=_SCATTER)
+def aclnnInplacePut(self: Out, index: Tensor, source: Tensor, accumulate: bool) -> None:
+    self.put_(index.long(), source, accumulate)
+
+
+@kernel(dtypes=REALS | BOOL)
+def aclnnInplaceMaskedScatter(self: Out, mask: Tensor, source: Tensor) -> None:
+    self.masked_scatter_(mask.bool(), source)
+
+
+@kernel(dtypes=_SCATTER)
+def aclnnInplaceScatter(self: Out, dim: int, index: Tensor, src: Tensor, reduce: int) -> None:
+    if reduce == 0:
+        self.scatter_(dim, index.long(), src)
+    else:
+        self.scatter_reduce_(dim, index.long(), src, _REDUCTIONS[reduce])
+
+
+@kernel(dtypes=_SCATTER)
+def aclnnScatter(self: Tensor, dim: int, index: Tensor, src: Tensor, reduce: int, out: Out) -> None:
+    aclnnInplaceScatter(_copy_into(out, self), dim, index, src, reduce)
+
+
+@kernel(dtypes=_SCATTER)
+def aclnnInplaceScatterValue(
+    self: Out, dim: int, index: Tensor, value: Scalar, reduce: int
+) -> None:
+    aclnnInplaceScatter(self, dim, index, self.new_full((), value).expand(index.shape), reduce)
+
+
+@kernel(dtypes=_SCATTER)
+def aclnnScatterValue(
+    self: Tensor, dim: int, index: Tensor, value: Scalar, reduce: int, out: Out
+) -> None:
+    aclnnInplaceScatterValue(_copy_into(out, self), dim, index, value, reduce)
+
+
+@kernel(dtypes=_SCATTER)
+def aclnnScatterAdd(self: Tensor, dim: int, index: Tensor, src: Tensor, out: Out) -> None:
+    _copy_into(out, self).scatter_add_(dim, index.long(), src)
+
+
+@kernel(dtypes=_REDUCE)
+def aclnnInplaceScatterReduce(
+    self: Out, dim: int, index: Tensor, src: Tensor, reduce: int, include_self: bool
+) -> None:
+    if reduce == 0:
+        self.scatter_(dim, index.long(), src)
+    else:
+        self.scatter_reduce_(dim, index.long(), src, _REDUCTIONS[reduce], include_self=include_self)
+
+
+@kernel(dtypes=_REDUCE)
+def aclnnScatterReduce(
+    self: Tensor, dim: int, index: Tensor, src: Tensor, reduce: int, include_self: bool, out: Out
+) -> None:
+    aclnnInplaceScatterReduce(_copy_into(out, self), dim, index, src, reduce, include_self)
+
+
+@kernel(dtypes=_ADD)
+def aclnnIndexAdd(
+    self: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Scalar, out: Out
+) -> None:
+    _copy_into(out, self).index_add_(dim, index, source, alpha=alpha)
+
+
+@kernel(dtypes=_ADD)
+def aclnnIndexAddV2(
+    self: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Scalar, mode: int, out: Out
+) -> None:
+    aclnnIndexAdd(self, dim, index, source, alpha, out)
+
+
+@kernel(dtypes=_SCATTER)
+def aclnnInplaceIndexCopy(self: Out, dim: int, index: Tensor, source: Tensor) -> None:
+    self.index_copy_(dim, index.long(), source)
+
+
+@kernel(dtypes=_SCATTER)
+def aclnnIndexCopy(self: Tensor, dim: int, index: Tensor, source: Tensor, out: Out) -> None:
+    aclnnInplaceIndexCopy(_copy_into(out, self), dim, index, source)
+
+
+@kernel(dtypes=_FILL)
+def aclnnInplaceIndexFill(self: Out, dim: int, index: Tensor, value: Scalar) -> None:
+    self.index_fill_(dim, index.long(), value)
+
+
+@kernel(dtypes=_FILL)
+def aclnnIndexFill(self: Tensor, dim: int, index: Tensor, value: Scalar, out: Out) -> None:
+    aclnnInplaceIndexFill(_copy_into(out, self), dim, index, value)
+
+
+@kernel(dtypes=_FILL)
+def aclnnInplaceIndexFillTensor(self: Out, dim: int, index: list[int], value: Scalar) -> None:
+    self.index_fill_(dim, self.new_tensor(index, dtype=torch.int64), value)
+
+
+@kernel(dtypes=_FILL)
+def aclnnIndexFillTensor(self: Tensor, dim: int, index: list[int], value: Scalar, out: Out) -> None:
+    aclnnInplaceIndexFillTensor(_copy_into(out, self), dim, index, value)
+
+
+@kernel(dtypes={"self": (FLOATS | INTEGERS | BOOL) - {torch.uint8}, "indices": INDICES})
+def aclnnScatterNdUpdate(self: Out, indices: Tensor, updates: Tensor) -> None:
+    self.index_put_(indices.unbind(-1), updates)
+
+
+@kernel(dtypes={"self": FLOATS | {torch.int8, torch.int32}, "indices": INDICES}, reads_values=True)
+def aclnnInplaceScatterUpdate(self: Out, indices: Tensor, updates: Tensor, axis: int) -> None:
+    """A KV cache's update. An index is an offset along `axis`, or a (batch, offset) pair."""
+    axis %= self.dim()
+    if axis == 0:
+        raise ValueError("axis cannot be the batch's")
+    places = indices.tolist() if indices.dim() == 2 else enumerate(indices.flatten().tolist())
+    for (batch, offset), update in zip(places, updates, strict=True):
+        store(self[batch].narrow(axis - 1, offset, update.shape[axis - 1]), update)

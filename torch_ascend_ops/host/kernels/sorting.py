@@ -1,0 +1,124 @@
+"""Sorting, order statistics, searching and unique values."""
+
+import torch
+from torch import Tensor
+
+from .._dtype_sets import ALL, BOOL, FLOATS, INTEGERS, REALS
+from .._kernel import kernel, store, store_resized
+from .._types import Out, Scalar
+from ._tensors import WIDE_UNSIGNED
+
+_ORDERED = FLOATS | INTEGERS
+_SEARCHABLE = {"sequence": REALS - {torch.bfloat16}, "self": REALS - {torch.bfloat16}}
+_DISTINCT = REALS | BOOL | WIDE_UNSIGNED
+# aclnnUniqueConsecutive's `dim` for the flattened tensor.
+_NO_DIM = 1000
+
+
+@kernel(dtypes=_ORDERED | BOOL)
+def aclnnSort(self: Tensor, stable: bool, dim: int, descending: bool) -> tuple[Tensor, Tensor]:
+    return self.sort(stable=stable, dim=dim, descending=descending)
+
+
+@kernel(dtypes=REALS)
+def aclnnTopk(self: Tensor, k: int, dim: int, largest: bool, sort: bool) -> tuple[Tensor, Tensor]:
+    return self.topk(k, dim, largest, sort)
+
+
+@kernel(dtypes=_ORDERED)
+def aclnnKthvalue(self: Tensor, k: int, dim: int, keepdim: bool) -> tuple[Tensor, Tensor]:
+    return self.kthvalue(k, dim, keepdim)
+
+
+@kernel(dtypes=_ORDERED)
+def aclnnMedian(self: Tensor) -> Tensor:
+    return self.median()
+
+
+@kernel(dtypes=_ORDERED)
+def aclnnMedianDim(self: Tensor, dim: int, keepdim: bool) -> tuple[Tensor, Tensor]:
+    return self.median(dim, keepdim)
+
+
+@kernel(dtypes=_ORDERED)
+def aclnnNanMedian(self: Tensor) -> Tensor:
+    return self.nanmedian()
+
+
+@kernel(dtypes=_ORDERED)
+def aclnnNanMedianDim(self: Tensor, dim: int, keepdim: bool) -> tuple[Tensor, Tensor]:
+    return self.nanmedian(dim, keepdim)
+
+
+@kernel(dtypes=_SEARCHABLE)
+def aclnnSearchSorted(
+    sequence: Tensor, self: Tensor, out_int32: bool, right: bool, sorter: Tensor | None
+) -> Tensor:
+    # torch warns of any other layout.
+    sorter = None if sorter is None else sorter.contiguous()
+    return torch.searchsorted(sequence.contiguous(), self.contiguous(), right=right, sorter=sorter)
+
+
+@kernel(dtypes=_SEARCHABLE)
+def aclnnSearchSorteds(
+    sequence: Tensor, self: Scalar, out_int32: bool, right: bool, sorter: Tensor | None
+) -> Tensor:
+    return torch.searchsorted(sequence.contiguous(), self, right=right, sorter=sorter)
+
+
+@kernel(dtypes=_ORDERED)
+def aclnnBucketize(self: Tensor, boundaries: Tensor, out_int32: bool, right: bool) -> Tensor:
+    return aclnnSearchSorted(boundaries, self, out_int32, right, None)
+
+
+@kernel(dtypes=_DISTINCT, reads_values=True)
+def aclnnUnique(self: Tensor, sort: bool, wants_inverse: bool, values: Out, inverse: Out) -> None:
+    found = torch._unique(self, sort, wants_inverse)
+    store_resized(values, found[0])
+    if wants_inverse:
+        store(inverse, found[1])
+
+
+@kernel(dtypes=_DISTINCT, reads_values=True)
+def aclnnUnique2(
+    self: Tensor,
+    sort: bool,
+    wants_inverse: bool,
+    wants_counts: bool,
+    values: Out,
+    inverse: Out,
+    counts: Out,
+) -> None:
+    found = torch._unique2(self, sort, wants_inverse, wants_counts)
+    store_resized(values, found[0])
+    if wants_inverse:
+        store(inverse, found[1])
+    if wants_counts:
+        store_resized(counts, found[2])
+
+
+@kernel(dtypes=_DISTINCT, reads_values=True)
+def aclnnUniqueDim(
+    self: Tensor, sort: bool, wants_inverse: bool, dim: int, values: Out, inverse: Out, counts: Out
+) -> None:
+    found = torch.ops.aten.unique_dim(self, dim, sort, True, True)
+    for pair in zip((values, inverse, counts), found, strict=True):
+        store_resized(*pair)
+
+
+@kernel(dtypes=ALL | WIDE_UNSIGNED, reads_values=True)
+def aclnnUniqueConsecutive(
+    self: Tensor,
+    wants_inverse: bool,
+    wants_counts: bool,
+    dim: int,
+    values: Out,
+    inverse: Out,
+    counts: Out,
+) -> None:
+    found = torch.ops.aten.unique_consecutive(self, True, True, None if dim == _NO_DIM else dim)
+    store_resized(values, found[0])
+    if wants_inverse:
+        store(inverse, found[1])
+    if wants_counts:
+        store_resized(counts, found[2])
