@@ -3,6 +3,7 @@
 Only the worker process imports this: torch's test modules change global settings as they load.
 """
 
+import contextlib
 import functools
 import warnings
 
@@ -30,17 +31,20 @@ _ARGUMENTS_STAY = {"tensor_split"}
 # It would put the generator's state back, and so hide which samples are random.
 database.wrapper_set_seed = lambda function, *args, **kwargs: function(*args, **kwargs)
 
-_fallbacks = []
-_library = torch.library.Library("aten", "IMPL")
 
+@contextlib.contextmanager
+def _fallbacks_refused():
+    """Yields a list that grows with each attempt. torch_npu's warning would come only once."""
+    attempts = []
 
-def _to_cpu(tensors):
-    """Every CPU fallback starts here. torch_npu's warning will not do: it comes only once."""
-    _fallbacks.append(None)
-    return [tensor.cpu() for tensor in tensors]
+    def refuse(tensors):
+        attempts.append(None)
+        raise RuntimeError("fell back to the CPU")
 
-
-_library.impl("_to_cpu", _to_cpu, "PrivateUse1")
+    with torch.library._scoped_library("aten", "IMPL") as library:
+        # The first step of the dispatcher's CPU fallback.
+        library.impl("_to_cpu", refuse, "PrivateUse1")
+        yield attempts
 
 
 def _decorators(entry, dtype):
@@ -136,6 +140,8 @@ def _gradients(entry, sample, arguments):
 def _check_sample(entry, sample, compute, tolerances):
     """Returns whether there was anything to compare."""
     on_cpu = (sample.input, sample.args, sample.kwargs)
+    if entry.is_factory_function:
+        on_cpu[2].setdefault("device", "cpu")
     # First, since some operators write to their inputs.
     on_npu = to_npu(on_cpu)
     if entry.name in _ARGUMENTS_STAY:
@@ -151,8 +157,8 @@ def _check_sample(entry, sample, compute, tolerances):
     return bool(tree_leaves(expected))
 
 
-def check(name, mode):
-    entry, wants_gradients = ENTRIES[name], mode == "gradients"
+def _check_entry(entry, mode):
+    wants_gradients = mode == "gradients"
     dtype = torch.float32 if wants_gradients else getattr(torch, mode)
     supported = entry.supported_backward_dtypes if wants_gradients else entry.supported_dtypes
     if dtype not in supported("cpu"):
@@ -160,18 +166,25 @@ def check(name, mode):
     compute = _gradients if wants_gradients else _forward
     tolerances = _tolerances(entry, dtype)
     compared = 0
-    _fallbacks.clear()
     torch.manual_seed(0)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        # All are drawn before any runs, so that they do not depend on what the operators do.
-        samples = list(entry.sample_inputs("cpu", dtype, wants_gradients, set_seed=False))
-        for index, sample in enumerate(samples):
-            try:
-                compared += _check_sample(entry, sample, compute, tolerances)
-            except Exception as error:
-                detail = f"{type(error).__name__}: {error}\nsample {index}: {sample.summary()}"
-                return Outcome("failed", detail)
+    # All are drawn before any runs, so that they do not depend on what the operators do.
+    samples = list(entry.sample_inputs("cpu", dtype, wants_gradients, set_seed=False))
+    for index, sample in enumerate(samples):
+        try:
+            compared += _check_sample(entry, sample, compute, tolerances)
+        except Exception as error:
+            detail = f"{type(error).__name__}: {error}\nsample {index}: {sample.summary()}"
+            return Outcome("failed", detail)
     if not compared:
         return Outcome("inapplicable", "the CPU gives no result to compare with")
-    return Outcome("passed", used_fallback=bool(_fallbacks))
+    return Outcome("passed")
+
+
+def check(name, mode):
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        with _fallbacks_refused() as attempts:
+            outcome = _check_entry(ENTRIES[name], mode)
+        if attempts:
+            outcome = _check_entry(ENTRIES[name], mode)
+    return outcome._replace(used_fallback=bool(attempts) and outcome.status == "passed")
