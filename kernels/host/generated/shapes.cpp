@@ -9,6 +9,16 @@ extern "C" aclnnStatus aclnnCatGetWorkspaceSize(const aclTensorList* tensors_, i
 }
 ACLNN_PHASE_TWO(aclnnCat)
 
+extern "C" aclnnStatus aclnnChannelShuffleGetWorkspaceSize(const aclTensor* self_, int64_t groups_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnChannelShuffle", {self_, groups_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnChannelShuffle)
+
+extern "C" aclnnStatus aclnnChunkCatGetWorkspaceSize(const aclTensorList* tensors_, int64_t dim_, int64_t chunks_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnChunkCat", {tensors_, dim_, chunks_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnChunkCat)
+
 extern "C" aclnnStatus aclnnConstantPadNdGetWorkspaceSize(const aclTensor* self_, const aclIntArray* pad_, const aclScalar* value_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnConstantPadNd", {self_, pad_, value_, out_}, size, executor);
 }
@@ -19,17 +29,87 @@ extern "C" aclnnStatus aclnnFlipGetWorkspaceSize(const aclTensor* self_, const a
 }
 ACLNN_PHASE_TWO(aclnnFlip)
 
+extern "C" aclnnStatus aclnnIm2colGetWorkspaceSize(const aclTensor* self_, const aclIntArray* window_, const aclIntArray* dilation_, const aclIntArray* padding_, const aclIntArray* stride_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnIm2col", {self_, window_, dilation_, padding_, stride_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnIm2col)
+
+extern "C" aclnnStatus aclnnIm2colBackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* window_, const aclIntArray* dilation_, const aclIntArray* padding_, const aclIntArray* stride_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnIm2colBackward", {grad_, size_, window_, dilation_, padding_, stride_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnIm2colBackward)
+
+extern "C" aclnnStatus aclnnInplaceTrilGetWorkspaceSize(aclTensor* self_, int64_t diagonal_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnInplaceTril", {self_, diagonal_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnInplaceTril)
+
+extern "C" aclnnStatus aclnnInplaceTriuGetWorkspaceSize(aclTensor* self_, int64_t diagonal_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnInplaceTriu", {self_, diagonal_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnInplaceTriu)
+
 extern "C" aclnnStatus aclnnRepeatGetWorkspaceSize(const aclTensor* self_, const aclIntArray* repeats_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnRepeat", {self_, repeats_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnRepeat)
+
+extern "C" aclnnStatus aclnnRepeatInterleaveGetWorkspaceSize(const aclTensor* self_, const aclTensor* repeats_, int64_t size_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnRepeatInterleave", {self_, repeats_, size_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnRepeatInterleave)
+
+extern "C" aclnnStatus aclnnRepeatInterleaveGradGetWorkspaceSize(const aclTensor* grad_, const aclTensor* repeats_, int64_t dim_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnRepeatInterleaveGrad", {grad_, repeats_, dim_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnRepeatInterleaveGrad)
+
+extern "C" aclnnStatus aclnnRepeatInterleaveIntGetWorkspaceSize(const aclTensor* self_, int64_t repeats_, int64_t size_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnRepeatInterleaveInt", {self_, repeats_, size_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnRepeatInterleaveInt)
+
+extern "C" aclnnStatus aclnnRepeatInterleaveIntWithDimGetWorkspaceSize(const aclTensor* self_, int64_t repeats_, int64_t dim_, int64_t size_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnRepeatInterleaveIntWithDim", {self_, repeats_, dim_, size_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnRepeatInterleaveIntWithDim)
+
+extern "C" aclnnStatus aclnnRepeatInterleaveTensorGetWorkspaceSize(const aclTensor* repeats_, int64_t size_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnRepeatInterleaveTensor", {repeats_, size_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnRepeatInterleaveTensor)
+
+extern "C" aclnnStatus aclnnRepeatInterleaveWithDimGetWorkspaceSize(const aclTensor* self_, const aclTensor* repeats_, int64_t dim_, int64_t size_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnRepeatInterleaveWithDim", {self_, repeats_, dim_, size_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnRepeatInterleaveWithDim)
 
 extern "C" aclnnStatus aclnnRollGetWorkspaceSize(const aclTensor* self_, const aclIntArray* shifts_, const aclIntArray* dims_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnRoll", {self_, shifts_, dims_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnRoll)
 
+extern "C" aclnnStatus aclnnSplitWithSizeGetWorkspaceSize(const aclTensor* self_, const aclIntArray* sizes_, int64_t dim_, aclTensorList* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnSplitWithSize", {self_, sizes_, dim_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnSplitWithSize)
+
 extern "C" aclnnStatus aclnnStackGetWorkspaceSize(const aclTensorList* tensors_, int64_t dim_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnStack", {tensors_, dim_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnStack)
+
+extern "C" aclnnStatus aclnnTrilGetWorkspaceSize(const aclTensor* self_, int64_t diagonal_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnTril", {self_, diagonal_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnTril)
+
+extern "C" aclnnStatus aclnnTriuGetWorkspaceSize(const aclTensor* self_, int64_t diagonal_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnTriu", {self_, diagonal_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnTriu)
+
+extern "C" aclnnStatus aclnnUnfoldGradGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* shape_, int64_t dim_, int64_t size_, int64_t step_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUnfoldGrad", {grad_, shape_, dim_, size_, step_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnUnfoldGrad)

@@ -1,4 +1,7 @@
 // The aclnn operators whose phase 1 is named in torch_npu 2.14.0's libtorch_npu.so.
+// aclnnTopkV2 is left out: its prototype is not public, and without it torch_npu calls aclnnTopk.
+OPERATOR(aclRfft1D)
+OPERATOR(aclStft)
 OPERATOR(aclnnAbs)
 OPERATOR(aclnnAcos)
 OPERATOR(aclnnAcosh)
@@ -847,7 +850,6 @@ OPERATOR(aclnnThresholdBackward)
 OPERATOR(aclnnTopKTopPSample)
 OPERATOR(aclnnTopKTopPSampleV2)
 OPERATOR(aclnnTopk)
-OPERATOR(aclnnTopkV2)
 OPERATOR(aclnnTrace)
 OPERATOR(aclnnTransQuantParamV2)
 OPERATOR(aclnnTransQuantParamV3)
