@@ -10,7 +10,7 @@ from pathlib import Path
 os.environ["TORCH_DEVICE_BACKEND_AUTOLOAD"] = "0"
 
 from torch_ascend_ops._codegen.emit_docs import reference_page
-from torch_ascend_ops._codegen.emit_python import python_module
+from torch_ascend_ops._codegen.emit_python import operators_module
 from torch_ascend_ops._codegen.parse import parse_file
 from torch_ascend_ops._codegen.source import OperatorFileError
 from torch_ascend_ops.host._entry_points import entry_point_sources
@@ -21,9 +21,9 @@ ENTRY_POINTS = ROOT / "kernels" / "host" / "generated"
 
 def wanted_files() -> dict[Path, str | None]:
     """Each file's text, or None for one that should not exist."""
-    operators = parse_file(ROOT / "native_functions.yaml")
+    operators = parse_file(ROOT / "native_functions.yaml", is_native=True)
     return {
-        ROOT / "torch_ascend_ops/_generated/native_functions.py": python_module(operators),
+        ROOT / "torch_ascend_ops/_generated/native_functions.py": operators_module(operators, {}),
         ROOT / "docs/operators.md": reference_page(operators),
         **dict.fromkeys(ENTRY_POINTS.glob("*.cpp")),
         **{ENTRY_POINTS / name: source for name, source in entry_point_sources().items()},

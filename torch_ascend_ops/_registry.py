@@ -10,12 +10,14 @@ from collections.abc import Iterator, Sequence
 import torch
 from torch.library import Library
 
+from . import _definition
 from ._launch._launcher import Shortcut
 from ._operator import Operator
 from ._torch_internals import hidden_from_dynamo
 
 _lock = threading.RLock()
 # A registration lasts as long as its Library.
+_defined: dict[str, Library] = {}
 _permanent: list[Library] = []
 _overrides: list[Operator] = []
 _installed_overrides: list[Library] = []
@@ -28,22 +30,17 @@ def find(qualified_name: str) -> Operator | None:
     return _current.get(qualified_name.removesuffix(".default"))
 
 
-def define(operator: Operator) -> Library:
-    """Add an operator of our own, or of a user's."""
-    library = Library(operator.namespace, "FRAGMENT")
-    library.define(operator.schema, tags=(torch.Tag.pt2_compliant_tag,))
-    # For every backend, so that a tensor on the wrong device gets the launcher's plain message.
-    library.impl(operator.name, hidden_from_dynamo(operator.kernel), "CompositeExplicitAutograd")
-    torch.library.register_fake(operator.qualified_name, operator.fake, lib=library)
-    if operator.backward:
-        torch.library.register_autograd(
-            operator.qualified_name,
-            operator.backward,
-            setup_context=operator.setup_context,
-            lib=library,
-        )
-    _current[operator.qualified_name] = operator
-    return library
+def add(operator: Operator) -> None:
+    """Define an operator of our own, or of a user's."""
+    with _lock:
+        _defined[operator.qualified_name] = _definition.define(operator)
+        _current[operator.qualified_name] = operator
+
+
+def remove(operator: Operator) -> None:
+    with _lock:
+        del _current[operator.qualified_name]
+        _definition.undefine(operator, _defined.pop(operator.qualified_name))
 
 
 def _adopt_override(operator: Operator) -> None:
@@ -84,7 +81,7 @@ def register(operators: Sequence[Operator], *, overrides: bool) -> None:
     with _changing_registrations():
         for operator in operators:
             if operator.original is None:
-                _permanent.append(define(operator))
+                add(operator)
             elif overrides:
                 operator.original.kernel = torch.library.get_kernel(
                     operator.qualified_name, "PrivateUse1"

@@ -1,59 +1,85 @@
-"""Emits an entry's autograd wiring. Only what the backward is given gets saved."""
+"""Emits an entry's autograd wiring. Only what the backward is given gets saved.
+
+No name from the YAML is a variable here, since torch fixes the names of these parameters.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from . import pysource as py
-from .model import Backward, Entry
+from .model import Attribute, Backward, Entry, Schema
+from .names import Names
 
 
-def _saved(entry: Entry, backward: Backward) -> tuple[list[str], list[str]]:
-    """The names of the tensors to save, and of the other values."""
-    variables = (*entry.schema.arguments, *entry.schema.outputs)
-    used = [variable for variable in variables if variable.name in backward.operands]
-    return [v.name for v in used if v.is_tensor], [v.name for v in used if not v.is_tensor]
+def _sources(schema: Schema) -> dict[str, str]:
+    """Where `setup_context` finds each variable."""
+    sources = {
+        argument.name: f"keyword_only_inputs[{py.quoted(argument.name)}]"
+        if argument.is_keyword_only
+        else f"inputs[{index}]"
+        for index, argument in enumerate(schema.arguments)
+    }
+    for index, name in enumerate(schema.returns):
+        sources[name] = f"output[{index}]" if len(schema.returns) > 1 else "output"
+    return sources
 
 
-def _unpacking(names: list[str], used: set[str], source: str) -> list[str]:
-    if not used.intersection(names):
-        return []
-    return [f"{py.tuple_of([name if name in used else '_' for name in names])} = {source}"]
+def _saved(entry: Entry, backward: Backward) -> dict[str, str]:
+    """Each operand to save, as the YAML has it, and its source."""
+    sources, saved = _sources(entry.schema), {}
+    for operand in backward.operands:
+        if isinstance(operand, Attribute):
+            saved[str(operand)] = f"{sources[operand.tensor]}.{operand.name}"
+        elif isinstance(operand, str) and operand in sources:
+            saved[operand] = sources[operand]
+    return saved
 
 
-def _setup_context(entry: Entry, backward: Backward) -> list[str]:
-    tensors, others = _saved(entry, backward)
-    outputs = list(entry.schema.returns)
-    constant = [name for name in outputs if f"grad_{name}" not in backward.operands]
-    used = {*tensors, *others, *constant}
-    body = [
-        *_unpacking([argument.name for argument in entry.schema.arguments], used, "inputs"),
-        *_unpacking(outputs, used, "output" if len(outputs) > 1 else "(output,)"),
-        *py.wrapped("ctx.save_for_backward(", tensors),
-        *([f"ctx.others = {py.tuple_of(others)}"] if others else []),
-        *(py.wrapped("ctx.mark_non_differentiable(", constant) if constant else []),
+def _setup_context(entry: Entry, backward: Backward, names: Names) -> list[str]:
+    items = [f"{py.quoted(key)}: {source}" for key, source in _saved(entry, backward).items()]
+    body = py.wrapped(f"{names.support}.save(ctx, {{", items, "})")
+    sources = _sources(entry.schema)
+    constant = [sources[n] for n in entry.schema.returns if n not in entry.differentiable_outputs]
+    body += py.wrapped(f"{names.support}.mark_constant(", ["ctx", *constant]) if constant else []
+    has_keywords = any(argument.is_keyword_only for argument in entry.schema.arguments)
+    parameters = ["ctx", "inputs", *["keyword_only_inputs"] * has_keywords, "output"]
+    typed = [f"{parameter}: Any" for parameter in parameters]
+    return [
+        *py.wrapped(f"def {names.part(entry, 'setup')}(", typed, ") -> None:"),
+        *py.indented(body),
     ]
-    head = f"def _{py.identifier(entry)}_setup(ctx: Any, inputs: Any, output: Any) -> None:"
-    return [head, *py.indented(body)]
 
 
-def _backward(entry: Entry, backward: Backward) -> list[str]:
-    tensors, others = _saved(entry, backward)
-    call = backward.call
-    callee = f"torch.ops.{entry.namespace}.{call}" if isinstance(call, str) else py.reference(call)
-    targets = ", ".join(f"grad_{name}" for name in backward.gives)
-    names = [argument.name for argument in entry.schema.arguments]
-    gradients = [f"grad_{name}" if name in backward.gives else "None" for name in names]
-    body = [
-        *_unpacking(tensors, set(tensors), "ctx.saved_tensors"),
-        *_unpacking(others, set(others), "ctx.others"),
-        *py.wrapped(f"{targets} = {callee}(", list(map(py.operand, backward.operands))),
-        f"return {py.tuple_of(gradients)}",
+def _gradients(entry: Entry, backward: Backward, callee: Entry | None, names: Names) -> list[str]:
+    saved = _saved(entry, backward)
+    values = [
+        f"saved[{py.quoted(str(operand))}]" if str(operand) in saved else py.operand(operand, names)
+        for operand in backward.operands
     ]
-    parameters = ["ctx: Any", *(f"grad_{name}: Tensor" for name in entry.schema.returns)]
-    head = py.wrapped(f"def _{py.identifier(entry)}_gradients(", parameters, ") -> Any:")
+    if callee:
+        call, values = py.overload(callee, names), py.passed(callee.schema.arguments, values)
+    else:
+        assert not isinstance(backward.call, str)
+        call = names.function(backward.call)
+    targets = ", ".join(f"grad_{name}" if name else "_" for name in backward.gives)
+    gradients = [
+        f"grad_{argument.name}" if argument.name in backward.gives else "None"
+        for argument in entry.schema.arguments
+        if not argument.is_keyword_only
+    ]
+    body = [
+        *([f"saved = {names.support}.saved(ctx)"] if saved else []),
+        *py.wrapped(f"{targets} = {call}(", values),
+        *py.wrapped(f"return {names.support}.needed(", ["ctx", *gradients]),
+    ]
+    parameters = ["ctx: Any", *(f"grad_{name}: Any" for name in entry.schema.returns)]
+    head = py.wrapped(f"def {names.part(entry, 'gradients')}(", parameters, ") -> Any:")
     return [*head, *py.indented(body)]
 
 
-def backward_definitions(entry: Entry) -> list[list[str]]:
-    if not entry.backward:
+def backward_definitions(entry: Entry, own: Mapping[str, Entry], names: Names) -> list[list[str]]:
+    if not (backward := entry.backward):
         return []
-    return [_setup_context(entry, entry.backward), _backward(entry, entry.backward)]
+    callee = own[backward.call] if isinstance(backward.call, str) else None
+    return [_setup_context(entry, backward, names), _gradients(entry, backward, callee, names)]

@@ -8,7 +8,7 @@ from .model import Entry, OperatorFile
 
 def _tensor_table(entry: Entry) -> list[str]:
     rows = []
-    for tensor in (*entry.tensor_inputs, *entry.schema.outputs):
+    for tensor in (*entry.schema.tensor_inputs, *entry.schema.results):
         shape, dtypes = entry.shapes.get(tensor.name), entry.dtypes.get(tensor.name)
         if shape or dtypes:
             cells = (
@@ -29,15 +29,18 @@ def _facts(entry: Entry) -> list[str]:
     ]
     if entry.max_rank is not None:
         facts.append(f"The kernel takes ranks up to {entry.max_rank}.")
+    facts += [
+        f"`{name}` is one of {', '.join(f'`{choice}`' for choice in choices)}."
+        for name, choices in entry.choices.items()
+    ]
     if entry.compose:
         cases = "Other cases are composed" if entry.kernels else "Composed"
         facts.append(f"{cases} in `{entry.compose.module}.{entry.compose.name}`.")
     if entry.is_override:
         facts.append("Replaces torch_npu's kernel, and keeps the operator's gradient.")
     if entry.backward:
-        facts.append(
-            f"Differentiable in {', '.join(f'`{name}`' for name in entry.backward.gives)}."
-        )
+        inputs = ", ".join(f"`{name}`" for name in entry.backward.gives if name)
+        facts.append(f"Differentiable in {inputs}.")
     return [f"- {fact}" for fact in facts]
 
 

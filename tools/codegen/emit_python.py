@@ -2,129 +2,172 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from . import pysource as py
 from .emit_backward import backward_definitions
-from .emit_rules import check_body, dtype_sets, kernel_limits, outputs_body
-from .model import Entry, Kernel, OperatorFile
+from .emit_rules import Rules
+from .model import CONTRACT_VERSION, Entry, Kernel, OperatorFile
+from .names import Names
 
 Block = list[str]
+GENERATED_MARK = " by torch_ascend_ops. Do not edit."
 
 
-def _kernel_name(entry: Entry, kernel: Kernel) -> str:
-    return f"_{py.identifier(entry)}_{kernel.prototype.name}"
+class _EntryEmitter:
+    def __init__(self, entry: Entry, names: Names) -> None:
+        self._entry, self._names, self._support = entry, names, names.support
+        self._rules = Rules(entry, names)
+        self._forwarded = py.forwarded(entry.schema.arguments)
 
+    def _part(self, part: str) -> str:
+        return self._names.part(self._entry, part)
 
-def _constants(entry: Entry) -> Block:
-    lines = [f"# {entry.qualified_name}"]
-    for kernel in entry.kernels:
-        prototype = kernel.prototype
-        kind = "AclopKernel" if prototype.interface == "aclop" else "AclnnKernel"
+    def _kernel_name(self, kernel: Kernel, suffix: str = "") -> str:
+        namesakes = [k for k in self._entry.kernels if k.prototype.name == kernel.prototype.name]
+        number = f"_{namesakes.index(kernel) + 1}" * (len(namesakes) > 1)
+        return self._part(kernel.prototype.name + number + suffix)
+
+    def _prototype(self, kernel: Kernel) -> Block:
         parameters = [
             f"({py.quoted(p.c_type + '!' * p.is_output)}, {py.quoted(p.name)})"
-            for p in prototype.parameters
+            for p in kernel.prototype.parameters
         ]
-        listed = py.wrapped("[", parameters, "],")
-        head = f"{_kernel_name(entry, kernel)} = _support.{kind}("
-        lines += [head, *py.indented([f"{py.quoted(prototype.name)},", *listed]), ")"]
-    for name, dtypes in dtype_sets(entry).items():
-        lines += py.wrapped(f"{name} = {{", [f"torch.{dtype}" for dtype in dtypes], "}")
-    if entry.is_override:
-        lines.append(f"_{py.identifier(entry)}_original = _support.Original()")
-    return lines
+        fields = [f"{py.quoted(kernel.prototype.name)},", *py.wrapped("[", parameters, "],")]
+        options = {"results": kernel.results, "socs": kernel.socs}
+        fields += [f"{key}={py.literal(v, self._names)}," for key, v in options.items() if v]
+        fields += ["is_aclop=True,"] * (kernel.prototype.interface == "aclop")
+        name = self._kernel_name(kernel, "_prototype")
+        return [
+            *(f"{name} = {self._support}.Prototype(", *py.indented(fields), ")"),
+            f"{self._kernel_name(kernel)} = {name}.launcher()",
+        ]
 
-
-def _call(entry: Entry, part: str, before: str = "") -> Block:
-    return py.wrapped(f"{before}_{py.identifier(entry)}_{part}(", py.forwarded(entry))
-
-
-def _allocation(entry: Entry) -> Block:
-    outputs = ", ".join(output.name for output in entry.schema.outputs)
-    return _call(entry, "outputs", f"{outputs} = ") if outputs else []
-
-
-def _return(entry: Entry) -> str:
-    return f"return {', '.join(entry.schema.returns)}".rstrip()
-
-
-def _launch(entry: Entry, kernel: Kernel) -> Block:
-    # Only aclnn kernels take strides.
-    read_only = {t.name for t in entry.tensor_inputs if not t.is_mutated and not t.is_optional}
-    dense = read_only if kernel.prototype.interface != "aclnn" else set()
-    operands = [
-        f"{operand}.contiguous()" if operand in dense else py.operand(operand)
-        for operand in kernel.operands
-    ]
-    return [
-        *_allocation(entry),
-        *py.wrapped(f"{_kernel_name(entry, kernel)}(", operands),
-        _return(entry),
-    ]
-
-
-def _choice_of_kernel(entry: Entry) -> Block:
-    lines = []
-    for kernel in entry.kernels:
-        socs = py.tuple_of([py.quoted(soc) for soc in kernel.socs])
-        terms = [f"_support.soc_family() in {socs}"] if kernel.socs else []
-        lines += py.conditional("if", terms, _launch(entry, kernel))
-    return lines
-
-
-def _real_body(entry: Entry, check: Block) -> Block:
-    lines = []
-    if entry.is_override:
-        tensors = ", ".join(tensor.name for tensor in entry.tensor_inputs)
-        original = _call(entry, "original", "return ")
-        lines += py.conditional("if", [f"_support.needs_torch_npu({tensors})"], original)
-    lines += check
-    if not entry.compose:
-        lines += _choice_of_kernel(entry)
-        if all(kernel.socs for kernel in entry.kernels):
-            socs = [py.quoted(soc) for kernel in entry.kernels for soc in kernel.socs]
-            lines += py.wrapped("_support.wrong_soc(", [py.quoted(entry.qualified_name), *socs])
+    def _constants(self) -> Block:
+        lines = [f"# {self._entry.qualified_name}"]
+        for kernel in self._entry.kernels:
+            lines += self._prototype(kernel)
+        for name, dtypes in self._rules.dtype_sets().items():
+            lines += py.wrapped(f"{name} = {{", [f"torch.{dtype}" for dtype in dtypes], "}")
+        if self._entry.is_override:
+            lines.append(f"{self._part('original')} = {self._support}.Original()")
         return lines
-    if entry.kernels:
-        terms = kernel_limits(entry)
-        if entry.accepts:
-            terms.append(f"{py.reference(entry.accepts)}({', '.join(py.forwarded(entry))})")
-        lines += py.conditional("if", terms, _choice_of_kernel(entry))
-    return lines + py.wrapped(f"return {py.reference(entry.compose)}(", py.forwarded(entry))
+
+    def _call(self, part: str, before: str = "") -> Block:
+        return py.wrapped(f"{before}{self._part(part)}(", self._forwarded)
+
+    def _allocation(self) -> Block:
+        outputs = ", ".join(output.name for output in self._entry.schema.outputs)
+        return self._call("outputs", f"{outputs} = ") if outputs else []
+
+    def _return(self) -> str:
+        return f"return {', '.join(self._entry.schema.returns)}".rstrip()
+
+    def _launch(self, kernel: Kernel) -> Block:
+        dense = {
+            t.name: f"{self._support}.contiguous({t.name})"
+            if t.is_list or t.is_optional
+            else f"{t.name}.contiguous()"
+            for t in self._entry.schema.tensor_inputs
+            if not t.is_mutated and not kernel.takes_strides
+        }
+        operands = [py.operand(operand, self._names) for operand in kernel.operands]
+        passed = [dense.get(operand, operand) for operand in operands]
+        launch = py.wrapped(f"{self._kernel_name(kernel)}(", passed)
+        return [*self._allocation(), *launch, self._return()]
+
+    def _choice_of_kernel(self) -> Block:
+        lines = []
+        for kernel in self._entry.kernels:
+            socs = py.literal(kernel.socs, self._names)
+            terms = [f"{self._support}.soc_family() in {socs}"] if kernel.socs else []
+            lines += py.conditional("if", terms, self._launch(kernel))
+        return lines
+
+    def _real_body(self, check: Block) -> Block:
+        entry, lines = self._entry, []
+        if entry.is_override:
+            tensors = ", ".join(
+                f"*({t.name} or ())" if t.is_list else t.name for t in entry.schema.tensor_inputs
+            )
+            terms = [f"{self._support}.needs_torch_npu({tensors})"]
+            lines += py.conditional("if", terms, self._call("original", "return "))
+        lines += check
+        if not entry.compose:
+            lines += self._choice_of_kernel()
+            if all(kernel.socs for kernel in entry.kernels):
+                texts = [
+                    entry.qualified_name,
+                    *(s for kernel in entry.kernels for s in kernel.socs),
+                ]
+                lines += py.wrapped(f"{self._support}.wrong_soc(", list(map(py.quoted, texts)))
+            return lines
+        if entry.kernels:
+            terms = self._rules.kernel_limits()
+            if entry.accepts:
+                terms.append(f"{self._names.function(entry.accepts)}({', '.join(self._forwarded)})")
+            lines += py.conditional("if", terms, self._choice_of_kernel())
+        return lines + py.wrapped(f"return {self._names.function(entry.compose)}(", self._forwarded)
+
+    def definitions(self) -> list[Block]:
+        entry, result = self._entry, py.result_annotation(self._entry)
+        blocks, check = [self._constants()], []
+        if body := self._rules.check_body():
+            blocks.append(py.definition(self._part("check"), entry, "None", body))
+            check = self._call("check")
+        if entry.schema.outputs:
+            body = self._rules.outputs_body()
+            blocks.append(py.definition(self._part("outputs"), entry, "Any", body))
+        fake = [*check, *self._allocation(), self._return()]
+        return [
+            *blocks,
+            py.definition(self._part("fake"), entry, result, fake),
+            py.definition(self._part("real"), entry, result, self._real_body(check)),
+        ]
+
+    def public_function(self) -> Block:
+        entry = self._entry
+        before = "return " if entry.schema.returns else ""
+        body = [
+            *(py.docstring(entry.doc) if entry.doc else []),
+            *py.wrapped(f"{before}{py.overload(entry, self._names)}(", self._forwarded),
+        ]
+        return py.definition(self._names.public(entry), entry, py.result_annotation(entry), body)
+
+    def operator(self) -> Block:
+        entry = self._entry
+        fields = [
+            f"namespace={py.quoted(entry.namespace)}",
+            f"schema={py.quoted(entry.schema.text)}",
+            f"kernel={self._part('real')}",
+            f"fake={self._part('fake')}",
+        ]
+        if entry.kernels:
+            prototypes = [self._kernel_name(kernel, "_prototype") for kernel in entry.kernels]
+            fields.append(f"prototypes={py.tuple_of(prototypes)}")
+        if entry.is_override:
+            fields.append(f"original={self._part('original')}")
+        if entry.backward:
+            fields += [
+                f"setup_context={self._part('setup')}",
+                f"backward={self._part('gradients')}",
+            ]
+        return [f"{self._support}.Operator(", *py.indented(f"{field}," for field in fields), "),"]
 
 
-def _definitions(entry: Entry) -> list[Block]:
-    name, result = py.identifier(entry), py.result_annotation(entry)
-    blocks, check = [_constants(entry)], []
-    if body := check_body(entry):
-        blocks.append(py.definition(f"_{name}_check", entry, "None", body))
-        check = _call(entry, "check")
-    if entry.schema.outputs:
-        blocks.append(py.definition(f"_{name}_outputs", entry, "Any", outputs_body(entry)))
-    fake = [*check, *_allocation(entry), _return(entry)]
-    blocks.append(py.definition(f"_{name}_fake", entry, result, fake))
-    blocks.append(py.definition(f"_{name}_real", entry, result, _real_body(entry, check)))
-    return blocks + backward_definitions(entry)
+def _import(module: str, alias: str) -> str:
+    if not module.startswith("."):
+        return f"import {module} as {alias}"
+    package, _, name = module.rpartition(".")
+    return f"from {package if package.strip('.') else package + '.'} import {name} as {alias}"
 
 
-def _operator(entry: Entry) -> Block:
-    name = py.identifier(entry)
-    fields = [
-        f"namespace={py.quoted(entry.namespace)}",
-        f"schema={py.quoted(entry.schema.text)}",
-        f"kernel=_{name}_real",
-        f"fake=_{name}_fake",
-    ]
-    if entry.is_override:
-        fields.append(f"original=_{name}_original")
-    if entry.backward:
-        fields += [f"setup_context=_{name}_setup", f"backward=_{name}_gradients"]
-    return ["_support.Operator(", *py.indented(f"{field}," for field in fields), "),"]
-
-
-def _header(file: OperatorFile) -> Block:
+def _header(file: OperatorFile, names: Names, homes: Mapping[str, str]) -> Block:
     modules = sorted({function.module for entry in file.entries for function in entry.functions})
     return [
-        f"# Generated from {py.quoted(file.name)} by torch_ascend_ops. Do not edit.",
+        f"# Generated from {py.quoted(file.name)}{GENERATED_MARK}",
         "# ruff: noqa: E501, F401, I001, RUF100, SIM102",
+        "# mypy: no-warn-return-any",
         "# fmt: off",
         "from __future__ import annotations",
         "",
@@ -132,18 +175,48 @@ def _header(file: OperatorFile) -> Block:
         "from typing import Any",
         "",
         "import torch",
+        *([f"import torch as {names.torch}"] if names.torch != "torch" else []),
         "from torch import Tensor",
         "",
-        "import torch_ascend_ops._operator as _support",
-        *(f"import {module} as {py.module_alias(module)}" for module in modules),
+        f"import torch_ascend_ops._operator as {names.support}",
+        *(_import(homes.get(module, module), names.module(module)) for module in modules),
     ]
 
 
-def python_module(file: OperatorFile) -> str:
-    operators = [line for entry in file.entries for line in _operator(entry)]
-    blocks = [
-        _header(file),
-        *(block for entry in file.entries for block in _definitions(entry)),
-        ["OPERATORS = (", *py.indented(operators), ")"],
-    ]
+def _module(file: OperatorFile, homes: Mapping[str, str], yaml_path: str | None) -> str:
+    names = Names(file)
+    own = {entry.schema.name: entry for entry in file.entries if not entry.is_override}
+    emitters = [_EntryEmitter(entry, names) for entry in file.entries]
+    blocks = [_header(file, names, homes)]
+    if yaml_path:
+        blocks[0] += [
+            f"import torch_ascend_ops._load as {names.local('_load')}",
+            "",
+            f"{names.support}.require_contract({CONTRACT_VERSION})",
+            "",
+            *py.wrapped(
+                "__all__ = [", sorted(py.quoted(names.public(e)) for e in file.entries), "]"
+            ),
+        ]
+        blocks += [emitter.public_function() for emitter in emitters]
+    for entry, emitter in zip(file.entries, emitters, strict=True):
+        blocks += emitter.definitions() + backward_definitions(entry, own, names)
+    operators = [line for emitter in emitters for line in emitter.operator()]
+    blocks.append(["OPERATORS = (", *py.indented(operators), ")"])
+    if yaml_path:
+        load = names.local("_load")
+        blocks[-1].append(f"{load}.register_module(globals(), {py.quoted(yaml_path)}, OPERATORS)")
     return "\n\n\n".join("\n".join(block) for block in blocks) + "\n"
+
+
+def operators_module(file: OperatorFile, homes: Mapping[str, str]) -> str:
+    """A module that only defines OPERATORS. `homes` has the modules to import by other names."""
+    return _module(file, homes, None)
+
+
+def standalone_module(file: OperatorFile, homes: Mapping[str, str], yaml_path: str) -> str:
+    """A module to check in, which registers its operators and has a typed function for each.
+
+    `yaml_path` leads from the module's folder to the file.
+    """
+    return _module(file, homes, yaml_path)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -9,6 +10,8 @@ from .prototype import Prototype
 from .source import Place
 
 FORMAT_VERSION = 1
+# The version of torch_ascend_ops._operator that emitted modules are written against.
+CONTRACT_VERSION = 1
 SOC_FAMILIES = ("Ascend910A", "Ascend910B", "Ascend910_93", "Ascend950", "Ascend310P", "Ascend310B")
 DTYPES = (
     *("bool", "uint8", "int8", "int16", "int32", "int64", "uint16", "uint32", "uint64"),
@@ -30,10 +33,20 @@ class Variable:
     is_keyword_only: bool = False
     # As Python source.
     default: str | None = None
+    # The 3 of bool[3].
+    length: int | None = None
 
     @property
     def is_tensor(self) -> bool:
         return self.base == "Tensor" and not self.is_list
+
+    @property
+    def is_integer(self) -> bool:
+        return self.base in ("int", "SymInt")
+
+    @property
+    def type_name(self) -> str:
+        return self.base + "[]" * self.is_list + "?" * self.is_optional
 
 
 @dataclass(frozen=True)
@@ -46,6 +59,31 @@ class Schema:
     outputs: tuple[Variable, ...]
     # The names of what it returns: outputs, and arguments that it wrote.
     returns: tuple[str, ...]
+    # The arguments of an `out` variant that receive its results.
+    destinations: tuple[Variable, ...]
+
+    @functools.cached_property
+    def variables(self) -> Mapping[str, Variable]:
+        return {variable.name: variable for variable in (*self.arguments, *self.outputs)}
+
+    @property
+    def inputs(self) -> tuple[Variable, ...]:
+        return tuple(argument for argument in self.arguments if argument not in self.destinations)
+
+    @property
+    def results(self) -> tuple[Variable, ...]:
+        """The tensors whose shapes and dtypes the entry's rules decide."""
+        return self.outputs + self.destinations
+
+    @property
+    def tensor_inputs(self) -> tuple[Variable, ...]:
+        """Single tensors and lists alike."""
+        return tuple(argument for argument in self.inputs if argument.base == "Tensor")
+
+    def model_for(self, result: Variable) -> Variable | None:
+        """The input that a result without rules is like."""
+        required = (tensor for tensor in self.tensor_inputs if not tensor.is_optional)
+        return min(required, key=lambda tensor: tensor.is_list != result.is_list, default=None)
 
 
 @dataclass(frozen=True)
@@ -100,7 +138,40 @@ class Broadcast:
         return f"{' and '.join(self.names)}, broadcast"
 
 
-ShapeRule = Pattern | Like | BroadcastsTo | Broadcast
+@dataclass(frozen=True)
+class Constant:
+    value: bool | int | float | str | tuple[bool | int | float, ...] | None
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """A tensor's `shape` or `dtype`."""
+
+    tensor: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.tensor}.{self.name}"
+
+
+# A string is a variable's name.
+Operand = str | Constant | Attribute
+
+
+@dataclass(frozen=True)
+class Reduce:
+    """An output's shape: that of an input, less some dimensions."""
+
+    name: str
+    dim: Operand
+    keepdim: Operand
+
+    def __str__(self) -> str:
+        dim = self.dim.value if isinstance(self.dim, Constant) else self.dim
+        return f"{self.name}, reduced over {dim}"
+
+
+ShapeRule = Pattern | Like | BroadcastsTo | Broadcast | Reduce
 DtypeRule = Like | tuple[str, ...]
 
 
@@ -114,20 +185,14 @@ class Function:
 
 
 @dataclass(frozen=True)
-class Constant:
-    value: bool | int | float | str | None
-
-
-# A variable's name, or a constant.
-Operand = str | Constant
-
-
-@dataclass(frozen=True)
 class Kernel:
     prototype: Prototype
     operands: tuple[Operand, ...]
     # Empty for every SoC.
     socs: tuple[str, ...]
+    # The positions of the operands that only receive results. Headers do not mark them reliably.
+    results: tuple[int, ...]
+    takes_strides: bool
     place: Place
 
 
@@ -137,7 +202,9 @@ class Backward:
     call: str | Function
     # May include grad_<output> for each output that is differentiable.
     operands: tuple[Operand, ...]
-    gives: tuple[str, ...]
+    # For each result of the call, the input whose gradient it is, or None to drop it.
+    gives: tuple[str | None, ...]
+    place: Place
 
 
 @dataclass(frozen=True)
@@ -151,6 +218,7 @@ class Entry:
     shapes: Mapping[str, ShapeRule]
     dtypes: Mapping[str, DtypeRule]
     max_rank: int | None
+    choices: Mapping[str, tuple[int | str, ...]]
     check: Function | None
     outputs: Function | None
     accepts: Function | None
@@ -163,8 +231,9 @@ class Entry:
         return f"{self.namespace}::{self.schema.name}"
 
     @property
-    def tensor_inputs(self) -> tuple[Variable, ...]:
-        return tuple(argument for argument in self.schema.arguments if argument.is_tensor)
+    def differentiable_outputs(self) -> tuple[str, ...]:
+        given = self.backward.operands if self.backward else ()
+        return tuple(out.name for out in self.schema.outputs if f"grad_{out.name}" in given)
 
     @property
     def functions(self) -> tuple[Function, ...]:

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence
 
 from .model import SOC_FAMILIES, Constant, Kernel, Operand, Schema, Variable
-from .prototype import CParameter, parse_prototype
+from .parse_operands import describe, parse_operand, type_of
+from .prototype import CParameter, Prototype, parse_prototype
 from .source import Value
+
+KERNEL_OPTIONS = ("args", "socs", "contiguous")
 
 _INTEGERS = ("int64", "int32", "int8", "uint32", "uint64")
 _REALS = ("double", "float")
@@ -24,79 +27,112 @@ _CARRIERS = {
 _LIST_CARRIERS = {
     "Tensor": ("TensorList",),
     "Scalar": ("ScalarList",),
-    "int": ("IntArray",),
-    "SymInt": ("IntArray",),
-    "float": ("FloatArray",),
+    "int": ("IntArray", "ScalarList"),
+    "SymInt": ("IntArray", "ScalarList"),
+    "float": ("FloatArray", "ScalarList"),
     "bool": ("BoolArray",),
 }
 _NOT_NULLABLE = (*_INTEGERS, *_REALS, "bool")
 
 
-def parse_operand(value: Value, names: Collection[str]) -> Operand:
-    if value.is_mapping:
-        return Constant(value.fields(["text"], required=["text"])["text"].text())
-    if value.text() not in names and isinstance(value.literal(), bool | int | float | None):
-        return Constant(value.literal())
-    return value.choice("argument", names)
-
-
-def _mismatch(
-    operand: Operand, parameter: CParameter, variables: Mapping[str, Variable]
-) -> str | None:
-    if isinstance(operand, Constant):
-        if operand.value is None:
-            return "null" if parameter.c_type in _NOT_NULLABLE else None
-        fits = parameter.c_type in _CARRIERS[type(operand.value).__name__]
-        return None if fits else repr(operand.value)
-    variable = variables[operand]
-    carriers = (_LIST_CARRIERS if variable.is_list else _CARRIERS).get(variable.base, ())
-    if parameter.c_type not in carriers:
-        return f"{operand}, of type {variable.base}{'[]' * variable.is_list},"
-    if variable.is_optional and parameter.c_type in _NOT_NULLABLE:
-        return f"{operand}, which may be None,"
-    return None
+def _carries(parameter: CParameter, operand: Operand, given: Variable | None) -> bool:
+    if (given is None or given.is_optional) and parameter.c_type in _NOT_NULLABLE:
+        return False
+    if given is None:
+        return True
+    carriers = _LIST_CARRIERS if given.is_list else _CARRIERS
+    # As in C, the constant 1 will do for 1.0.
+    widens = isinstance(operand, Constant) and given.base == "int"
+    bases = (given.base, "float") if widens else (given.base,)
+    return any(parameter.c_type in carriers.get(base, ()) for base in bases)
 
 
 def _folded(name: str) -> str:
-    return name.replace("_", "").lower()
+    return name.replace("_", "").lower().removesuffix("optional").removesuffix("ref")
+
+
+def _check_order(kernel: Kernel, schema: Schema, hint: str) -> None:
+    """Without `args`, arguments go by position, which the header's names and const can refute."""
+    pairs = list(zip(kernel.operands, kernel.prototype.parameters, strict=True))
+    namesakes = {_folded(variable): variable for variable in schema.variables}
+    for operand, parameter in pairs:
+        namesake = namesakes.get(_folded(parameter.name), operand)
+        if namesake != operand and _folded(str(operand)) != _folded(parameter.name):
+            kernel.place.fail(
+                f"{kernel.prototype.name}: {operand} would be passed as {parameter.name}, although "
+                f"the schema has {namesake}: the order differs{hint}"
+            )
+    written = {argument.name for argument in schema.arguments if argument.is_mutated}
+    written |= {output.name for output in schema.outputs}
+    as_const = [pair for pair in pairs if pair[0] in written and not pair[1].is_output]
+    as_output = [pair for pair in pairs if pair[0] not in written and pair[1].is_output]
+    if as_const and as_output:
+        kernel.place.fail(
+            f"{kernel.prototype.name}: the input {as_output[0][0]} would be passed as "
+            f"{as_output[0][1]}, and the output {as_const[0][0]} as {as_const[0][1]}: "
+            f"the order differs{hint}"
+        )
 
 
 def _check_operands(kernel: Kernel, schema: Schema, *, is_implied: bool) -> None:
     name, parameters = kernel.prototype.name, kernel.prototype.parameters
     hint = "; `args` can list what to pass" if is_implied else ""
-    if len(kernel.operands) != len(parameters):
-        kernel.place.fail(
-            f"{name} has {len(parameters)} parameters, but is given {len(kernel.operands)}{hint}"
-        )
-    variables = {variable.name: variable for variable in (*schema.arguments, *schema.outputs)}
-    namesakes = {_folded(variable): variable for variable in variables}
     for operand, parameter in zip(kernel.operands, parameters, strict=True):
-        if described := _mismatch(operand, parameter, variables):
-            kernel.place.fail(f"{name}: {described} cannot be passed as {parameter}{hint}")
-        namesake = namesakes.get(_folded(parameter.name), operand)
-        if is_implied and namesake != operand:
-            kernel.place.fail(
-                f"{name}: {operand} would be passed as {parameter.name}, although the schema has "
-                f"{namesake}: the order differs{hint}"
-            )
-    for output in schema.outputs:
-        if output.name not in kernel.operands:
-            kernel.place.fail(f"{name} is not given the output {output.name}")
+        given = type_of(operand, schema.variables)
+        if not _carries(parameter, operand, given):
+            kernel.place.fail(f"{name}: {describe(given)} cannot be passed as {parameter}{hint}")
+    if is_implied:
+        _check_order(kernel, schema, hint)
+    for variable in schema.variables.values():
+        is_written = variable.is_mutated or variable in schema.outputs
+        if is_written and variable.name not in kernel.operands:
+            kernel.place.fail(f"{name} is not given {variable.name}, which it should write")
 
 
-def _parse_kernel(prototype: Value, fields: Mapping[str, Value], schema: Schema) -> Kernel:
-    names = [variable.name for variable in (*schema.arguments, *schema.outputs)]
-    operands: list[Operand] = list(names)
+def _result_positions(
+    prototype: Prototype, operands: Sequence[Operand], schema: Schema
+) -> tuple[int, ...]:
+    names = [result.name for result in schema.results]
+    mutated = [argument.name for argument in schema.arguments if argument.is_mutated]
+    positions: list[int] = []
+    for position, (operand, parameter) in enumerate(
+        zip(operands, prototype.parameters, strict=True)
+    ):
+        # A null tensor after the first result is a result that is not wanted.
+        is_unwanted = operand == Constant(None) and parameter.c_type in ("Tensor", "TensorList")
+        # In-place work can be asked of a kernel by passing one tensor as input and as result.
+        is_reused = operand in operands[:position] and operand in mutated
+        if operand in names or is_reused or (is_unwanted and positions):
+            positions.append(position)
+    return tuple(positions)
+
+
+def _parse_kernel(text: Value, fields: Mapping[str, Value], schema: Schema) -> Kernel:
+    with text.blamed():
+        prototype = parse_prototype(text.text())
+    operands: list[Operand] = list(schema.variables)
     if "args" in fields:
-        operands = [parse_operand(element, names) for element in fields["args"].elements()]
-    socs = fields["socs"].elements() if "socs" in fields else []
-    with prototype.blamed():
-        kernel = Kernel(
-            parse_prototype(prototype.text()),
-            tuple(operands),
-            tuple(soc.choice("SoC", SOC_FAMILIES) for soc in socs),
-            prototype.place,
+        operands = [parse_operand(part, schema.variables) for part in fields["args"].elements()]
+    if len(operands) != len(prototype.parameters):
+        given = (
+            "" if "args" in fields else f" ({', '.join(schema.variables)}); `args` can list them"
         )
+        fields.get("args", text).fail(
+            f"{prototype.name} has {len(prototype.parameters)} parameters, "
+            f"but is given {len(operands)}{given}"
+        )
+    is_dense = "contiguous" in fields and fields["contiguous"].boolean()
+    if is_dense and any(argument.is_mutated for argument in schema.arguments):
+        fields["contiguous"].fail("`contiguous` passes copies, so the kernel could not write them")
+    socs = fields["socs"].one_or_more() if "socs" in fields else []
+    kernel = Kernel(
+        prototype,
+        tuple(operands),
+        tuple(soc.choice("SoC", SOC_FAMILIES) for soc in socs),
+        results=_result_positions(prototype, operands, schema),
+        takes_strides=prototype.interface == "aclnn" and not is_dense,
+        place=text.place,
+    )
     _check_operands(kernel, schema, is_implied="args" not in fields)
     return kernel
 
@@ -104,11 +140,15 @@ def _parse_kernel(prototype: Value, fields: Mapping[str, Value], schema: Schema)
 def parse_kernels(entry: Mapping[str, Value], schema: Schema) -> tuple[Kernel, ...]:
     """`kernel` is one prototype, or a list from which the first for the SoC is taken."""
     if "kernel" not in entry:
+        for key in entry.keys() & KERNEL_OPTIONS:
+            entry[key].fail(f"`{key}` describes a `kernel`, and this entry has none")
         return ()
     if not entry["kernel"].is_list:
         return (_parse_kernel(entry["kernel"], entry, schema),)
-    choices = (
-        choice.fields(("prototype", "args", "socs"), required=["prototype"])
-        for choice in entry["kernel"].elements()
-    )
-    return tuple(_parse_kernel(own["prototype"], {**entry, **own}, schema) for own in choices)
+    kernels: list[Kernel] = []
+    for choice in entry["kernel"].one_or_more():
+        if kernels and not kernels[-1].socs:
+            choice.fail("this kernel is never chosen, since the one before it is for every SoC")
+        own = choice.fields(("prototype", *KERNEL_OPTIONS), required=["prototype"])
+        kernels.append(_parse_kernel(own["prototype"], {**entry, **own}, schema))
+    return tuple(kernels)

@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from .source import did_you_mean
+
 # By the names that kernels/launcher/module.cpp knows.
 _C_SPELLINGS = {
     "Tensor": "aclTensor*",
@@ -26,11 +28,19 @@ _C_SPELLINGS = {
     "float": "float",
     "double": "double",
 }
-_C_TYPES = {spelling: name for name, spelling in _C_SPELLINGS.items()} | {"int": "int32"}
+_C_TYPES = {spelling: name for name, spelling in _C_SPELLINGS.items()}
+_C_TYPES |= {"int": "int32", "size_t": "uint64"}
 _ACLOP_TYPES = ("Tensor", "bool", "int64", "float", "str", "DataType", "IntArray", "FloatArray")
 
-_PROTOTYPE = re.compile(r"(aclop )?([A-Za-z]\w*) ?\((.*)\)", re.ASCII)
-_PARAMETER = re.compile(r"(const )?(\w+)( ?\* ?| )([A-Za-z_]\w*)", re.ASCII)
+# The launcher's call frame holds these, the workspace size and the executor.
+_MAX_PARAMETERS = 62
+
+PHASE_ONE = "GetWorkspaceSize"
+_PROTOTYPE = re.compile(
+    r"(?:(?:ACLNN_API )?acl\w+Status )?(aclop )?([A-Za-z]\w*) ?\((.*)\) ?;?", re.ASCII
+)
+_PARAMETER = re.compile(r"(const )?(\w+)( const)?( ?\* ?(?:const )?| )([A-Za-z_]\w*)", re.ASCII)
+_PHASE_ONE_TAIL = re.compile(r"\buint64_t ?\* ?\w+ ?, ?aclOpExecutor ?\* ?\* ?\w+ ?$", re.ASCII)
 
 Interface = Literal["aclnn", "acldvpp", "aclop"]
 
@@ -43,7 +53,8 @@ class CParameter:
     is_output: bool
 
     def __str__(self) -> str:
-        return f"{c_spelling(self.c_type, is_output=self.is_output)} {self.name}"
+        spelled = f"{c_spelling(self.c_type, is_output=self.is_output)} {self.name}"
+        return spelled.replace("* ", " *")
 
 
 @dataclass(frozen=True)
@@ -65,22 +76,32 @@ def _parse_parameter(text: str) -> CParameter:
     match = _PARAMETER.fullmatch(text)
     if not match:
         raise ValueError(f"cannot read the parameter {text!r}; expected a C type and a name")
-    const, base, star, name = match.groups()
-    c_type = _C_TYPES.get(base + star.strip())
-    if not c_type:
-        raise ValueError(f"parameter {name} has an unknown C type; known: {', '.join(_C_TYPES)}")
-    return CParameter(name, c_type, is_output=not const and c_type in ("Tensor", "TensorList"))
+    const, base, late_const, star, name = match.groups()
+    spelling = base + "*" * ("*" in star)
+    if spelling not in _C_TYPES:
+        raise ValueError(
+            f"parameter {name} has the unknown C type {spelling}; {did_you_mean(spelling, _C_TYPES)}"
+        )
+    c_type = _C_TYPES[spelling]
+    is_output = not (const or late_const) and c_type in ("Tensor", "TensorList")
+    return CParameter(name, c_type, is_output)
 
 
 def parse_prototype(text: str) -> Prototype:
-    """Read `aclnnName(parameters)`, `acldvppName(parameters)` or `aclop Name(parameters)`."""
+    """Read `aclnnName(parameters)`, `acldvppName(parameters)` or `aclop Name(parameters)`.
+
+    The whole declaration of phase 1, pasted from a header, means the same.
+    """
     match = _PROTOTYPE.fullmatch(" ".join(text.split()))
     if not match:
         raise ValueError(
             "expected a C prototype, such as aclnnAbs(const aclTensor *x, aclTensor *y)"
         )
     aclop, name, listed = match.groups()
+    name, listed = name.removesuffix(PHASE_ONE), _PHASE_ONE_TAIL.sub("", listed)
     parameters = tuple(_parse_parameter(part.strip()) for part in listed.split(",") if part.strip())
+    if len(parameters) > _MAX_PARAMETERS:
+        raise ValueError(f"{name} has more than {_MAX_PARAMETERS} parameters")
     if aclop:
         for parameter in parameters:
             if parameter.c_type not in _ACLOP_TYPES:

@@ -6,23 +6,41 @@ import json
 import math
 from collections.abc import Iterable, Sequence
 
-from .model import Constant, Entry, Function, Operand, Variable
+from .model import Constant, Entry, Operand, Variable
+from .names import Names
 from .schema import ANNOTATIONS
 
 _WIDTH = 88
 
 
 def quoted(text: str) -> str:
-    """A string literal. All text from the YAML goes through here."""
+    """A string literal. All text from the YAML goes through here, or through `docstring`."""
     return json.dumps(text) if text.isascii() else repr(text)
 
 
-def operand(value: Operand) -> str:
-    if not isinstance(value, Constant):
-        return value
-    if isinstance(value.value, float) and not math.isfinite(value.value):
-        return f'float("{value.value}")'
-    return quoted(value.value) if isinstance(value.value, str) else repr(value.value)
+def docstring(text: str) -> list[str]:
+    lines = [
+        "".join(
+            quoted(character)[1:-1]
+            if character in '"\\' or not character.isprintable()
+            else character
+            for character in line.rstrip()
+        )
+        for line in text.split("\n")
+    ]
+    return [f'"""{lines[0]}"""'] if len(lines) == 1 else [f'"""{lines[0]}', *lines[1:], '"""']
+
+
+def literal(value: object, names: Names) -> str:
+    if isinstance(value, tuple):
+        return tuple_of([literal(element, names) for element in value])
+    if isinstance(value, float) and not math.isfinite(value):
+        return f"{'-' * (value < 0)}{names.torch}.{abs(value)}"
+    return quoted(value) if isinstance(value, str) else repr(value)
+
+
+def operand(value: Operand, names: Names) -> str:
+    return literal(value.value, names) if isinstance(value, Constant) else str(value)
 
 
 def indented(lines: Iterable[str]) -> list[str]:
@@ -53,37 +71,31 @@ def tuple_of(items: Sequence[str]) -> str:
     return f"({items[0]},)" if len(items) == 1 else f"({', '.join(items)})"
 
 
-def identifier(entry: Entry) -> str:
-    """The name of an entry's function in the generated module."""
-    name = entry.schema.name.replace(".", "_")
-    return f"{entry.namespace}_{name}" if entry.is_override else name
-
-
-def module_alias(module: str) -> str:
-    return f"_{module.rpartition('.')[2]}_module"
-
-
-def reference(function: Function) -> str:
-    return f"{module_alias(function.module)}.{function.name}"
-
-
-def annotation(variable: Variable) -> str:
+def annotation(variable: Variable, container: str = "Sequence") -> str:
     text = ANNOTATIONS[variable.base]
-    text = f"Sequence[{text}]" if variable.is_list else text
+    text = f"{container}[{text}]" if variable.is_list else text
     return f"{text} | None" if variable.is_optional else text
 
 
-def forwarded(entry: Entry) -> list[str]:
-    """An entry's arguments, as a function of the same signature takes them."""
+def passed(arguments: Sequence[Variable], values: Iterable[str]) -> list[str]:
+    """The values, as a call gives them for the first of these arguments."""
     return [
-        f"{argument.name}={argument.name}" if argument.is_keyword_only else argument.name
-        for argument in entry.schema.arguments
+        f"{argument.name}={value}" if argument.is_keyword_only else value
+        for argument, value in zip(arguments, values, strict=False)
     ]
 
 
+def forwarded(arguments: Sequence[Variable]) -> list[str]:
+    return passed(arguments, (argument.name for argument in arguments))
+
+
+def overload(entry: Entry, names: Names) -> str:
+    name = entry.schema.name if "." in entry.schema.name else f"{entry.schema.name}.default"
+    return f"{names.torch}.ops.{entry.namespace}.{name}"
+
+
 def result_annotation(entry: Entry) -> str:
-    variables = {v.name: v for v in (*entry.schema.arguments, *entry.schema.outputs)}
-    parts = [annotation(variables[name]) for name in entry.schema.returns]
+    parts = [annotation(entry.schema.variables[name], "list") for name in entry.schema.returns]
     if len(parts) > 1:
         return f"tuple[{', '.join(parts)}]"
     return parts[0] if parts else "None"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import difflib
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,17 @@ from typing import Any, NoReturn
 
 import yaml
 from yaml.constructor import SafeConstructor
+
+MAX_FILE_BYTES = 4 << 20
+MAX_DEPTH = 16
+MAX_TEXT_LENGTH = 10_000
+# With aliases written out. A long text counts once for each 32 characters.
+MAX_VALUES = 250_000
+
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_MERGE_TAG = "tag:yaml.org,2002:merge"
+# YAML 1.1 reads 1e-6 as text.
+_EXPONENT_FORM = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+", re.ASCII)
 
 
 class OperatorFileError(ValueError):
@@ -22,13 +34,17 @@ class Place:
     file: str
     line: int
 
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
     def fail(self, cause: str) -> NoReturn:
-        raise OperatorFileError(f"{self.file}:{self.line}: {cause}") from None
+        raise OperatorFileError(f"{self}: {cause}") from None
 
 
 def did_you_mean(word: str, known: Collection[str]) -> str:
-    close = difflib.get_close_matches(word, known, n=1)
-    return f"did you mean {close[0]}?" if close else f"expected one of: {', '.join(known)}"
+    if close := difflib.get_close_matches(word, known, n=1):
+        return f"did you mean {close[0]}?"
+    return f"expected one of: {', '.join(known)}" if known else "there is none to choose from"
 
 
 @dataclass(frozen=True)
@@ -68,17 +84,22 @@ class Value:
         return str(self.node.value)
 
     def literal(self) -> Any:
-        self.text()
+        if _EXPONENT_FORM.fullmatch(self.text()):
+            return float(self.text())
         try:
             return SafeConstructor().construct_object(self.node)
         except (yaml.YAMLError, ValueError):
             self.fail(f"cannot read {self.text()!r}")
 
-    def integer(self) -> int:
-        value = self.literal()
-        if type(value) is not int or value < 0:
-            self.fail(f"expected a whole number, not {self.text()!r}")
+    def boolean(self) -> bool:
+        if not isinstance(value := self.literal(), bool):
+            self.fail(f"expected true or false, not {self.text()!r}")
         return value
+
+    def integer(self) -> int:
+        if not re.fullmatch(r"[0-9]{1,18}", self.text()):
+            self.fail(f"expected a whole number, not {self.text()!r}")
+        return int(self.text())
 
     def choice(self, what: str, known: Collection[str]) -> str:
         if self.text() not in known:
@@ -90,31 +111,107 @@ class Value:
             self.fail("expected a list")
         return [Value(node, self.file) for node in self.node.value]
 
+    def one_or_more(self) -> list[Value]:
+        """The elements of a list, or a single value as if it were in one."""
+        if self.is_list and not self.node.value:
+            self.fail("the list is empty")
+        return self.elements() if self.is_list else [self]
+
     def fields(
         self, known: Collection[str], required: Collection[str] = (), what: str = "key"
     ) -> dict[str, Value]:
         if not self.is_mapping:
             self.fail(f"expected a mapping with the keys {', '.join(known)}")
         fields: dict[str, Value] = {}
+        merged: dict[str, Value] = {}
         for key_node, node in self.node.value:
-            key = Value(key_node, self.file)
-            if key.choice(what, known) in fields:
+            key, value = Value(key_node, self.file), Value(node, self.file)
+            if key_node.tag == _MERGE_TAG:
+                for other in value.one_or_more():
+                    merged = other.fields(known, what=what) | merged
+            elif key.choice(what, known) in fields:
                 key.fail(f"{what} {key.text()!r} is repeated")
-            fields[key.text()] = Value(node, self.file)
+            else:
+                fields[key.text()] = value
+        fields = merged | fields
         for name in required:
             if name not in fields:
                 self.fail(f"the key {name!r} is missing")
         return fields
 
 
-def read_yaml(path: Path) -> Value:
+def _check_size(text: str, file: str) -> None:
+    """Refuse what would exhaust the stack, time or memory, before anything is built from it."""
+    count = 0
+    # Each open collection's anchor, the count at its start, and the deepest level inside it.
+    opened: list[tuple[str | None, int, int]] = [(None, 0, 0)]
+    # The values in each anchored node, and its levels.
+    anchored: dict[str | None, tuple[int, int]] = {}
+    for event in yaml.parse(text, _LOADER):
+        assert event.start_mark
+        place, level = Place(file, event.start_mark.line + 1), len(opened) - 1
+        if tag := getattr(event, "tag", None):
+            place.fail(f"YAML tags, such as {tag!r}, have no meaning here")
+        if isinstance(event, yaml.CollectionStartEvent):
+            level += 1
+            opened.append((event.anchor, count, level))
+            count += 1
+        elif isinstance(event, yaml.CollectionEndEvent):
+            anchor, start, deepest = opened.pop()
+            anchored[anchor], level = (count - start, deepest - level + 1), deepest
+        elif isinstance(event, yaml.ScalarEvent):
+            if len(event.value) > MAX_TEXT_LENGTH:
+                place.fail(f"this text is longer than {MAX_TEXT_LENGTH} characters")
+            anchored[event.anchor] = (1 + len(event.value) // 32, 0)
+            count += anchored[event.anchor][0]
+        elif isinstance(event, yaml.AliasEvent):
+            if event.anchor not in anchored:
+                place.fail(f"*{event.anchor} does not follow a complete &{event.anchor}")
+            count, level = count + anchored[event.anchor][0], level + anchored[event.anchor][1]
+        opened[-1] = (*opened[-1][:2], max(opened[-1][2], level))
+        if level > MAX_DEPTH:
+            place.fail(f"this is nested more than {MAX_DEPTH} deep")
+        if count > MAX_VALUES:
+            place.fail(f"the file holds more than {MAX_VALUES} values, counting those in aliases")
+
+
+def module_beside(folder: Path, module: str) -> Path | None:
+    """The file of a module that an operator file in `folder` names, if it is there."""
+    stem = folder.joinpath(*module.split("."))
+    return next(filter(Path.is_file, (stem / "__init__.py", stem.with_suffix(".py"))), None)
+
+
+def read_bytes(path: Path) -> bytes:
+    with path.open("rb") as file:
+        data = file.read(MAX_FILE_BYTES + 1)
+    if len(data) > MAX_FILE_BYTES:
+        Place(str(path), 1).fail(f"the file is larger than {MAX_FILE_BYTES >> 20} MiB")
+    return data
+
+
+def _read_text(path: Path) -> str:
+    data = read_bytes(path)
     try:
-        node = yaml.compose(path.read_bytes(), yaml.SafeLoader)
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        Place(str(path), line).fail("this is not UTF-8 text; save the file as UTF-8")
+
+
+def read_yaml(path: Path) -> Value:
+    text, file = _read_text(path), str(path)
+    try:
+        _check_size(text, file)
+        node = yaml.compose(text, _LOADER)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        Place(str(path), line).fail(f"this is not valid YAML: {error.problem}")
-    except yaml.YAMLError as error:
-        Place(str(path), 1).fail(f"this is not UTF-8 text: {str(error).splitlines()[0]}")
+        cause = ", ".join(part for part in (error.context, error.problem) if part)
+        if "\t" in "".join(text.splitlines()[line - 1 : line]):
+            cause += " (the line has a tab, and YAML indents with spaces)"
+        Place(file, line).fail(f"this is not valid YAML: {cause}")
+    except yaml.reader.ReaderError as error:
+        line = text.count("\n", 0, max(text.find(chr(error.character)), 0)) + 1
+        Place(file, line).fail(f"YAML does not allow the character U+{error.character:04X}")
     if node is None:
-        Place(str(path), 1).fail("the file is empty")
-    return Value(node, str(path))
+        Place(file, 1).fail("the file is empty")
+    return Value(node, file)

@@ -1,5 +1,6 @@
 # Generated from "native_functions.yaml" by torch_ascend_ops. Do not edit.
 # ruff: noqa: E501, F401, I001, RUF100, SIM102
+# mypy: no-warn-return-any
 # fmt: off
 from __future__ import annotations
 
@@ -17,10 +18,11 @@ import torch_ascend_ops._ops.npu_ciou as _npu_ciou_module
 
 
 # aten::masked_fill_.Scalar
-_aten_masked_fill__Scalar_aclnnInplaceMaskedFillScalar = _support.AclnnKernel(
+_aten_masked_fill__Scalar_aclnnInplaceMaskedFillScalar_prototype = _support.Prototype(
     "aclnnInplaceMaskedFillScalar",
     [("Tensor!", "selfRef"), ("Tensor", "mask"), ("Scalar", "value")],
 )
+_aten_masked_fill__Scalar_aclnnInplaceMaskedFillScalar = _aten_masked_fill__Scalar_aclnnInplaceMaskedFillScalar_prototype.launcher()
 _aten_masked_fill__Scalar_self_dtypes = {
     torch.bool,
     torch.int8,
@@ -71,10 +73,12 @@ def _aten_masked_fill__Scalar_real(
 
 
 # aten::masked_fill_.Tensor
-_aten_masked_fill__Tensor_aclnnInplaceMaskedFillTensor = _support.AclnnKernel(
+_aten_masked_fill__Tensor_aclnnInplaceMaskedFillTensor_prototype = _support.Prototype(
     "aclnnInplaceMaskedFillTensor",
     [("Tensor!", "selfRef"), ("Tensor", "mask"), ("Tensor", "value")],
+    socs=("Ascend910A", "Ascend910B", "Ascend910_93", "Ascend950"),
 )
+_aten_masked_fill__Tensor_aclnnInplaceMaskedFillTensor = _aten_masked_fill__Tensor_aclnnInplaceMaskedFillTensor_prototype.launcher()
 _aten_masked_fill__Tensor_self_dtypes = {
     torch.bool,
     torch.int8,
@@ -187,7 +191,7 @@ def _aten_masked_fill_Tensor_real(self: Tensor, mask: Tensor, value: Tensor) -> 
 
 
 # torch_ascend_ops::_ciou_forward
-__ciou_forward_aclnnCIoU = _support.AclnnKernel(
+_ciou_forward_aclnnCIoU_prototype = _support.Prototype(
     "aclnnCIoU",
     [
         ("Tensor", "bBoxes"),
@@ -198,8 +202,11 @@ __ciou_forward_aclnnCIoU = _support.AclnnKernel(
         ("Tensor!", "overlap"),
         ("Tensor!", "atanSub"),
     ],
+    results=(5, 6),
+    socs=("Ascend950",),
 )
-__ciou_forward_CIoU = _support.AclopKernel(
+_ciou_forward_aclnnCIoU = _ciou_forward_aclnnCIoU_prototype.launcher()
+_ciou_forward_CIoU_prototype = _support.Prototype(
     "CIoU",
     [
         ("Tensor", "bboxes"),
@@ -211,16 +218,14 @@ __ciou_forward_CIoU = _support.AclopKernel(
         ("Tensor!", "overlap"),
         ("Tensor!", "atan_sub"),
     ],
+    results=(6, 7),
+    is_aclop=True,
 )
-__ciou_forward_boxes_dtypes = {torch.float16, torch.float32}
+_ciou_forward_CIoU = _ciou_forward_CIoU_prototype.launcher()
+_ciou_forward_boxes_dtypes = {torch.float16, torch.float32}
 
 
-def __ciou_forward_check(
-    boxes: Tensor,
-    gtboxes: Tensor,
-    trans: bool,
-    mode: str,
-) -> None:
+def _ciou_forward_check(boxes: Tensor, gtboxes: Tensor, trans: bool, mode: str) -> None:
     if boxes.dim() != 2:
         _support.wrong_shape("torch_ascend_ops::_ciou_forward", "boxes", boxes, "[4, N]")
     if gtboxes.dim() != 2:
@@ -244,7 +249,7 @@ def __ciou_forward_check(
         )
 
 
-def __ciou_forward_outputs(
+def _ciou_forward_outputs(
     boxes: Tensor,
     gtboxes: Tensor,
     trans: bool,
@@ -256,35 +261,35 @@ def __ciou_forward_outputs(
     return overlap, atan_sub
 
 
-def __ciou_forward_fake(
+def _ciou_forward_fake(
     boxes: Tensor,
     gtboxes: Tensor,
     trans: bool,
     mode: str,
 ) -> tuple[Tensor, Tensor]:
-    __ciou_forward_check(boxes, gtboxes, trans, mode)
-    overlap, atan_sub = __ciou_forward_outputs(boxes, gtboxes, trans, mode)
+    _ciou_forward_check(boxes, gtboxes, trans, mode)
+    overlap, atan_sub = _ciou_forward_outputs(boxes, gtboxes, trans, mode)
     return overlap, atan_sub
 
 
-def __ciou_forward_real(
+def _ciou_forward_real(
     boxes: Tensor,
     gtboxes: Tensor,
     trans: bool,
     mode: str,
 ) -> tuple[Tensor, Tensor]:
-    __ciou_forward_check(boxes, gtboxes, trans, mode)
+    _ciou_forward_check(boxes, gtboxes, trans, mode)
     if (
-        boxes.dtype in __ciou_forward_boxes_dtypes
+        boxes.dtype in _ciou_forward_boxes_dtypes
         and gtboxes.dtype is boxes.dtype
         and _npu_ciou_module.is_on_npu(boxes, gtboxes, trans, mode)
     ):
         if _support.soc_family() in ("Ascend950",):
-            overlap, atan_sub = __ciou_forward_outputs(boxes, gtboxes, trans, mode)
-            __ciou_forward_aclnnCIoU(boxes, gtboxes, trans, False, mode, overlap, atan_sub)
+            overlap, atan_sub = _ciou_forward_outputs(boxes, gtboxes, trans, mode)
+            _ciou_forward_aclnnCIoU(boxes, gtboxes, trans, False, mode, overlap, atan_sub)
             return overlap, atan_sub
-        overlap, atan_sub = __ciou_forward_outputs(boxes, gtboxes, trans, mode)
-        __ciou_forward_CIoU(
+        overlap, atan_sub = _ciou_forward_outputs(boxes, gtboxes, trans, mode)
+        _ciou_forward_CIoU(
             boxes.contiguous(),
             gtboxes.contiguous(),
             trans,
@@ -299,7 +304,7 @@ def __ciou_forward_real(
 
 
 # torch_ascend_ops::_ciou_backward
-__ciou_backward_CIoUGrad = _support.AclopKernel(
+_ciou_backward_CIoUGrad_prototype = _support.Prototype(
     "CIoUGrad",
     [
         ("Tensor", "dy"),
@@ -312,10 +317,14 @@ __ciou_backward_CIoUGrad = _support.AclopKernel(
         ("Tensor!", "dbboxes"),
         ("Tensor!", "dgtboxes"),
     ],
+    results=(7, 8),
+    socs=("Ascend910A", "Ascend910B", "Ascend910_93"),
+    is_aclop=True,
 )
+_ciou_backward_CIoUGrad = _ciou_backward_CIoUGrad_prototype.launcher()
 
 
-def __ciou_backward_check(
+def _ciou_backward_check(
     grad: Tensor,
     boxes: Tensor,
     gtboxes: Tensor,
@@ -360,7 +369,7 @@ def __ciou_backward_check(
         )
 
 
-def __ciou_backward_outputs(
+def _ciou_backward_outputs(
     grad: Tensor,
     boxes: Tensor,
     gtboxes: Tensor,
@@ -373,7 +382,7 @@ def __ciou_backward_outputs(
     return grad_boxes, grad_gtboxes
 
 
-def __ciou_backward_fake(
+def _ciou_backward_fake(
     grad: Tensor,
     boxes: Tensor,
     gtboxes: Tensor,
@@ -381,8 +390,8 @@ def __ciou_backward_fake(
     trans: bool,
     mode: str,
 ) -> tuple[Tensor, Tensor]:
-    __ciou_backward_check(grad, boxes, gtboxes, atan_sub, trans, mode)
-    grad_boxes, grad_gtboxes = __ciou_backward_outputs(
+    _ciou_backward_check(grad, boxes, gtboxes, atan_sub, trans, mode)
+    grad_boxes, grad_gtboxes = _ciou_backward_outputs(
         grad,
         boxes,
         gtboxes,
@@ -393,7 +402,7 @@ def __ciou_backward_fake(
     return grad_boxes, grad_gtboxes
 
 
-def __ciou_backward_real(
+def _ciou_backward_real(
     grad: Tensor,
     boxes: Tensor,
     gtboxes: Tensor,
@@ -401,7 +410,7 @@ def __ciou_backward_real(
     trans: bool,
     mode: str,
 ) -> tuple[Tensor, Tensor]:
-    __ciou_backward_check(grad, boxes, gtboxes, atan_sub, trans, mode)
+    _ciou_backward_check(grad, boxes, gtboxes, atan_sub, trans, mode)
     if (
         grad.dtype is torch.float32
         and boxes.dtype is torch.float32
@@ -410,7 +419,7 @@ def __ciou_backward_real(
         and _npu_ciou_module.has_gradient_kernel(grad, boxes, gtboxes, atan_sub, trans, mode)
     ):
         if _support.soc_family() in ("Ascend910A", "Ascend910B", "Ascend910_93"):
-            grad_boxes, grad_gtboxes = __ciou_backward_outputs(
+            grad_boxes, grad_gtboxes = _ciou_backward_outputs(
                 grad,
                 boxes,
                 gtboxes,
@@ -418,7 +427,7 @@ def __ciou_backward_real(
                 trans,
                 mode,
             )
-            __ciou_backward_CIoUGrad(
+            _ciou_backward_CIoUGrad(
                 grad.contiguous(),
                 boxes.contiguous(),
                 gtboxes.contiguous(),
@@ -434,10 +443,10 @@ def __ciou_backward_real(
 
 
 # torch_ascend_ops::_ciou
-__ciou_boxes_dtypes = {torch.float32, torch.float64}
+_ciou_boxes_dtypes = {torch.float32, torch.float64}
 
 
-def __ciou_check(boxes: Tensor, gtboxes: Tensor, trans: bool) -> None:
+def _ciou_check(boxes: Tensor, gtboxes: Tensor, trans: bool) -> None:
     if boxes.dim() != 2:
         _support.wrong_shape("torch_ascend_ops::_ciou", "boxes", boxes, "[4, N]")
     if gtboxes.dim() != 2:
@@ -453,7 +462,7 @@ def __ciou_check(boxes: Tensor, gtboxes: Tensor, trans: bool) -> None:
             "[4, N]",
             (4, size_N),
         )
-    if not (boxes.dtype in __ciou_boxes_dtypes and gtboxes.dtype is boxes.dtype):
+    if not (boxes.dtype in _ciou_boxes_dtypes and gtboxes.dtype is boxes.dtype):
         _support.refuse(
             "torch_ascend_ops::_ciou",
             "boxes: float32, float64; gtboxes: as boxes",
@@ -462,43 +471,44 @@ def __ciou_check(boxes: Tensor, gtboxes: Tensor, trans: bool) -> None:
         )
 
 
-def __ciou_outputs(boxes: Tensor, gtboxes: Tensor, trans: bool) -> Any:
+def _ciou_outputs(boxes: Tensor, gtboxes: Tensor, trans: bool) -> Any:
     size_N = boxes.shape[-1]
     score = boxes.new_empty((size_N,), dtype=boxes.dtype)
     atan_sub = boxes.new_empty((size_N,), dtype=boxes.dtype)
     return score, atan_sub
 
 
-def __ciou_fake(boxes: Tensor, gtboxes: Tensor, trans: bool) -> tuple[Tensor, Tensor]:
-    __ciou_check(boxes, gtboxes, trans)
-    score, atan_sub = __ciou_outputs(boxes, gtboxes, trans)
+def _ciou_fake(boxes: Tensor, gtboxes: Tensor, trans: bool) -> tuple[Tensor, Tensor]:
+    _ciou_check(boxes, gtboxes, trans)
+    score, atan_sub = _ciou_outputs(boxes, gtboxes, trans)
     return score, atan_sub
 
 
-def __ciou_real(boxes: Tensor, gtboxes: Tensor, trans: bool) -> tuple[Tensor, Tensor]:
-    __ciou_check(boxes, gtboxes, trans)
+def _ciou_real(boxes: Tensor, gtboxes: Tensor, trans: bool) -> tuple[Tensor, Tensor]:
+    _ciou_check(boxes, gtboxes, trans)
     return _ciou_module.forward(boxes, gtboxes, trans)
 
 
-def __ciou_setup(ctx: Any, inputs: Any, output: Any) -> None:
-    (boxes, gtboxes, trans) = inputs
-    (_, atan_sub) = output
-    ctx.save_for_backward(boxes, gtboxes, atan_sub)
-    ctx.others = (trans,)
-    ctx.mark_non_differentiable(atan_sub)
+def _ciou_setup(ctx: Any, inputs: Any, output: Any) -> None:
+    _support.save(ctx, {
+        "boxes": inputs[0],
+        "gtboxes": inputs[1],
+        "atan_sub": output[1],
+        "trans": inputs[2],
+    })
+    _support.mark_constant(ctx, output[1])
 
 
-def __ciou_gradients(ctx: Any, grad_score: Tensor, grad_atan_sub: Tensor) -> Any:
-    (boxes, gtboxes, atan_sub) = ctx.saved_tensors
-    (trans,) = ctx.others
+def _ciou_gradients(ctx: Any, grad_score: Any, grad_atan_sub: Any) -> Any:
+    saved = _support.saved(ctx)
     grad_boxes, grad_gtboxes = _ciou_module.backward(
         grad_score,
-        boxes,
-        gtboxes,
-        atan_sub,
-        trans,
+        saved["boxes"],
+        saved["gtboxes"],
+        saved["atan_sub"],
+        saved["trans"],
     )
-    return (grad_boxes, grad_gtboxes, None)
+    return _support.needed(ctx, grad_boxes, grad_gtboxes, None)
 
 
 # npu::_npu_ciou
@@ -698,6 +708,7 @@ OPERATORS = (
         schema="masked_fill_.Scalar(Tensor(a!) self, Tensor mask, Scalar value) -> Tensor(a!)",
         kernel=_aten_masked_fill__Scalar_real,
         fake=_aten_masked_fill__Scalar_fake,
+        prototypes=(_aten_masked_fill__Scalar_aclnnInplaceMaskedFillScalar_prototype,),
         original=_aten_masked_fill__Scalar_original,
     ),
     _support.Operator(
@@ -705,6 +716,7 @@ OPERATORS = (
         schema="masked_fill_.Tensor(Tensor(a!) self, Tensor mask, Tensor value) -> Tensor(a!)",
         kernel=_aten_masked_fill__Tensor_real,
         fake=_aten_masked_fill__Tensor_fake,
+        prototypes=(_aten_masked_fill__Tensor_aclnnInplaceMaskedFillTensor_prototype,),
         original=_aten_masked_fill__Tensor_original,
     ),
     _support.Operator(
@@ -724,22 +736,24 @@ OPERATORS = (
     _support.Operator(
         namespace="torch_ascend_ops",
         schema="_ciou_forward(Tensor boxes, Tensor gtboxes, bool trans, str mode) -> (Tensor overlap, Tensor atan_sub)",
-        kernel=__ciou_forward_real,
-        fake=__ciou_forward_fake,
+        kernel=_ciou_forward_real,
+        fake=_ciou_forward_fake,
+        prototypes=(_ciou_forward_aclnnCIoU_prototype, _ciou_forward_CIoU_prototype),
     ),
     _support.Operator(
         namespace="torch_ascend_ops",
         schema="_ciou_backward(Tensor grad, Tensor boxes, Tensor gtboxes, Tensor atan_sub, bool trans, str mode) -> (Tensor grad_boxes, Tensor grad_gtboxes)",
-        kernel=__ciou_backward_real,
-        fake=__ciou_backward_fake,
+        kernel=_ciou_backward_real,
+        fake=_ciou_backward_fake,
+        prototypes=(_ciou_backward_CIoUGrad_prototype,),
     ),
     _support.Operator(
         namespace="torch_ascend_ops",
         schema="_ciou(Tensor boxes, Tensor gtboxes, bool trans) -> (Tensor score, Tensor atan_sub)",
-        kernel=__ciou_real,
-        fake=__ciou_fake,
-        setup_context=__ciou_setup,
-        backward=__ciou_gradients,
+        kernel=_ciou_real,
+        fake=_ciou_fake,
+        setup_context=_ciou_setup,
+        backward=_ciou_gradients,
     ),
     _support.Operator(
         namespace="npu",

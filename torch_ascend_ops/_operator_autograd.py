@@ -1,0 +1,46 @@
+"""The parts of an entry's autograd wiring that generated modules call; see _operator.py."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from torch import Tensor
+
+
+def _tensors_in(value: Any) -> list[Tensor]:
+    elements = value if isinstance(value, list | tuple) else [value]
+    return [element for element in elements if isinstance(element, Tensor)]
+
+
+def save(ctx: Any, values: Mapping[str, Any]) -> None:
+    """Tensors, in lists too, go through save_for_backward, which notices later changes to them."""
+    tensors: list[Tensor] = []
+    ctx.places, ctx.others = {}, {}
+    for name, value in values.items():
+        if found := _tensors_in(value):
+            start = len(tensors)
+            tensors += found
+            ctx.places[name] = start if isinstance(value, Tensor) else slice(start, len(tensors))
+        else:
+            ctx.others[name] = value
+    ctx.save_for_backward(*tensors)
+
+
+def saved(ctx: Any) -> dict[str, Any]:
+    tensors = list(ctx.saved_tensors)
+    return {**ctx.others, **{name: tensors[place] for name, place in ctx.places.items()}}
+
+
+def mark_constant(ctx: Any, *outputs: Any) -> None:
+    ctx.mark_non_differentiable(*(tensor for output in outputs for tensor in _tensors_in(output)))
+
+
+def needed(ctx: Any, *gradients: Any) -> tuple[Any, ...]:
+    """The gradients in the structure of the call's arguments, which lack trailing defaults."""
+    return tuple(
+        list(gradient or [None] * len(need))
+        if isinstance(need, list)
+        else (gradient if need else None)
+        for need, gradient in zip(ctx.needs_input_grad, gradients, strict=False)
+    )
