@@ -2,6 +2,8 @@
 
 `import torch` loads torch_npu, which fails unless CANN's libraries are there, and no entry point
 of ours is sure to run first. This module imports nothing that Python has not loaded already.
+
+It is loaded before pytest, which would otherwise warn of that: PYTEST_DONT_REWRITE.
 """
 
 from __future__ import annotations
