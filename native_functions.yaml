@@ -107,3 +107,19 @@ operators:
     shapes: {bboxes: [4, N], gtboxes: [4, N], atan_sub: [1, N], out0: bboxes, out1: gtboxes}
     dtypes: {bboxes: [float16, float32], gtboxes: [float16, float32], out0: bboxes, out1: gtboxes}
     compose: torch_ascend_ops._ops.npu_ciou:backward
+
+  - func: _dvpp_decode_jpeg(Tensor file, int channels, int height, int width) -> Tensor image
+    doc: >
+      CANN's JPEG decoder, as it is: 1 or 3 channels, and sides from 6 x 4 to 32768 x 32768, which
+      the caller reads from the file's header.
+    kernel: acldvppDecodeJpeg(const aclTensor *self, uint32_t channels, bool tryRecoverTruncated, aclTensor *out)
+    args: [file, channels, true, image]
+    shapes: {file: [N], image: [1, channels, height, width]}
+    dtypes: {file: uint8}
+
+  - func: _decode_jpegs(Tensor[] files, int channels, Device device, bool upright) -> Tensor[]
+    doc: >
+      What `torch_ascend_ops.decode_jpeg` calls. The files are on the CPU, and `channels=0` keeps
+      theirs. CMYK files, and sizes that CANN does not take, are decoded on the CPU.
+    outputs: torch_ascend_ops._ops.jpeg:unknown_images
+    compose: torch_ascend_ops._ops.jpeg:decode_all

@@ -54,7 +54,8 @@ class Target:
 TARGETS = (
     Target(CORE, ("host/runtime", "host/aclnn", "host/ops", "host/generated"), needs_core=False),
     *(Target(f"host/lib/lib{name}.so") for name in ALIASES),
-    Target("host/lib/libacl_dvpp_op.so", ("host/dvpp",), libraries=("-ljpeg",)),
+    Target("host/lib/libacl_dvpp_op.so", ("host/dvpp", "jpeg"), libraries=("-ljpeg",)),
+    Target("_ops/libascend_jpeg.so", ("jpeg",), needs_core=False, libraries=("-ljpeg",)),
     Target("host/lib/libaclnn_ops_infer.so", ("host/missing",)),
     Target(f"host/_bridge{PYTHON_SUFFIX}", ("host/bridge",)),
     Target(f"_launch/_launcher{PYTHON_SUFFIX}", ("launcher",), needs_core=False),
@@ -80,7 +81,9 @@ def write_target(writer: ninja.Writer, target: Target, package: Path) -> None:
     is_module = target.path.endswith(PYTHON_SUFFIX)
     objects = []
     for source in target.sources:
-        objects.append(str(source.relative_to(KERNELS).with_suffix(".o")))
+        # A folder for each target, since two may share a source.
+        folder = Path(target.path).name.partition(".")[0]
+        objects.append(str(folder / source.relative_to(KERNELS).with_suffix(".o")))
         flags = shlex.join(PYTHON_FLAGS) if is_module else ""
         writer.build(objects[-1:], "compile", [str(source)], variables={"flags": flags})
 

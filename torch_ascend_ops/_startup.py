@@ -27,8 +27,10 @@ def require_npu() -> None:
 
 @functools.cache
 def register_operators() -> None:
-    from . import _registry
+    from . import _registry, _torchvision
     from ._generated.native_functions import OPERATORS
 
     overrides = lifecycle.torch_npu_is_ready() and read_settings().overrides is not False
     _registry.register(OPERATORS, overrides=overrides)
+    if overrides:
+        _torchvision.patch_when_imported()

@@ -13,6 +13,7 @@ from torch import Tensor
 import torch_ascend_ops._operator as _support
 import torch_ascend_ops._ops.ciou as _ciou_module
 import torch_ascend_ops._ops.ciou_formula as _ciou_formula_module
+import torch_ascend_ops._ops.jpeg as _jpeg_module
 import torch_ascend_ops._ops.masked_fill as _masked_fill_module
 import torch_ascend_ops._ops.npu_ciou as _npu_ciou_module
 
@@ -702,6 +703,116 @@ def _npu_npu_ciou_backward_real(
     return _npu_ciou_module.backward(grad, bboxes, gtboxes, atan_sub, trans, is_cross, mode)
 
 
+# torch_ascend_ops::_dvpp_decode_jpeg
+_dvpp_decode_jpeg_acldvppDecodeJpeg_prototype = _support.Prototype(
+    "acldvppDecodeJpeg",
+    [
+        ("Tensor", "self"),
+        ("uint32", "channels"),
+        ("bool", "tryRecoverTruncated"),
+        ("Tensor!", "out"),
+    ],
+    results=(3,),
+)
+_dvpp_decode_jpeg_acldvppDecodeJpeg = _dvpp_decode_jpeg_acldvppDecodeJpeg_prototype.launcher()
+
+
+def _dvpp_decode_jpeg_check(
+    file: Tensor,
+    channels: int,
+    height: int,
+    width: int,
+) -> None:
+    if file.dim() != 1:
+        _support.wrong_shape("torch_ascend_ops::_dvpp_decode_jpeg", "file", file, "[N]")
+    size_N = file.shape[-1]
+    if file.shape != (size_N,):
+        _support.wrong_shape(
+            "torch_ascend_ops::_dvpp_decode_jpeg",
+            "file",
+            file,
+            "[N]",
+            (size_N,),
+        )
+    if not (file.dtype is torch.uint8):
+        _support.refuse("torch_ascend_ops::_dvpp_decode_jpeg", "file: uint8", file=file)
+
+
+def _dvpp_decode_jpeg_outputs(
+    file: Tensor,
+    channels: int,
+    height: int,
+    width: int,
+) -> Any:
+    image = file.new_empty((1, channels, height, width), dtype=file.dtype)
+    return image
+
+
+def _dvpp_decode_jpeg_fake(
+    file: Tensor,
+    channels: int,
+    height: int,
+    width: int,
+) -> Tensor:
+    _dvpp_decode_jpeg_check(file, channels, height, width)
+    image = _dvpp_decode_jpeg_outputs(file, channels, height, width)
+    return image
+
+
+def _dvpp_decode_jpeg_real(
+    file: Tensor,
+    channels: int,
+    height: int,
+    width: int,
+) -> Tensor:
+    _dvpp_decode_jpeg_check(file, channels, height, width)
+    image = _dvpp_decode_jpeg_outputs(file, channels, height, width)
+    _dvpp_decode_jpeg_acldvppDecodeJpeg(file.contiguous(), channels, True, image)
+    return image
+
+
+# torch_ascend_ops::_decode_jpegs
+
+
+def _decode_jpegs_check(
+    files: Sequence[Tensor],
+    channels: int,
+    device: torch.device,
+    upright: bool,
+) -> None:
+    _support.require_elements("torch_ascend_ops::_decode_jpegs", "files", files)
+
+
+def _decode_jpegs_outputs(
+    files: Sequence[Tensor],
+    channels: int,
+    device: torch.device,
+    upright: bool,
+) -> Any:
+    return _jpeg_module.unknown_images(files, channels, device, upright)
+
+
+def _decode_jpegs_fake(
+    files: Sequence[Tensor],
+    channels: int,
+    device: torch.device,
+    upright: bool,
+) -> list[Tensor]:
+    _decode_jpegs_check(files, channels, device, upright)
+    out = _decode_jpegs_outputs(files, channels, device, upright)
+    return out
+
+
+def _decode_jpegs_real(
+    files: Sequence[Tensor],
+    channels: int,
+    device: torch.device,
+    upright: bool,
+) -> list[Tensor]:
+    _decode_jpegs_check(files, channels, device, upright)
+    return _jpeg_module.decode_all(files, channels, device, upright)
+
+
 OPERATORS = (
     _support.Operator(
         namespace="aten",
@@ -768,5 +879,18 @@ OPERATORS = (
         kernel=_npu_npu_ciou_backward_real,
         fake=_npu_npu_ciou_backward_fake,
         original=_npu_npu_ciou_backward_original,
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_dvpp_decode_jpeg(Tensor file, int channels, int height, int width) -> Tensor image",
+        kernel=_dvpp_decode_jpeg_real,
+        fake=_dvpp_decode_jpeg_fake,
+        prototypes=(_dvpp_decode_jpeg_acldvppDecodeJpeg_prototype,),
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_decode_jpegs(Tensor[] files, int channels, Device device, bool upright) -> Tensor[]",
+        kernel=_decode_jpegs_real,
+        fake=_decode_jpegs_fake,
     ),
 )

@@ -99,9 +99,9 @@ struct Forward {
     for_each_block(boxes.shape[1], centered, [&](auto is_centered, int64_t begin, int64_t count) {
       const Block<4> b(boxes, begin, count), g(truth, begin, count);
       Block<1> scores, angles;
-      const bool iof = over_truth;
+      const float union_share = over_truth ? 0 : 1;
       for (int64_t i = 0; i < count; ++i) {
-        const Score result = score(b.box<is_centered>(i), g.box<is_centered>(i), iof);
+        const Score result = score(b.box<is_centered>(i), g.box<is_centered>(i), union_share);
         scores.rows[0][i] = result.overlap;
         angles.rows[0][i] = result.atan_sub;
       }

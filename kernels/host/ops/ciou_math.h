@@ -37,11 +37,11 @@ inline float hull(Span a, Span b) { return larger(a.high, b.high) - smaller(a.lo
 inline float arctan2(float y, float x) {
   const float rise = std::fabs(y), run = std::fabs(x);
   const float t = smaller(rise, run) / larger(rise, run), s = t * t;
-  float sum = 0.0028662257f;
-  for (const float c : {-0.0161657367f, 0.0429096138f, -0.0752896400f, 0.1065626393f,
-                        -0.1420889944f, 0.1999355085f, -0.3333314528f, 1.0f}) {
-    sum = sum * s + c;
-  }
+  const float high =
+      0.1065626393f +
+      s * (-0.0752896400f + s * (0.0429096138f + s * (-0.0161657367f + s * 0.0028662257f)));
+  const float sum =
+      1 + s * (-0.3333314528f + s * (0.1999355085f + s * (-0.1420889944f + s * high)));
   const float acute = rise > run ? kPi / 2 - t * sum : t * sum;
   return std::copysign(x < 0 ? kPi - acute : acute, y);
 }
@@ -50,11 +50,12 @@ struct Score {
   float overlap, atan_sub;
 };
 
-inline Score score(Box b, Box g, bool over_truth) {
+// `union_share` is 1 for "iou" and 0 for "iof": a flag here would stop the loop from vectorising.
+inline Score score(Box b, Box g, float union_share) {
   const float wb = b.x.size(), hb = b.y.size() + 1e-9f, wg = g.x.size(), hg = g.y.size() + 1e-9f;
   const float area_b = (wb + 1e-16f) * (hb + 1e-16f), area_g = (wg + 1e-16f) * (hg + 1e-16f);
   const float shared = larger(overlap(b.x, g.x), 0) * larger(overlap(b.y, g.y) + 1e-9f, 0);
-  const float iou = shared / (over_truth ? area_g : area_b + area_g - shared);
+  const float iou = shared / (area_g + union_share * (area_b - shared));
 
   const float cw = hull(b.x, g.x), ch = hull(b.y, g.y);
   const float dx = b.x.center() - g.x.center(), dy = b.y.center() - g.y.center();

@@ -1,0 +1,175 @@
+#include "jpeg/decoder.h"
+
+#include <algorithm>
+#include <csetjmp>
+#include <cstdio>
+#include <cstring>
+
+// It needs <cstdio> first.
+#include <jpeglib.h>
+
+#include "common/simd.h"
+#include "jpeg/exif.h"
+
+namespace {
+
+static_assert(kJpegMessageSize >= JMSG_LENGTH_MAX);
+
+constexpr int kRowsAtOnce = 16;
+constexpr const char* kTruncated = "Image is incomplete or truncated";
+
+// libjpeg reports a fault by a call that must not return, and is C, so it cannot be unwound. Code
+// inside `run` therefore owns nothing that needs a destructor.
+class Reader {
+ public:
+  Reader(const uint8_t* data, size_t size, char* message) : message_(message) {
+    jpeg.err = jpeg_std_error(&errors_);
+    jpeg.client_data = this;
+    errors_.output_message = [](j_common_ptr) {};
+    errors_.error_exit = [](j_common_ptr common) {
+      char text[JMSG_LENGTH_MAX];
+      common->err->format_message(common, text);
+      static_cast<Reader*>(common->client_data)->fail(text);
+    };
+    // Unlike libjpeg's own source, this one does not make up the rest of a truncated file.
+    source_.next_input_byte = data;
+    source_.bytes_in_buffer = size;
+    source_.init_source = source_.term_source = [](j_decompress_ptr) {};
+    source_.resync_to_restart = jpeg_resync_to_restart;
+    source_.fill_input_buffer = [](j_decompress_ptr jpeg) -> boolean {
+      static_cast<Reader*>(jpeg->client_data)->fail(kTruncated);
+    };
+    source_.skip_input_data = [](j_decompress_ptr jpeg, long count) {
+      const size_t skipped = std::min<size_t>(std::max(count, 0L), jpeg->src->bytes_in_buffer);
+      jpeg->src->next_input_byte += skipped;
+      jpeg->src->bytes_in_buffer -= skipped;
+    };
+  }
+
+  Reader(const Reader&) = delete;
+  ~Reader() { jpeg_destroy_decompress(&jpeg); }
+
+  template <class Body>
+  bool run(const Body& body) {
+    if (setjmp(escape_)) return false;
+    jpeg_create_decompress(&jpeg);
+    jpeg.src = &source_;
+    body();
+    return true;
+  }
+
+  [[noreturn]] void fail(const char* text) {
+    std::snprintf(message_, kJpegMessageSize, "%s", text);
+    std::longjmp(escape_, 1);
+  }
+
+  jpeg_decompress_struct jpeg{};
+
+ private:
+  jpeg_error_mgr errors_{};
+  jpeg_source_mgr source_{};
+  std::jmp_buf escape_;
+  char* message_;
+};
+
+bool has_end_marker(const jpeg_source_mgr& rest) {
+  // From the back, where it nearly always is.
+  for (size_t i = rest.bytes_in_buffer; i >= 2; --i) {
+    if (rest.next_input_byte[i - 2] == 0xff && rest.next_input_byte[i - 1] == JPEG_EOI) return true;
+  }
+  return false;
+}
+
+// Adobe stores inks inverted, so a primary is its ink times the black, out of 255, rounded.
+uint8_t primary(uint8_t ink, uint8_t black) { return (ink * black + 127) / 255; }
+
+// ITU-R 601 weights, out of 2^16.
+uint8_t luma(int red, int green, int blue) {
+  return (19595 * red + 38470 * green + 7471 * blue + (1 << 15)) >> 16;
+}
+
+void convert_cmyk_row(const uint8_t* cmyk, int64_t width, int channels, uint8_t* out,
+                      size_t plane) {
+  for (int64_t x = 0; x < width; ++x, cmyk += 4) {
+    const uint8_t rgb[] = {primary(cmyk[0], cmyk[3]), primary(cmyk[1], cmyk[3]),
+                           primary(cmyk[2], cmyk[3])};
+    if (channels == 1) {
+      out[x] = luma(rgb[0], rgb[1], rgb[2]);
+    } else {
+      for (int c = 0; c < 3; ++c) out[c * plane + x] = rgb[c];
+    }
+  }
+}
+
+void split_rgb_row(const uint8_t* __restrict rgb, int64_t width, uint8_t* __restrict red,
+                   uint8_t* __restrict green, uint8_t* __restrict blue) {
+  for (int64_t x = 0; x < width; ++x) {
+    red[x] = rgb[3 * x];
+    green[x] = rgb[3 * x + 1];
+    blue[x] = rgb[3 * x + 2];
+  }
+}
+
+void store_row(const uint8_t* row, int components, int64_t width, int channels, uint8_t* out,
+               size_t plane) {
+  if (components != channels) {
+    convert_cmyk_row(row, width, channels, out, plane);
+  } else if (channels == 1) {
+    std::memcpy(out, row, width);
+  } else if (channels == 3) {
+    ascend::vectorized([=] { split_rgb_row(row, width, out, out + plane, out + 2 * plane); });
+  } else {
+    for (int c = 0; c < channels; ++c) {
+      for (int64_t x = 0; x < width; ++x) out[c * plane + x] = row[x * channels + c];
+    }
+  }
+}
+
+}  // namespace
+
+bool jpeg_peek(const uint8_t* data, size_t size, JpegHeader* header, char* message) {
+  Reader reader(data, size, message);
+  jpeg_decompress_struct& jpeg = reader.jpeg;
+  return reader.run([&] {
+    jpeg_save_markers(&jpeg, JPEG_APP0 + 1, 0xffff);
+    jpeg_read_header(&jpeg, TRUE);
+    if (!has_end_marker(*jpeg.src)) reader.fail(kTruncated);
+    // As in torchvision, only the first APP1 segment counts.
+    const jpeg_saved_marker_ptr app1 = jpeg.marker_list;
+    const int orientation = app1 ? ascend::exif_orientation(app1->data, app1->data_length) : 0;
+    *header = {static_cast<int32_t>(jpeg.image_height), static_cast<int32_t>(jpeg.image_width),
+               jpeg.num_components, orientation};
+  });
+}
+
+bool jpeg_decode_planes(const uint8_t* data, size_t size, int32_t channels, int32_t height,
+                        int32_t width, uint8_t* planes, char* message) {
+  Reader reader(data, size, message);
+  jpeg_decompress_struct& jpeg = reader.jpeg;
+  return reader.run([&] {
+    jpeg_read_header(&jpeg, TRUE);
+    if (int64_t{jpeg.image_height} != height || int64_t{jpeg.image_width} != width) {
+      reader.fail("the output's size is not the image's");
+    }
+    if (channels != 1 && channels != 3 && channels != jpeg.num_components) {
+      reader.fail("the output's channels do not suit the image");
+    }
+    // libjpeg converts everything but CMYK.
+    if (jpeg.out_color_space != JCS_CMYK && channels != jpeg.num_components) {
+      jpeg.out_color_space = channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+    }
+    jpeg_start_decompress(&jpeg);
+    const JSAMPARRAY rows =
+        jpeg.mem->alloc_sarray(reinterpret_cast<j_common_ptr>(&jpeg), JPOOL_IMAGE,
+                               width * jpeg.output_components, kRowsAtOnce);
+    const size_t plane = size_t{jpeg.output_height} * width;
+    while (jpeg.output_scanline < jpeg.output_height) {
+      uint8_t* out = planes + size_t{jpeg.output_scanline} * width;
+      const int count = jpeg_read_scanlines(&jpeg, rows, kRowsAtOnce);
+      for (int i = 0; i < count; ++i, out += width) {
+        store_row(rows[i], jpeg.output_components, width, channels, out, plane);
+      }
+    }
+    jpeg_finish_decompress(&jpeg);
+  });
+}

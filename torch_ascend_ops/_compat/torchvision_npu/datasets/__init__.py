@@ -1,0 +1,3 @@
+from . import _folder
+
+__all__ = ["_folder"]

@@ -1,0 +1,170 @@
+"""`decode_jpeg`: files to uint8 tensors on the npu, equal to torchvision's CPU decoder."""
+
+from __future__ import annotations
+
+import contextlib
+import enum
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import overload
+
+import torch
+from torch import Tensor
+
+from .._operator import soc_family
+from . import jpeg_cpu
+from .jpeg_cpu import Header
+
+_ops = torch.ops.torch_ascend_ops
+
+Mode = str | enum.Enum
+Device = str | torch.device
+
+# By the names of torchvision's ImageReadMode. 0 keeps the file's channels.
+_CHANNELS = {"UNCHANGED": 0, "GRAY": 1, "RGB": 3}
+_ALPHA_MODES = ("GRAY_ALPHA", "RGB_ALPHA", "RGBA")
+_SOCS_WITH_DECODER = ("Ascend910B", "Ascend910_93", "Ascend950")
+# By EXIF orientation: whether to transpose, then which dims to flip.
+_TURNS = {
+    2: (False, [2]),
+    3: (False, [1, 2]),
+    4: (False, [1]),
+    5: (True, []),
+    6: (True, [2]),
+    7: (True, [1, 2]),
+    8: (True, [1]),
+}
+
+
+@overload
+def decode_jpeg(
+    input: Tensor, mode: Mode = ..., device: Device = ..., apply_exif_orientation: bool = ...
+) -> Tensor: ...
+@overload
+def decode_jpeg(
+    input: list[Tensor], mode: Mode = ..., device: Device = ..., apply_exif_orientation: bool = ...
+) -> list[Tensor]: ...
+def decode_jpeg(
+    input: Tensor | list[Tensor],
+    mode: Mode = "UNCHANGED",
+    device: Device = "npu",
+    apply_exif_orientation: bool = False,
+) -> Tensor | list[Tensor]:
+    """Decode JPEG files into uint8 `[channels, height, width]` tensors on `device`.
+
+    Args:
+        input: a file's bytes as a 1-D uint8 CPU tensor, or a list of them.
+        mode: `"UNCHANGED"`, `"GRAY"` or `"RGB"`, or that member of torchvision's `ImageReadMode`.
+        apply_exif_orientation: turn the image upright.
+
+    An image of more than 2^28 pixels is refused.
+    """
+    files = input if isinstance(input, list) else [input]
+    if not files:
+        raise ValueError("Input list must contain at least one element")
+    if not all(isinstance(file, Tensor) and file.is_cpu for file in files):
+        raise ValueError("The input must be a CPU tensor, or a list of CPU tensors")
+    name = mode.upper() if isinstance(mode, str) else mode.name
+    if name in _ALPHA_MODES:
+        raise RuntimeError("The provided mode is not supported for JPEG files")
+    if name not in _CHANNELS:
+        raise KeyError(f"mode is {mode!r}; it must be one of {', '.join(_CHANNELS)}")
+    images = _ops._decode_jpegs(
+        files, _CHANNELS[name], torch.device(device), apply_exif_orientation
+    )
+    return images if isinstance(input, list) else images[0]
+
+
+def _with_index(device: torch.device) -> torch.device:
+    """Each thread has a current device of its own, so the caller's is written down."""
+    if device.type == "cpu" or device.index is not None:
+        return device
+    return torch.device(device.type, torch.get_device_module(device).current_device())
+
+
+def unknown_images(
+    files: Sequence[Tensor], channels: int, device: torch.device, upright: bool
+) -> list[Tensor]:
+    """The fake outputs, whose sizes are in the files' bytes."""
+    size = torch.library.get_ctx().new_dynamic_size
+    shapes = ((channels or size(min=1), size(min=1), size(min=1)) for _ in files)
+    return [files[0].new_empty(shape, device=device) for shape in shapes]
+
+
+def _cann_takes(header: Header, device: torch.device) -> bool:
+    fits = 4 <= header.height <= 32768 and 6 <= header.width <= 32768
+    plain = header.components in (1, 3)
+    return fits and plain and device.type == "npu" and soc_family() in _SOCS_WITH_DECODER
+
+
+def _decode(file: Tensor, header: Header, channels: int, device: torch.device) -> Tensor:
+    channels = channels or header.components
+    if not _cann_takes(header, device):
+        return jpeg_cpu.decode(file, channels, header.height, header.width).to(device)
+    # CANN does not say what three channels of a grey file are.
+    decoded = min(channels, header.components)
+    image = _ops._dvpp_decode_jpeg(file.to(device), decoded, header.height, header.width)[0]
+    return image if decoded == channels else image.expand(channels, -1, -1).contiguous()
+
+
+def _upright(image: Tensor, orientation: int) -> Tensor:
+    transposes, flips = _TURNS.get(orientation, (False, []))
+    image = image.transpose(1, 2).contiguous() if transposes else image
+    return image.flip(flips) if flips else image
+
+
+@contextlib.contextmanager
+def _naming_file(index: int, count: int) -> Iterator[None]:
+    try:
+        yield
+    except RuntimeError as error:
+        if count == 1:
+            raise
+        raise type(error)(f"The image at index {index}: {error}") from None
+
+
+def _in_threads(work: Callable[[], None], count: int, device: torch.device) -> None:
+    """Run `work` here, and in `count - 1` more threads that share this thread's stream."""
+    if count == 1:
+        return work()
+    stream = None
+    if device.type == "npu":
+        npu = torch.get_device_module(device)
+        # torch_npu sets a device's streams up only while it is current.
+        with npu.device(device):
+            stream = npu.current_stream()
+
+    def on_that_stream() -> None:
+        if stream is not None:
+            npu.set_device(device)
+            npu.set_stream(stream)
+        work()
+
+    with ThreadPoolExecutor(count - 1) as pool:
+        others = [pool.submit(on_that_stream) for _ in range(count - 1)]
+        work()
+        for other in others:
+            other.result()
+
+
+def decode_all(
+    files: Sequence[Tensor], channels: int, device: torch.device, upright: bool
+) -> list[Tensor]:
+    # Every header first: with the task queue on, a fault in a kernel would surface late.
+    headers = []
+    for index, file in enumerate(files):
+        with _naming_file(index, len(files)):
+            headers.append(jpeg_cpu.read_header(file))
+
+    device, images = _with_index(device), list(files)
+    # Largest first, so that the threads finish together.
+    pending = iter(sorted(range(len(files)), key=lambda index: -files[index].numel()))
+
+    def work() -> None:
+        for index in pending:
+            with _naming_file(index, len(files)):
+                image = _decode(files[index], headers[index], channels, device)
+            images[index] = _upright(image, headers[index].orientation) if upright else image
+
+    _in_threads(work, min(len(files), torch.get_num_threads()), device)
+    return images
