@@ -18,6 +18,11 @@ _StandIn = Callable[[Tensor], Tensor]
 # kernels are mostly Python and may import Dynamo.
 _SMALL = 1 << 18
 
+# A resized output becomes an error below. catch_warnings would not be safe between threads.
+warnings.filterwarnings(
+    "ignore", "An output with one or more elements was resized", module=r"torch_ascend_ops\.host\."
+)
+
 
 class NullArgumentError(ValueError):
     acl_status = 161001
@@ -58,9 +63,7 @@ def _rehearse(kernel: Kernel, values: list[Any], make: _StandIn) -> None:
         if parameter.is_output
         for tensor in _tensors_in(value)
     ]
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        kernel.call(stand_ins)
+    kernel.call(stand_ins)
     # torch's out= resizes an output of the wrong shape, where CANN refuses it.
     for name, tensor, given in outputs:
         if tensor.shape != given and (tensor.numel() != given.numel() or given.numel() > 1):

@@ -1,0 +1,26 @@
+"""Elementwise kernels: the cost of one call in C++ and in Python, and their throughput."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+import torch
+from torch import Tensor
+
+from ._harness import Row, race
+
+
+def _against_cpu(work: Callable[[Tensor], Tensor], *shape: int) -> tuple[float, float]:
+    x = torch.randn(shape)
+    on_npu = x.to("npu")
+    return race(lambda: work(on_npu), lambda: work(x), samples=41)
+
+
+def rows() -> Iterator[Row]:
+    yield Row(
+        "`a + a`, 64 elements", "CPU torch", *_against_cpu(lambda a: a + a, 64), target=1 / 10
+    )
+    yield Row("`relu`, a Python kernel, 64 elements", "CPU torch", *_against_cpu(torch.relu, 64))
+    shape = [16, 64, 56, 56]
+    yield Row(f"`a + a`, float32 `{shape}`", "CPU torch", *_against_cpu(lambda a: a + a, *shape))
+    yield Row(f"`relu_`, float32 `{shape}`", "CPU torch", *_against_cpu(torch.relu_, *shape))

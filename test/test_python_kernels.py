@@ -1,0 +1,227 @@
+"""The framework round Python host kernels: statuses, the cost of phase 1, and shielding."""
+
+import contextlib
+import ctypes
+import dataclasses
+import functools
+from ctypes import byref, c_int64, c_uint64, c_void_p
+from typing import NamedTuple
+
+import pytest
+import torch
+from torch.nn import functional as F
+from torch.overrides import TorchFunctionMode
+from torch.utils._python_dispatch import TorchDispatchMode
+
+from _torch_ascend_ops_boot.libraries import HOST_FOLDER
+from torch_ascend_ops._dtypes import ACL_DTYPES
+from torch_ascend_ops.host import _bridge
+from torch_ascend_ops.host._dispatch import load_kernels
+from torch_ascend_ops.host._kernel import ACLNN_KERNELS
+
+NULL_ARGUMENT, INVALID_ARGUMENT, INNER_ERROR, NO_KERNEL = 161001, 161002, 561000, 561003
+FORMAT_ND = 2
+
+acl = ctypes.CDLL(str(HOST_FOLDER / "libopapi.so"))
+searched_last = ctypes.CDLL(str(HOST_FOLDER / "libaclnn_ops_infer.so"))
+acl.aclCreateTensor.restype = c_void_p
+acl.aclGetRecentErrMsg.restype = ctypes.c_char_p
+
+
+class Failure(NamedTuple):
+    phase: int
+    status: int
+    message: str
+
+
+def descriptor(tensor):
+    shape, strides = ((c_int64 * tensor.dim())(*each) for each in (tensor.shape, tensor.stride()))
+    (dtype,) = (code for code, dtype in ACL_DTYPES.items() if dtype == tensor.dtype)
+    rank, data = c_uint64(tensor.dim()), c_void_p(tensor.data_ptr())
+    return c_void_p(
+        acl.aclCreateTensor(shape, rank, dtype, strides, c_int64(0), FORMAT_ND, shape, rank, data)
+    )
+
+
+def launch(name, *arguments):
+    """Both phases through the C interface, without torch_npu's own checks. None is success."""
+    library = acl if hasattr(acl, name) else searched_last
+    with contextlib.ExitStack() as stack:
+        values = list(arguments)
+        for index, value in enumerate(values):
+            if torch.is_tensor(value):
+                values[index] = descriptor(value)
+                stack.callback(acl.aclDestroyTensor, values[index])
+        size, executor = c_uint64(), c_void_p()
+        if status := library[f"{name}GetWorkspaceSize"](*values, byref(size), byref(executor)):
+            return Failure(1, status, acl.aclGetRecentErrMsg().decode())
+        stream = c_void_p(torch.npu.current_stream().npu_stream)
+        if status := library[name](None, size, executor, stream):
+            return Failure(2, status, acl.aclGetRecentErrMsg().decode())
+        return None
+
+
+def ones(*shape, dtype=torch.float32):
+    return torch.ones(shape, dtype=dtype).npu()
+
+
+@pytest.fixture(autouse=True)
+def _phase_one_runs():
+    ones(1)
+    _bridge.forget_checks()
+
+
+def test_a_valid_call_succeeds():
+    out = ones(2, 3)
+    assert launch("aclnnNeg", ones(2, 3), out) is None
+    assert out.tolist() == [[-1] * 3] * 2
+
+
+CUBE = c_int64(0)
+FAULTS = {
+    "dtype": (lambda: ("aclnnCeil", *[ones(2, dtype=torch.int32)] * 2), "cannot be torch.int32"),
+    "rank": (lambda: ("aclnnNeg", *[ones(*[1] * 9)] * 2), "rank 9; the limit is 8"),
+    "rank_in_cpp": (lambda: ("aclnnMul", *[ones(*[1] * 9)] * 3), "rank 9; the limit is 8"),
+    "output_shape": (lambda: ("aclnnNeg", ones(50), ones(70)), "[70], not [50]"),
+    "output_too_big": (lambda: ("aclnnMul", ones(5), ones(5), ones(4, 5)), "[4, 5], not [5]"),
+    "output_too_small": (lambda: ("aclnnMul", ones(5), ones(4, 5), ones(5)), "[5], not [4, 5]"),
+    "output_dtype": (lambda: ("aclnnExp", ones(2), ones(2, dtype=torch.int32)), "can't be cast"),
+    "broadcast": (lambda: ("aclnnMaximum", ones(50), ones(70), ones(50)), "(50)"),
+    "small": (lambda: ("aclnnMm", ones(2, 3), ones(4, 5), ones(2, 5), CUBE), "2x3 and 4x5"),
+    "large": (lambda: ("aclnnMm", ones(600, 601), ones(4, 5), ones(600, 5), CUBE), "600x601"),
+    "own_check": (
+        lambda: (
+            "aclnnDropoutDoMask",
+            *(ones(129), ones(16, dtype=torch.uint8), ctypes.c_double(0.5), ones(129)),
+        ),
+        "32 bytes, not 16",
+    ),
+}
+
+
+@pytest.mark.filterwarnings("ignore:An output with one or more elements was resized")
+@pytest.mark.parametrize("fault", FAULTS)
+def test_phase_one_reports_a_fault_every_time(fault):
+    make, cause = FAULTS[fault]
+    name, *arguments = make()
+    for _ in range(2):
+        failure = launch(name, *arguments)
+        assert failure[:2] == (1, INVALID_ARGUMENT)
+        assert name in failure.message
+        assert cause in failure.message
+
+
+def test_a_null_argument_has_its_own_status():
+    assert launch("aclnnNeg", None, ones(1))[:2] == (1, NULL_ARGUMENT)
+    assert launch("aclnnMul", ones(1), None, ones(1))[:2] == (1, NULL_ARGUMENT)
+
+
+def test_an_exception_in_a_kernel_becomes_a_status_and_a_message():
+    x = ones(3, dtype=torch.int64)
+    failure = launch("aclnnFloorDivide", x, x - 1, x + 1)
+    assert failure[:2] == (2, INNER_ERROR)
+    assert "ZeroDivisionError" in failure.message
+    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        x // (x - 1)
+    assert (x // x).tolist() == [1, 1, 1]
+    assert _bridge.live_executors() == 0
+
+
+def test_a_missing_kernel_fails_with_its_name_and_the_page():
+    failure = launch("aclnnHansEncode")
+    assert failure[:2] == (1, NO_KERNEL)
+    assert "aclnnHansEncode" in failure.message
+    assert "docs/host-kernels.md" in failure.message
+
+
+@pytest.fixture
+def spy(monkeypatch):
+    """Lists the first argument of each call to a kernel's function."""
+
+    def install(name):
+        load_kernels()
+        kernel, seen = ACLNN_KERNELS[name], []
+
+        @functools.wraps(kernel.function)
+        def function(*arguments):
+            seen.append(arguments[0])
+            return kernel.function(*arguments)
+
+        monkeypatch.setitem(ACLNN_KERNELS, name, dataclasses.replace(kernel, function=function))
+        return seen
+
+    return install
+
+
+def test_an_elementwise_trial_is_tiny_and_happens_once(spy):
+    seen, x = spy("aclnnExp"), ones(1000, 1000)
+    x.exp().exp()
+    assert [tuple(each.shape) for each in seen] == [(2, 2), (1000, 1000), (1000, 1000)]
+
+
+def test_a_large_trial_takes_no_memory_and_a_small_one_no_meta_kernel(spy):
+    seen = spy("aclnnMm")
+    ones(1000, 1000).mm(ones(1000, 1))
+    ones(10, 10).mm(ones(10, 1))
+    assert [each.device.type for each in seen] == ["meta", "cpu", "cpu", "cpu"]
+
+
+def work(x):
+    """Kernels that make tensors of their own, and one that CPU autocast would change."""
+    torch.npu.manual_seed(0)
+    return F.dropout(x.mm(x).exp(), 0.5).cpu()
+
+
+@contextlib.contextmanager
+def default_device_npu():
+    torch.set_default_device("npu")
+    try:
+        yield
+    finally:
+        torch.set_default_device(None)
+
+
+@pytest.mark.parametrize(
+    "context", [lambda: torch.autocast("cpu"), default_device_npu, torch.inference_mode]
+)
+def test_the_callers_settings_do_not_reach_a_kernel(context):
+    x = torch.rand(5, 5).npu()
+    with context():
+        actual = work(x)
+    assert actual.equal(work(x))
+
+
+@pytest.mark.parametrize("base", [TorchDispatchMode, TorchFunctionMode])
+def test_the_callers_modes_do_not_see_inside_a_kernel(base):
+    seen = []
+
+    class Recorder(base):
+        def record(self, function, types, args=(), kwargs=None):
+            seen.append(function.__name__)
+            return function(*args, **(kwargs or {}))
+
+        __torch_dispatch__ = __torch_function__ = record
+
+    x = ones(3)
+    with Recorder():
+        x.relu()
+    assert {name.partition(".")[0] for name in seen} == {"relu"}
+
+
+def test_dynamo_does_not_trace_a_kernel():
+    graphs = []
+
+    def backend(graph, inputs):
+        graphs.append(graph)
+        return graph
+
+    # Dynamo leaves this frame alone, but watches for the frames that it calls.
+    @torch.compiler.disable(recursive=False)
+    def untraced(x):
+        return x.relu().exp()
+
+    x = torch.randn(4)
+    actual = torch.compile(lambda x: untraced(x.neg()), backend=backend)(x.npu())
+    torch.testing.assert_close(actual.cpu(), x.neg().relu().exp())
+    operations = [node.target for each in graphs for node in each.graph.nodes if "call" in node.op]
+    assert operations == ["neg"]
