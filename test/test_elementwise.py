@@ -11,6 +11,7 @@ from hypothesis.extra.numpy import mutually_broadcastable_shapes
 from torch.nn import functional as F
 
 import torch_ascend_ops
+from support import run_python
 
 ARITHMETIC = [operator.add, operator.sub, operator.mul, operator.truediv]
 IN_PLACE = [operator.iadd, operator.isub, operator.imul, operator.itruediv]
@@ -130,12 +131,53 @@ def test_activations_and_their_gradients(activation, in_place):
     torch.testing.assert_close(run("npu"), run("cpu"))
 
 
-def test_gelu_is_the_tanh_approximation_where_torch_npu_calls_the_first_version():
+def test_gelu_is_the_tanh_approximation_below_ascend950():
     x = torch.linspace(-4, 4, 101)
     with torch_ascend_ops.trace() as calls:
         actual = F.gelu(x.npu())
     assert [call.name for call in calls] == ["aclnnGelu"]
     torch.testing.assert_close(actual.cpu(), F.gelu(x, approximate="tanh"))
+
+
+def test_the_variants_that_only_ascend950_calls():
+    code = """
+        import torch, torch_ascend_ops
+        from torch.nn import functional as F
+
+        torch.manual_seed(0)
+        x = torch.randn(4000, requires_grad=True)
+        with torch_ascend_ops.trace() as calls:
+            for approximate in ("none", "tanh"):
+                ours, theirs = (F.gelu(each, approximate=approximate) for each in (x.npu(), x))
+                torch.testing.assert_close(ours.cpu(), theirs)
+                torch.testing.assert_close(*(torch.autograd.grad(y.sum(), x) for y in (ours, theirs)))
+            y = F.dropout(x.npu(), 0.25).cpu()
+            y.sum().backward()
+            torch.testing.assert_close(x.grad, (y != 0) / 0.75)
+            assert abs(x.grad.mean() - 1) < 0.05
+            assert abs(torch.empty(4000).npu().exponential_(2).mean() - 0.5) < 0.05
+            assert abs(torch.empty(4000, dtype=torch.uint8).npu().random_().float().mean() - 127.5) < 6
+        print(*(call.name for call in calls))
+    """
+    launched = run_python(code, TORCH_ASCEND_OPS_SOC="Ascend950PR").stdout.split()
+    assert {"aclnnGeluV2", "aclnnDropoutV3Grad", "aclnnSimThreadExponential"} <= set(launched)
+
+
+def test_fake_quantize():
+    x, scales = 3 * torch.randn(4, 3, 5), torch.tensor([0.25, 0.5, 0.125])
+    zero_points = torch.tensor([0, 2, -1], dtype=torch.int32)
+
+    def run(device):
+        leaf = x.to(device, copy=True).requires_grad_()
+        scale, zero = scales.to(device), zero_points.to(device)
+        results = [
+            torch.fake_quantize_per_channel_affine(leaf, scale, zero, 1, -8, 7),
+            torch.fake_quantize_per_tensor_affine(leaf, scale[1], zero[1], -8, 7),
+        ]
+        (results[0] + 2 * results[1]).sum().backward()
+        return [each.cpu() for each in (*results, leaf.grad)]
+
+    torch.testing.assert_close(run("npu"), run("cpu"))
 
 
 def test_complex_numbers():
@@ -147,3 +189,9 @@ def test_complex_numbers():
         return [each.cpu() for each in (z * w, z / w - 1j, z.exp(), z.angle(), z == z)]
 
     torch.testing.assert_close(run("npu"), run("cpu"))
+
+
+@pytest.mark.parametrize("name", ["eq", "ne", "lt", "le", "gt"])
+def test_a_cpu_scalar_on_the_left_of_a_comparison(name):
+    compare, x = getattr(torch, name), torch.arange(3.0)
+    assert_identical(compare(torch.tensor(1.0), x.npu()), compare(torch.tensor(1.0), x))

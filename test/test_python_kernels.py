@@ -88,7 +88,7 @@ FAULTS = {
     "output_dtype": (lambda: ("aclnnExp", ones(2), ones(2, dtype=torch.int32)), "can't be cast"),
     "broadcast": (lambda: ("aclnnMaximum", ones(50), ones(70), ones(50)), "(50)"),
     "small": (lambda: ("aclnnMm", ones(2, 3), ones(4, 5), ones(2, 5), CUBE), "2x3 and 4x5"),
-    "large": (lambda: ("aclnnMm", ones(600, 601), ones(4, 5), ones(600, 5), CUBE), "600x601"),
+    "large": (lambda: ("aclnnMm", ones(3000, 3001), ones(4, 5), ones(1), CUBE), "3000x3001"),
     "own_check": (
         lambda: (
             "aclnnDropoutDoMask",
@@ -161,7 +161,7 @@ def test_an_elementwise_trial_is_tiny_and_happens_once(spy):
 
 def test_a_large_trial_takes_no_memory_and_a_small_one_no_meta_kernel(spy):
     seen = spy("aclnnMm")
-    ones(1000, 1000).mm(ones(1000, 1))
+    ones(3000, 3000).mm(ones(3000, 1))
     ones(10, 10).mm(ones(10, 1))
     assert [each.device.type for each in seen] == ["meta", "cpu", "cpu", "cpu"]
 

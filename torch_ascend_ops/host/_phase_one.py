@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import sys
 import warnings
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -15,8 +16,9 @@ from ._kernel import Kernel
 _StandIn = Callable[[Tensor], Tensor]
 
 # Up to this many elements in all, a trial on the CPU is cheaper than one on meta tensors, whose
-# kernels are mostly Python and may import Dynamo.
+# kernels are mostly Python. Many also import Dynamo, which takes a second unless it is loaded.
 _SMALL = 1 << 18
+_SMALL_WITHOUT_DYNAMO = 1 << 23
 
 # A resized output becomes an error below. catch_warnings would not be safe between threads.
 warnings.filterwarnings(
@@ -94,11 +96,12 @@ def _passes(kernel: Kernel, values: list[Any], make: _StandIn) -> bool:
 
 def _try_out(kernel: Kernel, values: list[Any]) -> None:
     tensors = _tensors_in(values)
+    small = _SMALL if "torch._dynamo" in sys.modules else _SMALL_WITHOUT_DYNAMO
     if kernel.broadcasts:
         # After a fault it runs again at full size, so that the message has the caller's shapes.
         if not _passes(kernel, values, _miniatures(tensors)):
             _rehearse(kernel, values, lambda tensor: torch.ones(tensor.shape, dtype=tensor.dtype))
-    elif sum(tensor.numel() for tensor in tensors) > _SMALL:
+    elif sum(tensor.numel() for tensor in tensors) > small:
         # Some meta kernels are missing, or stricter than the CPU's.
         if not _passes(kernel, values, _on_meta):
             _rehearse(kernel, values, _zeros)

@@ -24,6 +24,11 @@ extern "C" aclnnStatus aclnnDropoutV3GetWorkspaceSize(const aclTensor* self_, co
 }
 ACLNN_PHASE_TWO(aclnnDropoutV3)
 
+extern "C" aclnnStatus aclnnDropoutV3GradGetWorkspaceSize(const aclTensor* grad_, const aclTensor* mask_, double scale_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDropoutV3Grad", {grad_, mask_, scale_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnDropoutV3Grad)
+
 extern "C" aclnnStatus aclnnMaskedScaleGetWorkspaceSize(const aclTensor* self_, const aclTensor* mask_, float scale_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnMaskedScale", {self_, mask_, scale_, out_}, size, executor);
 }

@@ -1,5 +1,6 @@
 """What elementwise kernels share: in-place twins, and results written without a copy."""
 
+import functools
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
@@ -30,15 +31,19 @@ def pointwise(
     in_place: bool = False,
     has_cpp_entry: bool = False,
 ) -> Callable[[_Function], _Function]:
-    """Declare `aclnnX(self, ..., out)` and, if `in_place`, also `aclnnInplaceX(self, ...)`."""
+    """Declare `aclnnX(self, ..., out)` and, if `in_place`, also `aclnnInplaceX(self, ...)`.
+
+    `dtypes` limits the first tensor or, as `{"out": ...}`, the result.
+    """
 
     def declare(function: _Function) -> _Function:
         operator = name or function.__name__
-        variants: dict[str, Callable[..., None]] = {operator: function}
+        declaration = functools.partial(kernel, has_cpp_entry=has_cpp_entry, broadcasts=True)
+        declaration(operator, dtypes=dtypes)(function)
         if in_place:
-            variants[operator.replace("aclnn", "aclnnInplace")] = _in_place_twin(function)
-        for each, variant in variants.items():
-            kernel(each, dtypes=dtypes, has_cpp_entry=has_cpp_entry, broadcasts=True)(variant)
+            limits = dtypes["out"] if isinstance(dtypes, Mapping) else dtypes
+            twin = operator.replace("aclnn", "aclnnInplace")
+            declaration(twin, dtypes=limits)(_in_place_twin(function))
         return function
 
     return declare

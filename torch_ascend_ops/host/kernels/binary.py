@@ -1,6 +1,6 @@
 """Elementwise functions of two operands, each a tensor or a scalar, comparisons included."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import torch
 from torch import Tensor
@@ -14,10 +14,12 @@ _WIDE_UNSIGNED = frozenset({torch.uint16, torch.uint32, torch.uint64})
 _BITS = INTEGERS | BOOL | _WIDE_UNSIGNED
 _ORDERED = REALS | BOOL | _WIDE_UNSIGNED
 _NO_DOUBLE = FLOATS | INTEGERS | BOOL
-_REMAINDER = FLOATS | DOUBLE | INDICES
+# For these CANN limits the promoted dtype, not the operands'.
+_REMAINDER = {"out": FLOATS | DOUBLE | INDICES}
+_GCD = {"out": INDICES | {torch.int16}}
 
 # Name: the operation, its dtypes, and whether there is an in-place form too.
-_Table = dict[str, tuple[Operation, Dtypes, bool]]
+_Table = dict[str, tuple[Operation, Dtypes | Mapping[str, Dtypes], bool]]
 
 _TENSOR_TENSOR: _Table = {
     "Atan2": (torch.atan2, REALS | BOOL, True),
@@ -28,7 +30,7 @@ _TENSOR_TENSOR: _Table = {
     "EqTensor": (torch.eq, ALL, True),
     "FloorDivide": (torch.floor_divide, REALS | BOOL, True),
     "FmodTensor": (torch.fmod, REALS - {torch.int16}, True),
-    "Gcd": (torch.gcd, INDICES | {torch.int16}, False),
+    "Gcd": (torch.gcd, _GCD, False),
     "GeTensor": (torch.ge, _ORDERED, True),
     "GtTensor": (torch.gt, _ORDERED, True),
     "LeTensor": (torch.le, _ORDERED, True),

@@ -40,6 +40,11 @@ def _draw(mask: Tensor, prob: float, seed: int, offset: int) -> None:
     mask.copy_(torch.from_numpy(np.packbits(kept.numpy(), bitorder="little")).view(mask.shape))
 
 
+def _apply(self: Tensor, mask: Tensor, scale: float, out: Tensor) -> None:
+    kept = np.unpackbits(mask.numpy(), count=self.numel(), bitorder="little")
+    torch.mul(self, torch.from_numpy(kept).view(self.shape), out=out).mul_(scale)
+
+
 @kernel(dtypes=_BYTES, check=_check_generation)
 def aclnnDropoutGenMask(shape: list[int], prob: float, seed: int, offset: int, out: Out) -> None:
     _draw(out, prob, seed, offset)
@@ -54,13 +59,25 @@ def aclnnDropoutGenMaskV2(
 
 @kernel(dtypes={"self": FLOATS, "mask": _BYTES}, check=_check_application)
 def aclnnDropoutDoMask(self: Tensor, mask: Tensor, prob: float, out: Out) -> None:
-    kept = np.unpackbits(mask.numpy(), count=self.numel(), bitorder="little")
-    torch.mul(self, torch.from_numpy(kept).view(self.shape), out=out)
-    out.mul_(1 / (1 - prob) if prob < 1 else 0)
+    _apply(self, mask, 1 / (1 - prob) if prob < 1 else 0, out)
+
+
+@kernel(
+    dtypes={"grad": FLOATS, "mask": _BYTES},
+    check=lambda grad, mask, scale, out: _check_application(grad, mask, 0, out),
+)
+def aclnnDropoutV3Grad(grad: Tensor, mask: Tensor, scale: float, out: Out) -> None:
+    _apply(grad, mask, scale, out)
 
 
 def _check_v3(
-    self: Tensor, noise_shape: None, prob: float, seed: int, offset: int, out: Tensor, mask: Tensor
+    self: Tensor,
+    noise_shape: object,
+    prob: float,
+    seed: int,
+    offset: int,
+    out: Tensor,
+    mask: Tensor,
 ) -> None:
     if noise_shape is not None:
         raise ValueError("the host runtime does not implement a noise shape")

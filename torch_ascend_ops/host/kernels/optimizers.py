@@ -1,13 +1,15 @@
-"""Fused optimiser steps, and the loss scaling of mixed-precision training."""
+"""Fused optimiser steps."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from .._dtype_sets import FLOATS
-from .._kernel import kernel, store
+from .._kernel import aclop, kernel
 from .._types import Float32, Out, OutList
 
 
@@ -15,6 +17,51 @@ def _check_like(weights: Tensor, *others: Tensor | None) -> None:
     for other in others:
         if other is not None and other.shape != weights.shape:
             raise ValueError(f"shape {list(other.shape)} is not the weights' {list(weights.shape)}")
+
+
+def _or_nones(optional: list[Tensor] | None, weights: list[Tensor]) -> Sequence[Tensor | None]:
+    return optional if optional else [None for _ in weights]
+
+
+def _unscale(grad: Tensor, scale: Tensor | None) -> None:
+    if scale is not None:
+        grad.div_(scale.reshape(()))
+
+
+@dataclass(frozen=True)
+class _AdamStep:
+    lr: float
+    betas: tuple[float, float]
+    # Each beta to the power of this step's number.
+    powers: tuple[float, float]
+    eps: float
+    amsgrad: bool
+    maximize: bool
+    # Adam adds the decay to the gradient; AdamW takes it from the weights.
+    gradient_decay: float = 0
+    weight_decay: float = 0
+
+    def apply(
+        self, weights: Tensor, m: Tensor, v: Tensor, max_v: Tensor | None, grad: Tensor
+    ) -> None:
+        _check_like(weights, m, v, grad, max_v if self.amsgrad else None)
+        # CANN computes in float32 whatever the dtype. For float32 these are the tensors themselves.
+        wide_weights, wide_m, wide_v = weights.float(), m.float(), v.float()
+        grad = -grad.float() if self.maximize else grad.float()
+        if self.gradient_decay:
+            grad = grad.add(wide_weights, alpha=self.gradient_decay)
+        if self.weight_decay:
+            wide_weights.mul_(1 - self.lr * self.weight_decay)
+        wide_m.lerp_(grad, 1 - self.betas[0])
+        variance = wide_v.mul_(self.betas[1]).addcmul_(grad, grad, value=1 - self.betas[1])
+        if self.amsgrad:
+            if max_v is None:
+                raise ValueError("amsgrad needs the tensor of maxima")
+            variance = torch.maximum(max_v, variance)
+            max_v.copy_(variance)
+        denominator = variance.sqrt().div_(math.sqrt(1 - self.powers[1])).add_(self.eps)
+        wide_weights.addcdiv_(wide_m, denominator, value=-self.lr / (1 - self.powers[0]))
+        torch._foreach_copy_([weights, m, v], [wide_weights, wide_m, wide_v])
 
 
 @kernel(dtypes={"weights": FLOATS, "step": {torch.float32, torch.int64}}, broadcasts=True)
@@ -34,22 +81,101 @@ def aclnnApplyAdamWV2(
     maximize: bool,
 ) -> None:
     """`step` counts the steps before this one."""
-    _check_like(weights, m, v, max_v, grad)
-    if amsgrad and max_v is None:
-        raise ValueError("amsgrad needs the tensor of maxima")
-    count = step.item() + 1
-    # CANN computes in float32 whatever the dtype. For float32 these are the tensors themselves.
-    wide_weights, wide_m, wide_v, grad = weights.float(), m.float(), v.float(), grad.float()
-    wide_m.lerp_(-grad if maximize else grad, 1 - beta1)
-    wide_v.mul_(beta2).addcmul_(grad, grad, value=1 - beta2)
-    variance = wide_v
-    if amsgrad and max_v is not None:
-        variance = torch.maximum(max_v, wide_v)
-        max_v.copy_(variance)
-    denominator = variance.sqrt().div_(math.sqrt(1 - beta2**count)).add_(eps)
-    wide_weights.mul_(1 - lr * weight_decay)
-    wide_weights.addcdiv_(wide_m, denominator, value=-lr / (1 - beta1**count))
-    torch._foreach_copy_([weights, m, v], [wide_weights, wide_m, wide_v])
+    count = float(step) + 1
+    powers = beta1**count, beta2**count
+    adam = _AdamStep(lr, (beta1, beta2), powers, eps, amsgrad, maximize, weight_decay=weight_decay)
+    adam.apply(weights, m, v, max_v, grad)
+
+
+@kernel(dtypes=FLOATS, reads_values=True)
+def aclnnApplyAdamW(
+    weights: Out,
+    m: Out,
+    v: Out,
+    beta1_power: Tensor,
+    beta2_power: Tensor,
+    lr: Tensor,
+    weight_decay: Tensor,
+    beta1: Tensor,
+    beta2: Tensor,
+    eps: Tensor,
+    grad: Tensor,
+    max_v: Out | None,
+    amsgrad: bool,
+    maximize: bool,
+) -> None:
+    """The powers are those of the step before this one."""
+    betas = float(beta1), float(beta2)
+    powers = float(beta1_power) * betas[0], float(beta2_power) * betas[1]
+    adam = _AdamStep(
+        float(lr), betas, powers, float(eps), amsgrad, maximize, weight_decay=float(weight_decay)
+    )
+    adam.apply(weights, m, v, max_v, grad)
+
+
+@kernel(reads_values=True)
+def aclnnApplyAdam(
+    weights: Out,
+    m: Out,
+    v: Out,
+    beta1_power: Tensor,
+    beta2_power: Tensor,
+    lr: Tensor,
+    beta1: Tensor,
+    beta2: Tensor,
+    eps: Tensor,
+    grad: Tensor,
+    use_locking: bool,
+    nesterov: bool,
+) -> None:
+    """TensorFlow's Adam, which adds `eps` before the bias correction."""
+    _check_like(weights, m, v, grad)
+    m.lerp_(grad, 1 - float(beta1))
+    v.lerp_(grad.square(), 1 - float(beta2))
+    direction = m.lerp(grad, 1 - float(beta1)) if nesterov else m
+    rate = float(lr) * math.sqrt(1 - float(beta2_power)) / (1 - float(beta1_power))
+    weights.addcdiv_(direction, v.sqrt().add_(float(eps)), value=-rate)
+
+
+# Below Ascend950 torch_npu launches these two by name. Their outputs are their first three inputs.
+@aclop("ApplyAdamW")
+def apply_adam_w(*tensors: Any, amsgrad: bool = False, maximize: bool = False) -> None:
+    aclnnApplyAdamW(*tensors[:-3], amsgrad=amsgrad, maximize=maximize)  # type: ignore[misc]
+
+
+@aclop("ApplyAdamD")
+def apply_adam(*tensors: Any, use_locking: bool = False, use_nesterov: bool = False) -> None:
+    aclnnApplyAdam(*tensors[:-3], use_locking=use_locking, nesterov=use_nesterov)  # type: ignore[misc]
+
+
+@kernel(broadcasts=True)
+def aclnnFusedAdam(
+    weights: OutList,
+    grads: OutList,
+    ms: OutList,
+    vs: OutList,
+    max_vs: OutList | None,
+    steps: list[Tensor],
+    grad_scale: Tensor | None,
+    found_inf: Tensor | None,
+    lr: float,
+    beta1: float,
+    beta2: float,
+    weight_decay: float,
+    eps: float,
+    amsgrad: bool,
+    maximize: bool,
+) -> None:
+    if found_inf is not None and found_inf.item():
+        return
+    states = zip(weights, ms, vs, _or_nones(max_vs, weights), strict=True)
+    for state, grad, step in zip(states, grads, steps, strict=True):
+        _unscale(grad, grad_scale)
+        powers = beta1 ** float(step), beta2 ** float(step)
+        adam = _AdamStep(
+            lr, (beta1, beta2), powers, eps, amsgrad, maximize, gradient_decay=weight_decay
+        )
+        adam.apply(*state, grad)
 
 
 @kernel(dtypes=FLOATS, broadcasts=True)
@@ -66,11 +192,9 @@ def aclnnFusedSgd(
     maximize: bool,
     is_first_step: bool,
 ) -> None:
-    optional_velocities: Sequence[Tensor | None] = velocities or [None] * len(weights)
-    for weight, grad, velocity in zip(weights, grads, optional_velocities, strict=True):
+    for weight, grad, velocity in zip(weights, grads, _or_nones(velocities, weights), strict=True):
         _check_like(weight, grad, velocity)
-        if grad_scale is not None:
-            grad.div_(grad_scale.reshape(()))
+        _unscale(grad, grad_scale)
         direction = -grad if maximize else grad
         if weight_decay:
             direction = direction.add(weight, alpha=weight_decay)
@@ -81,28 +205,3 @@ def aclnnFusedSgd(
                 velocity.mul_(momentum).add_(direction, alpha=1 - dampening)
             direction = direction.add(velocity, alpha=momentum) if nesterov else velocity
         weight.add_(direction, alpha=-lr)
-
-
-@kernel(broadcasts=True)
-def aclnnForeachNonFiniteCheckAndUnscale(
-    grads: OutList, found_inf: Out, inverse_scale: Tensor
-) -> None:
-    torch._amp_foreach_non_finite_check_and_unscale_(grads, found_inf, inverse_scale)
-
-
-@kernel()
-def aclnnAmpUpdateScale(
-    scale: Tensor,
-    growth_tracker: Tensor,
-    found_inf: Tensor,
-    growth_factor: float,
-    backoff_factor: float,
-    growth_interval: int,
-    new_scale: Out,
-    new_growth_tracker: Out,
-) -> None:
-    store(new_scale, scale)
-    store(new_growth_tracker, growth_tracker)
-    torch._amp_update_scale_(
-        new_scale, new_growth_tracker, found_inf, growth_factor, backoff_factor, growth_interval
-    )
