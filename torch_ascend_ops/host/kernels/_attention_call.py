@@ -7,6 +7,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -111,9 +112,10 @@ class AttentionCall:
     def _kept(self, count: int, start: int, generator: torch.Generator) -> Tensor:
         if self.drop_mask is None:
             return torch.rand(count, generator=generator) < self.keep_prob
-        masks = 1 << torch.arange(8, dtype=torch.uint8)
-        bits = self.drop_mask.view(-1)[start // 8 : (start + count + 7) // 8, None] & masks
-        return bits.view(-1)[start % 8 :][:count].bool()
+        bits = np.unpackbits(
+            self.drop_mask[start // 8 :].numpy(), None, start % 8 + count, "little"
+        )
+        return torch.from_numpy(bits[start % 8 :])
 
     def _sequences(self) -> Iterator[tuple[Attention, slice, slice]]:
         """The whole batch, or each packed sequence, with its rows and columns."""
