@@ -166,12 +166,6 @@ def test_a_large_trial_takes_no_memory_and_a_small_one_no_meta_kernel(spy):
     assert [each.device.type for each in seen] == ["meta", "cpu", "cpu", "cpu"]
 
 
-def work(x):
-    """Kernels that make tensors of their own, and one that CPU autocast would change."""
-    torch.npu.manual_seed(0)
-    return F.dropout(x.mm(x).exp(), 0.5).cpu()
-
-
 @contextlib.contextmanager
 def default_device_npu():
     torch.set_default_device("npu")
@@ -181,31 +175,50 @@ def default_device_npu():
         torch.set_default_device(None)
 
 
+def refuse(self, function, types, args=(), kwargs=None):
+    raise AssertionError(f"the caller's mode saw {function}")
+
+
+class DispatchMode(TorchDispatchMode):
+    __torch_dispatch__ = refuse
+
+
+class FunctionMode(TorchFunctionMode):
+    __torch_function__ = refuse
+
+
 @pytest.mark.parametrize(
-    "context", [lambda: torch.autocast("cpu"), default_device_npu, torch.inference_mode]
+    "context", [lambda: torch.autocast("cpu"), default_device_npu, DispatchMode, FunctionMode]
 )
-def test_the_callers_settings_do_not_reach_a_kernel(context):
-    x = torch.rand(5, 5).npu()
-    with context():
-        actual = work(x)
-    assert actual.equal(work(x))
-
-
-@pytest.mark.parametrize("base", [TorchDispatchMode, TorchFunctionMode])
-def test_the_callers_modes_do_not_see_inside_a_kernel(base):
+def test_the_callers_settings_do_not_reach_a_kernel(context, monkeypatch):
+    load_kernels()
     seen = []
 
-    class Recorder(base):
-        def record(self, function, types, args=(), kwargs=None):
-            seen.append(function.__name__)
-            return function(*args, **(kwargs or {}))
+    def probe(self: torch.Tensor) -> torch.Tensor:
+        seen.append((torch.empty(0).device.type, (self @ self).dtype))
+        return self
 
-        __torch_dispatch__ = __torch_function__ = record
+    kernel = dataclasses.replace(ACLNN_KERNELS["aclnnNeg"], function=probe)
+    monkeypatch.setitem(ACLNN_KERNELS, "aclnnNeg", kernel)
+    # Through the C interface: a torch function would suspend the modes by itself.
+    x = ones(2, 2)
+    handle = descriptor(x)
+    with context():
+        failure = launch("aclnnNeg", handle, handle)
+    acl.aclDestroyTensor(handle)
+    assert failure is None
+    assert seen == [("cpu", torch.float32)] * 2
 
-    x = ones(3)
-    with Recorder():
-        x.relu()
-    assert {name.partition(".")[0] for name in seen} == {"relu"}
+
+@pytest.mark.parametrize("context", [default_device_npu, torch.inference_mode])
+def test_kernels_that_make_tensors_and_views_work_under(context):
+    def work():
+        torch.npu.manual_seed(0)
+        return F.dropout(torch.randn(5, 5, device="npu").exp_(), 0.5).cpu()
+
+    with context():
+        actual = work()
+    assert actual.equal(work())
 
 
 def test_dynamo_does_not_trace_a_kernel():

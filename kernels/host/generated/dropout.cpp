@@ -28,8 +28,3 @@ extern "C" aclnnStatus aclnnDropoutV3GradGetWorkspaceSize(const aclTensor* grad_
   return delegate("aclnnDropoutV3Grad", {grad_, mask_, scale_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDropoutV3Grad)
-
-extern "C" aclnnStatus aclnnMaskedScaleGetWorkspaceSize(const aclTensor* self_, const aclTensor* mask_, float scale_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnMaskedScale", {self_, mask_, scale_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnMaskedScale)

@@ -8,8 +8,7 @@ from torch import Tensor
 
 from .._dtype_sets import FLOATS
 from .._kernel import kernel
-from .._types import Float32, Out
-from ._pointwise import pointwise, write
+from .._types import Out
 from ._seeding import generator_at
 
 _BYTES = {torch.uint8}
@@ -96,8 +95,3 @@ def aclnnDropoutV3(
 ) -> None:
     _draw(mask, prob, seed, offset)
     aclnnDropoutDoMask(self, mask, prob, out)
-
-
-@pointwise(dtypes=FLOATS)
-def aclnnMaskedScale(self: Tensor, mask: Tensor, scale: Float32, out: Out) -> None:
-    write(out, torch.mul, self * mask, scale)
