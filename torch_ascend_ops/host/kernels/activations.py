@@ -1,5 +1,7 @@
 """Activation functions, each beside its gradient."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 from torch.nn import functional
@@ -11,6 +13,8 @@ from ._pointwise import Operation, pointwise, write
 from ._seeding import generator_at
 
 aten = torch.ops.aten
+# These bindings take out=, and cost a fraction of torch.ops.
+_nn: Any = torch._C._nn
 _GELU_APPROXIMATIONS = {0: "none", 1: "tanh"}
 
 
@@ -41,10 +45,10 @@ def _declare(name: str, operation: Operation, dtypes: Dtypes, *, in_place: bool)
         write(out, operation, self)
 
 
-_declare("Hardsigmoid", torch._C._nn.hardsigmoid, FLOATS | {torch.int32}, in_place=True)
-_declare("Hardswish", aten.hardswish, FLOATS, in_place=True)
-_declare("Mish", aten.mish, FLOATS, in_place=True)
-_declare("Silu", aten.silu, FLOATS, in_place=False)
+_declare("Hardsigmoid", _nn.hardsigmoid, FLOATS | {torch.int32}, in_place=True)
+_declare("Hardswish", _nn.hardswish, FLOATS, in_place=True)
+_declare("Mish", _nn.mish, FLOATS, in_place=True)
+_declare("Silu", _nn.silu, FLOATS, in_place=False)
 
 
 def _declare_gradient(name: str, operation: Operation, dtypes: Dtypes) -> None:
@@ -76,7 +80,7 @@ def aclnnRelu(self: Tensor, out: Out) -> None:
 
 @pointwise(dtypes=FLOATS | INTEGERS, in_place=True)
 def aclnnThreshold(self: Tensor, threshold: Scalar, value: Scalar, out: Out) -> None:
-    write(out, aten.threshold, self, threshold, value)
+    write(out, torch.threshold, self, threshold, value)
 
 
 @pointwise(dtypes=FLOATS | {torch.int8, torch.uint8, torch.int32})
@@ -110,7 +114,7 @@ def aclnnGeluBackwardV2(grad: Tensor, self: Tensor, approximate: str, out: Out) 
 
 @pointwise(dtypes=FLOATS | DOUBLE, in_place=True)
 def aclnnElu(self: Tensor, alpha: Scalar, scale: Scalar, input_scale: Scalar, out: Out) -> None:
-    write(out, aten.elu, self, alpha, scale, input_scale)
+    write(out, _nn.elu, self, alpha, scale, input_scale)
 
 
 @pointwise(dtypes=FLOATS)
@@ -133,7 +137,7 @@ def aclnnCelu(self: Tensor, alpha: Scalar, out: Out) -> None:
 
 @pointwise(dtypes=FLOATS | DOUBLE, in_place=True)
 def aclnnLeakyRelu(self: Tensor, slope: Scalar, out: Out) -> None:
-    write(out, aten.leaky_relu, self, slope)
+    write(out, _nn.leaky_relu, self, slope)
 
 
 @pointwise(dtypes=FLOATS | DOUBLE)
@@ -145,7 +149,7 @@ def aclnnLeakyReluBackward(
 
 @pointwise(dtypes=REALS, in_place=True)
 def aclnnHardtanh(self: Tensor, low: Scalar, high: Scalar, out: Out) -> None:
-    write(out, aten.hardtanh, self, low, high)
+    write(out, _nn.hardtanh, self, low, high)
 
 
 @pointwise(dtypes=FLOATS)
@@ -240,7 +244,7 @@ def aclnnRReluWithNoise(
     out: Out,
 ) -> None:
     if not training:
-        write(out, aten.leaky_relu, self, (lower + upper) / 2)
+        write(out, _nn.leaky_relu, self, (lower + upper) / 2)
         return
     slopes = self.new_empty(self.shape).uniform_(lower, upper, generator=generator_at(seed, offset))
     store(noise, slopes.masked_fill_(self > 0, 1))
