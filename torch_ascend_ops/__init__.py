@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import _torch_ascend_ops_boot  # noqa: F401  (installs the hook where .pth files are not read)
 
 if TYPE_CHECKING:
+    from ._host_kernel import host_kernel as host_kernel
     from ._info import info as info
     from ._load import load_ops as load_ops
     from ._ops.ciou import ciou as ciou
@@ -27,6 +28,7 @@ __version__ = "0.1.0"
 _HOMES = {
     "ciou": "_ops.ciou",
     "decode_jpeg": "_ops.jpeg",
+    "host_kernel": "_host_kernel",
     "info": "_info",
     "load_ops": "_load",
     "preload": "_preload",
