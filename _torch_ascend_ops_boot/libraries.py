@@ -71,7 +71,7 @@ def _vendor_folders() -> list[Path]:
 def search_order(runtime: str) -> list[str]:
     """The libraries in which to look for a symbol, in op-plugin's order."""
     custom = os.environ.get("ASCEND_CUSTOM_OPP_PATH", "").split(":")
-    libraries = _custom_libraries([Path(folder) for folder in custom if folder])
+    libraries = _custom_libraries([*(Path(each) for each in custom if each), *_vendor_folders()])
     if runtime == "host":
         # Not libaclnn_ops_infer.so, whose functions only report that a kernel is missing.
         return [
@@ -81,7 +81,6 @@ def search_order(runtime: str) -> list[str]:
     home = Path(os.environ.get("ASCEND_HOME_PATH", os.devnull))
     return [
         *libraries,
-        *_custom_libraries(_vendor_folders()),
         *(file.name for file in (home / "lib64").glob("libopapi_*.so")),
         "libopapi.so",
         *(f"libaclnn_{family}.so" for family in _SEARCHED_LAST),

@@ -1,0 +1,139 @@
+"""Drafts entries from the phase-1 declarations in a CANN header."""
+
+from __future__ import annotations
+
+import keyword
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import tree_sitter
+import tree_sitter_c
+
+from .model import FORMAT_VERSION
+from .prototype import PHASE_ONE, CParameter, Prototype, parse_prototype
+from .source import Place, read_bytes
+
+_SCHEMA_TYPES = {
+    "Tensor": "Tensor",
+    "TensorList": "Tensor[]",
+    "Scalar": "Scalar",
+    "ScalarList": "Scalar[]",
+    "IntArray": "int[]",
+    "FloatArray": "float[]",
+    "BoolArray": "bool[]",
+    "str": "str",
+    "DataType": "ScalarType",
+    "bool": "bool",
+    "float": "float",
+    "double": "float",
+}
+_TENSORS = ("Tensor", "TensorList")
+_NAMED_AS_OUTPUT = re.compile(r"(out|output|\w+Out)(Optional)?")
+
+
+def _text(node: tree_sitter.Node | None) -> str:
+    """A node's tokens, without its comments."""
+    if node is None or node.type == "comment":
+        return ""
+    if node.children:
+        return " ".join(filter(None, map(_text, node.children)))
+    return (node.text or b"").decode(errors="replace")
+
+
+def _declarations(source: bytes) -> Iterator[tuple[int, str]]:
+    """The line and the text of each phase 1. The parser steps over macros that it does not know."""
+    parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_c.language()))
+    pending = [parser.parse(source).root_node]
+    while pending:
+        node = pending.pop()
+        name = (
+            node.child_by_field_name("declarator") if node.type == "function_declarator" else None
+        )
+        if name and name.type == "identifier" and _text(name).endswith(PHASE_ONE):
+            parameters = _text(node.child_by_field_name("parameters"))
+            yield node.start_point[0] + 1, _text(name) + parameters
+        else:
+            pending += reversed(node.children)
+
+
+def _snake_case(name: str) -> str:
+    words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", "_", name).lower()
+    return f"{words}_arg" if keyword.iskeyword(words) else words
+
+
+def _schema_names(parameters: Sequence[CParameter]) -> dict[CParameter, str]:
+    """Without CANN's suffixes, unless they are all that tells two names apart."""
+    short = [_snake_case(re.sub(r"(?<=.)(Ref|Out)?(Optional)?$", "", p.name)) for p in parameters]
+    return {
+        parameter: name if short.count(name) == 1 else _snake_case(parameter.name)
+        for parameter, name in zip(parameters, short, strict=True)
+    }
+
+
+def _outputs(prototype: Prototype, mutated: Sequence[CParameter]) -> list[CParameter]:
+    """Many headers mark every tensor const, and some none, so outputs are the trailing tensors."""
+    tensors = [p for p in prototype.parameters if p.c_type in _TENSORS and p not in mutated]
+    marked = [p for p in tensors[0 if mutated else 1 :] if p.is_output]
+    if marked or mutated:
+        return marked
+    last_input = max(
+        (i for i, p in enumerate(prototype.parameters) if p.c_type not in _TENSORS), default=-1
+    )
+    named = [p for p in tensors[1:] if _NAMED_AS_OUTPUT.fullmatch(p.name)]
+    trailing = [p for p in prototype.parameters[last_input + 1 :] if p in tensors[1:]]
+    at_end = [p for p in named if set(tensors[tensors.index(p) :]) <= set(named)]
+    return at_end or (trailing if last_input >= 0 else []) or tensors[-1:]
+
+
+def _entry(prototype: Prototype) -> list[str]:
+    names = _schema_names(prototype.parameters)
+    tensors = [p for p in prototype.parameters if p.c_type in _TENSORS]
+    mutated = [p for p in tensors if p.name.removesuffix("Optional").endswith("Ref")]
+    mutated = mutated or tensors[: prototype.name.startswith("aclnnInplace")]
+    outputs = _outputs(prototype, mutated)
+    inputs = [parameter for parameter in prototype.parameters if parameter not in outputs]
+
+    def declared(parameter: CParameter) -> str:
+        kind = _SCHEMA_TYPES.get(parameter.c_type, "int")
+        if parameter in mutated:
+            kind = kind.replace("Tensor", f"Tensor(a{mutated.index(parameter) or ''}!)")
+        is_optional = parameter.name.endswith("Optional") and parameter in inputs
+        is_nullable = kind not in ("int", "float", "bool") and parameter not in mutated
+        return f"{kind}{'?' * (is_optional and is_nullable)} {names[parameter]}"
+
+    name = _snake_case(prototype.name.removeprefix(prototype.interface))
+    returns = f"({', '.join(map(declared, outputs))})"
+    if mutated == inputs[:1] and not outputs and [names[p] for p in mutated] == ["self"]:
+        name = f"{name.removeprefix('inplace_')}_"
+        returns = "Tensor(a!)" if mutated[0].c_type == "Tensor" else "()"
+    lines = [f"  - func: {name}({', '.join(map(declared, inputs))}) -> {returns}"]
+    lines.append(f"    kernel: {prototype}")
+    if list(prototype.parameters) != inputs + outputs:
+        lines.append(f"    args: [{', '.join(names[p] for p in prototype.parameters)}]")
+    kinds = {p.c_type for p in inputs if "?" not in declared(p)}
+    if any(output.c_type not in kinds for output in outputs):
+        lines.append(f"    outputs: rules:{name}_outputs  # Write this: it allocates the outputs.")
+    return lines
+
+
+def draft_file(path: Path) -> str:
+    lines, seen = [], set()
+    for line, declaration in _declarations(read_bytes(path)):
+        try:
+            prototype = parse_prototype(declaration)
+        except ValueError as error:
+            Place(str(path), line).fail(str(error))
+        if prototype.name not in seen:
+            seen.add(prototype.name)
+            lines += _entry(prototype)
+    if not lines:
+        Place(str(path), 1).fail(f"no function here is named aclnn...{PHASE_ONE}")
+    head = [
+        "# A draft. Check which tensors are outputs, then add `dtypes`, and `shapes` for each output",
+        "# that is not like the first input: a header states none of these.",
+        f"version: {FORMAT_VERSION}",
+        "namespace: my_ops",
+        "operators:",
+    ]
+    return "\n".join(head + lines) + "\n"

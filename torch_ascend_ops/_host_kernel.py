@@ -1,0 +1,35 @@
+"""The decorator by which a user's Python function stands in for a kernel."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from ._launch import symbols
+from ._load import files
+from .host._user_kernels import UserKernels
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+FUNCTIONS: dict[str, Callable[..., Any]] = {}
+symbols.providers.append(UserKernels(FUNCTIONS, files.prototypes))
+
+
+def host_kernel(name: str) -> Callable[[_Function], _Function]:
+    """Make a function, in plain CPU torch, stand in for the kernel `name` where there is no card.
+
+    It takes the kernel's inputs, in the order of the C prototype, and returns its outputs. It is
+    also the reference against which `torch_ascend_ops.testing` checks the kernel on a card.
+    """
+    if not isinstance(name, str) or not re.fullmatch(r"acl(nn|dvpp)\w+", name, re.ASCII):
+        raise ValueError(f'Expected a kernel\'s name, as in @host_kernel("aclnnAbs"), not {name!r}')
+
+    def declare(function: _Function) -> _Function:
+        is_new = name not in FUNCTIONS
+        FUNCTIONS[name] = function
+        if is_new:
+            files.look_up_again(name)
+        return function
+
+    return declare

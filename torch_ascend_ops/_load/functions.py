@@ -1,0 +1,105 @@
+"""Imports the Python functions that an operator file names, looking beside the file first."""
+
+from __future__ import annotations
+
+import hashlib
+import importlib
+import importlib.machinery
+import importlib.util
+import inspect
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
+
+from .._codegen.model import Entry, Function, OperatorFile, Variable
+from .._codegen.source import OperatorFileError, did_you_mean, module_beside
+
+# What each private module was made from.
+_sources: dict[str, bytes] = {}
+
+
+def _private_package(folder: Path) -> str:
+    """Each folder has its own, since many will hold a rules.py."""
+    name = f"_operator_files_{hashlib.sha256(os.fsencode(folder)).hexdigest()[:12]}"
+    if name not in sys.modules:
+        spec = importlib.machinery.ModuleSpec(name, None, is_package=True)
+        spec.submodule_search_locations = [str(folder)]
+        sys.modules[name] = importlib.util.module_from_spec(spec)
+    return name
+
+
+def _import_beside(name: str, file: Path, folder: Path) -> ModuleType:
+    for imported in (sys.modules.get(name), sys.modules.get("__main__")):
+        if imported and Path(getattr(imported, "__file__", None) or "").resolve() == file.resolve():
+            return imported
+    private, source = f"{_private_package(folder)}.{name}", file.read_bytes()
+    if _sources.get(private) == source:
+        return sys.modules[private]
+    spec = importlib.util.spec_from_file_location(private, file)
+    assert spec
+    parent, _, child = private.rpartition(".")
+    package = importlib.import_module(parent)
+    module = sys.modules[private] = importlib.util.module_from_spec(spec)
+    setattr(package, child, module)
+    _sources[private] = source
+    sys.path.append(str(folder))
+    try:
+        # Not through the loader, whose cached bytecode can miss an edit made within a second.
+        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
+    except BaseException:
+        del _sources[private]
+        raise
+    finally:
+        sys.path.remove(str(folder))
+    return module
+
+
+def _import(function: Function, folder: Path) -> ModuleType:
+    file = module_beside(folder, function.module)
+    try:
+        if file:
+            return _import_beside(function.module, file, folder)
+        return importlib.import_module(function.module)
+    except OperatorFileError:
+        raise
+    except Exception as error:
+        where = "" if file else ", which is not beside this file"
+        cause = f"cannot import {function.module}{where}: {type(error).__name__}: {error}"
+        raise OperatorFileError(f"{function.place}: {cause}") from error
+
+
+def _arguments_for(function: Function, entry: Entry) -> Sequence[Variable]:
+    if entry.backward and function is entry.backward.call:
+        return [Variable(str(operand), "") for operand in entry.backward.operands]
+    return entry.schema.inputs if function is entry.outputs else entry.schema.arguments
+
+
+def _check(function: Function, module: ModuleType, arguments: Sequence[Variable]) -> None:
+    found = getattr(module, function.name, None)
+    if not callable(found):
+        known = [name for name, value in vars(module).items() if inspect.isfunction(value)]
+        hint = did_you_mean(function.name, known)
+        function.place.fail(f"{function.module} has no function {function.name}; {hint}")
+    if not inspect.isfunction(found):
+        return
+    try:
+        inspect.signature(found).bind(
+            *(None for argument in arguments if not argument.is_keyword_only),
+            **{argument.name: None for argument in arguments if argument.is_keyword_only},
+        )
+    except TypeError as error:
+        given = ", ".join(argument.name for argument in arguments)
+        function.place.fail(f"{function.name} cannot be called with ({given}): {error}")
+
+
+def import_functions(file: OperatorFile, folder: Path) -> dict[str, ModuleType]:
+    """The modules, by the names that the file uses."""
+    modules: dict[str, ModuleType] = {}
+    for entry in file.entries:
+        for function in entry.functions:
+            if function.module not in modules:
+                modules[function.module] = _import(function, folder)
+            _check(function, modules[function.module], _arguments_for(function, entry))
+    return modules
