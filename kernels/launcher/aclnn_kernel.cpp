@@ -1,38 +1,26 @@
 #include "launcher/aclnn_kernel.h"
 
-#include <thread>
-
-#include "launcher/descriptors.h"
-
 namespace ascend::launcher {
+namespace {
 
-// One call, from phase 1 to phase 2, which may run later on torch_npu's queue thread.
-struct AclnnKernel::Launch {
-  ~Launch() {
-    if (executor) imports().aclDestroyAclOpExecutor(executor);
-  }
-
-  int run() {
+struct OneShot final : AclnnKernel::Task {
+  aclnnStatus run() override {
     // Phase 2 frees the executor, even if it fails.
-    const int status =
-        phase_two(workspace, workspace_size, std::exchange(executor, nullptr), stream);
+    const aclnnStatus status = phase_two(workspace, executor.workspace_size,
+                                         std::exchange(executor.handle, nullptr), stream);
     // Now, since the queue may keep this object long after it has run.
-    descriptors = {};
-    if (std::this_thread::get_id() != caller) return status;
-    // The caller raises this itself, more plainly than torch_npu would.
-    inline_status = status;
-    return ACLNN_SUCCESS;
+    executor.descriptors = {};
+    return status;
   }
 
-  Descriptors descriptors;
-  PhaseTwo* phase_two = nullptr;
-  aclOpExecutor* executor = nullptr;
-  void* workspace = nullptr;
-  uint64_t workspace_size = 0;
-  aclrtStream stream = nullptr;
-  const std::thread::id caller = std::this_thread::get_id();
-  int inline_status = ACLNN_SUCCESS;
+  AclnnKernel::Executor executor;
 };
+
+}  // namespace
+
+AclnnKernel::Executor::~Executor() {
+  if (handle) imports().aclDestroyAclOpExecutor(handle);
+}
 
 AclnnKernel::AclnnKernel(Prototype prototype) : prototype_(std::move(prototype)) {
   if (prototype_.parameters.size() + 2 > CallFrame::kMaxArguments) {
@@ -41,47 +29,64 @@ AclnnKernel::AclnnKernel(Prototype prototype) : prototype_(std::move(prototype))
 }
 
 void AclnnKernel::find_symbols() {
-  const std::string& name = prototype_.name;
-  phase_two_ = imports().find<PhaseTwo>("cann_symbol", name.c_str());
-  phase_one_ = imports().find<void>("cann_symbol", (name + "GetWorkspaceSize").c_str());
+  phase_two_ = imports().find<PhaseTwo>("cann_symbol", name().c_str());
+  phase_one_ = imports().find<void>("cann_symbol", (name() + "GetWorkspaceSize").c_str());
 }
 
-void AclnnKernel::launch(const py::tuple& arguments) {
+int32_t AclnnKernel::run_phase_one(const py::tuple& arguments, Executor& executor,
+                                   DeviceScope& device) {
   if (!phase_one_) find_symbols();
-  const LaunchScope scope;
-  const auto launch = std::make_shared<Launch>();
   CallFrame frame;
-  DeviceScope device;
   prototype_.for_each(arguments, [&](const Parameter& parameter, py::handle argument) {
-    launch->descriptors.marshal(parameter.type, argument, frame, device);
+    executor.descriptors.marshal(parameter.type, argument, frame, device);
   });
-  launch->stream = stream_from(imports().current_stream, device.enter());
-  launch->phase_two = phase_two_;
+  const int32_t entered = device.enter();
 
-  aclOpExecutor* executor = nullptr;
-  frame.push_pointer(&launch->workspace_size);
-  frame.push_pointer(&executor);
+  aclOpExecutor* handle = nullptr;
+  frame.push_pointer(&executor.workspace_size);
+  frame.push_pointer(&handle);
   if (const int status = frame.call(phase_one_)) {
-    throw std::runtime_error(describe_failure(prototype_.name, status));
+    throw std::runtime_error(describe_failure(name(), status));
   }
-  launch->executor = executor;
+  executor.handle = handle;
+  return entered;
+}
 
+void AclnnKernel::submit(const std::shared_ptr<Task>& task, uint64_t workspace_size,
+                         int32_t device) const {
+  task->phase_two = phase_two_;
+  task->stream = stream_from(imports().current_stream, device);
   // The allocator reuses memory in stream order, so this may be freed once the launch is queued.
   py::object workspace;
-  if (launch->workspace_size > 0) {
-    workspace = imports().allocate_workspace(launch->workspace_size);
-    launch->workspace = TensorView(workspace).data();
+  if (workspace_size > 0) {
+    workspace = imports().allocate_workspace(workspace_size);
+    task->workspace = TensorView(workspace).data();
   }
   {
     // torch_npu calls into Python when it reports a failure, and assumes that it must take the GIL.
     py::gil_scoped_release released;
-    imports().submit(
-        prototype_.name, [launch] { return launch->run(); }, /*sync=*/false);
+    auto run = [task]() -> int {
+      const aclnnStatus status = task->run();
+      if (std::this_thread::get_id() != task->caller) return status;
+      // The caller raises this itself, more plainly than torch_npu would.
+      task->inline_status = status;
+      return ACLNN_SUCCESS;
+    };
+    imports().submit(name(), std::move(run), /*sync=*/false);
   }
-  if (launch->inline_status != ACLNN_SUCCESS) {
-    throw std::runtime_error(describe_failure(prototype_.name, launch->inline_status));
+  if (task->inline_status != ACLNN_SUCCESS) {
+    throw std::runtime_error(describe_failure(name(), task->inline_status));
   }
-  scope.report(prototype_.name, arguments);
+}
+
+void AclnnKernel::launch(const py::tuple& arguments) {
+  const LaunchScope scope;
+  auto task = std::make_shared<OneShot>();
+  Executor& executor = task->executor;
+  DeviceScope device;
+  const int32_t entered = run_phase_one(arguments, executor, device);
+  submit(std::move(task), executor.workspace_size, entered);
+  scope.report(name(), arguments);
 }
 
 }  // namespace ascend::launcher

@@ -22,7 +22,7 @@ class Tensors {
       return add(ACL_DT_UNDEFINED, 0, nullptr, ACL_FORMAT_UNDEFINED, nullptr, 0);
     const TensorView view(tensor);
     if (!view.is_contiguous()) throw std::runtime_error("must be contiguous");
-    device.include(view);
+    device.include(view.device);
     add(view.dtype, view.rank, view.shape, ACL_FORMAT_ND, view.data(),
         view.numel() * view.item_size);
   }

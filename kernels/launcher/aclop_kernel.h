@@ -10,6 +10,8 @@ class AclopKernel {
  public:
   explicit AclopKernel(Prototype prototype) : prototype_(std::move(prototype)) {}
 
+  const std::string& name() const { return prototype_.name; }
+
   void launch(const py::tuple& arguments) const;
 
  private:

@@ -25,13 +25,16 @@ Descriptors::Owned Descriptors::own(const T* descriptor, aclnnStatus (*destroy)(
 }
 
 Descriptors::Owned Descriptors::make_tensor(py::handle tensor, DeviceScope& device) {
+  if (listed_) listed_->push_back(nullptr);
   if (tensor.is_none()) return {};
   const TensorView view(tensor);
-  device.include(view);
+  device.include(view.device);
   const int64_t storage_size = view.storage_bytes / view.item_size;
-  return own(imports().aclCreateTensor(view.shape, view.rank, view.dtype, view.strides, view.offset,
-                                       format_for(view.rank), &storage_size, 1, view.storage),
-             imports().aclDestroyTensor);
+  aclTensor* made =
+      imports().aclCreateTensor(view.shape, view.rank, view.dtype, view.strides, view.offset,
+                                format_for(view.rank), &storage_size, 1, view.storage);
+  if (listed_) listed_->back() = made;
+  return own(made, imports().aclDestroyTensor);
 }
 
 // As in op-plugin, a number keeps its full width, and the kernel converts it.
@@ -64,10 +67,9 @@ Descriptors::Owned Descriptors::make_list(py::handle values, const Make& make,
 
 Descriptors::Owned Descriptors::make(CType type, py::handle argument, DeviceScope& device) {
   const Imports& cann = imports();
+  if (type == CType::Tensor) return make_tensor(argument, device);
   if (argument.is_none()) return {};
   switch (type) {
-    case CType::Tensor:
-      return make_tensor(argument, device);
     case CType::Scalar:
       return make_scalar(argument);
     case CType::TensorList:

@@ -14,6 +14,8 @@ class Descriptors {
  public:
   // Pushes the C form of `argument` on `frame`. None becomes NULL.
   void marshal(CType type, py::handle argument, CallFrame& frame, DeviceScope& device);
+  // From now on, each tensor that is marshalled is added to `tensors`: NULL for an absent one.
+  void list_tensors_in(std::vector<aclTensor*>* tensors) { listed_ = tensors; }
 
  private:
   struct Destroy {
@@ -28,12 +30,13 @@ class Descriptors {
   static Owned make_list(py::handle values, const Make& make,
                          List* (*create)(const Element* const*, uint64_t),
                          aclnnStatus (*destroy)(const List*));
-  static Owned make_tensor(py::handle tensor, DeviceScope& device);
+  Owned make_tensor(py::handle tensor, DeviceScope& device);
   static Owned make_scalar(py::handle number);
-  static Owned make(CType type, py::handle argument, DeviceScope& device);
+  Owned make(CType type, py::handle argument, DeviceScope& device);
 
   std::vector<Owned> owned_;
   std::list<std::string> strings_;
+  std::vector<aclTensor*>* listed_ = nullptr;
 };
 
 }  // namespace ascend::launcher

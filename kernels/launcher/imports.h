@@ -26,6 +26,7 @@ struct Imports {
   // Python's side: see that module.
   py::object tensor_type = environment.attr("Tensor");
   size_t implementation_offset = environment.attr("IMPLEMENTATION_OFFSET").cast<size_t>();
+  py::object dtype_type = environment.attr("dtype");
   py::dict dtypes = environment.attr("DTYPES");
   py::object current_stream = environment.attr("current_stream");
   py::object drained_stream = environment.attr("drained_stream");
@@ -52,6 +53,8 @@ struct Imports {
   CANN(aclDestroyIntArray);
   CANN(aclDestroyFloatArray);
   CANN(aclDestroyBoolArray);
+  CANN(aclSetAclOpExecutorRepeatable);
+  CANN(aclSetTensorAddr);
   CANN(aclDestroyAclOpExecutor);
   CANN(aclCreateTensorDesc);
   CANN(aclDestroyTensorDesc);

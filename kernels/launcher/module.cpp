@@ -6,6 +6,7 @@
 
 #include "launcher/aclnn_kernel.h"
 #include "launcher/aclop_kernel.h"
+#include "launcher/plan.h"
 #include "launcher/shortcut.h"
 
 namespace ascend::launcher {
@@ -51,12 +52,28 @@ PyObject* as_c_function(const Body& body) {
   return nullptr;
 }
 
+// Called with each kernel that this thread's Python launches, and its arguments. Owned, or NULL.
+thread_local PyObject* listener = nullptr;
+
+py::object swap_listener(py::object next) {
+  PyObject* previous = std::exchange(listener, next.is_none() ? nullptr : next.release().ptr());
+  return previous ? py::reinterpret_steal<py::object>(previous) : py::none();
+}
+
 template <class Kernel>
 PyObject* call_kernel(PyObject* self, PyObject* arguments, PyObject*) {
   return as_c_function([=] {
     const auto values = py::reinterpret_borrow<py::tuple>(arguments);
     py::handle(self).cast<Kernel&>().launch(values);
     if constexpr (std::is_same_v<Kernel, AclnnKernel>) Shortcut::note_launch(self, values);
+    if (listener) py::handle{listener}(py::handle(self), values);
+    return py::none();
+  });
+}
+
+PyObject* call_plan(PyObject* self, PyObject* arguments, PyObject*) {
+  return as_c_function([=] {
+    py::handle(self).cast<Plan&>().launch(py::reinterpret_borrow<py::tuple>(arguments));
     return py::none();
   });
 }
@@ -79,18 +96,30 @@ PyObject* needs_torch_npu(PyObject*, PyObject* const* tensors, Py_ssize_t count)
   });
 }
 
+PyObject* signature(PyObject*, PyObject* const* arguments, Py_ssize_t count) {
+  return as_c_function([=]() -> py::object {
+    Signature& read = Signature::scratch();
+    if (!read.read(arguments, count, Signature::Placement::kIncluded)) return py::none();
+    return py::bytes(reinterpret_cast<const char*>(read.words.data()),
+                     read.words.size() * sizeof(int64_t));
+  });
+}
+
+PyMethodDef fast(const char* name, PyObject* function(PyObject*, PyObject* const*, Py_ssize_t)) {
+  return {name, reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(function)),
+          METH_FASTCALL, nullptr};
+}
+
 PyMethodDef fast_functions[] = {
-    {"needs_torch_npu",
-     reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(needs_torch_npu)), METH_FASTCALL,
-     nullptr},
-    {}};
+    fast("needs_torch_npu", needs_torch_npu), fast("signature", signature), {}};
 
 template <class Kernel>
 void bind_kernel(py::module_& module, const char* name) {
   py::class_<Kernel>(module, name, py::module_local(), callable_as(call_kernel<Kernel>))
       .def(py::init([](std::string kernel, const ParameterList& parameters) {
         return Kernel(make_prototype(std::move(kernel), parameters));
-      }));
+      }))
+      .def_property_readonly("name", &Kernel::name);
 }
 
 }  // namespace
@@ -100,7 +129,10 @@ PYBIND11_MODULE(_launcher, module) {
   bind_kernel<AclopKernel>(module, "AclopKernel");
   py::class_<Shortcut>(module, "Shortcut", py::module_local(), callable_as(call_shortcut))
       .def(py::init<py::object>());
+  py::class_<Plan>(module, "Plan", py::module_local(), callable_as(call_plan))
+      .def(py::init<py::object>());
   if (PyModule_AddFunctions(module.ptr(), fast_functions) != 0) throw py::error_already_set();
+  module.def("swap_listener", &swap_listener);
   module.def("is_launching", &LaunchScope::is_active);
   module.def("set_observer", &LaunchScope::set_observer);
 }

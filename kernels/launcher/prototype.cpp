@@ -15,13 +15,13 @@ void check(const char* name, aclError status) {
 
 }  // namespace
 
-void DeviceScope::include(const TensorView& tensor) {
-  if (device_ && *device_ != tensor.device) {
+void DeviceScope::include(int32_t device) {
+  if (device_ && *device_ != device) {
     throw std::runtime_error(
-        "is on npu:" + std::to_string(tensor.device) +
+        "is on npu:" + std::to_string(device) +
         ", but all tensors must be on the same device, npu:" + std::to_string(*device_));
   }
-  device_ = tensor.device;
+  device_ = device;
 }
 
 int32_t DeviceScope::enter() {

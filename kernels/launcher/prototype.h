@@ -69,8 +69,8 @@ class DeviceScope {
   DeviceScope(const DeviceScope&) = delete;
   ~DeviceScope();
 
-  // Throws unless the tensor is on the same device as those before it.
-  void include(const TensorView& tensor);
+  // Takes a tensor's device. Throws unless it is that of the tensors before it.
+  void include(int32_t device);
   // Returns the device: the current one, if there was no tensor.
   int32_t enter();
 

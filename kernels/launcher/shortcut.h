@@ -22,23 +22,18 @@ class Shortcut {
   static void note_launch(py::handle kernel, const py::tuple& arguments);
 
  private:
-  using Signature = std::vector<int64_t>;
-
   struct Known {
-    Signature signature;
+    std::vector<int64_t> signature;
     py::object owner;
     AclnnKernel* kernel = nullptr;
   };
 
-  // False for arguments that have no signature, such as a tensor in a private format.
-  static bool sign(const py::tuple& arguments, Signature& signature);
   AclnnKernel* find(const py::tuple& arguments);
 
   py::object function_;
   // The GIL guards these.
   std::array<Known, 8> known_;
   size_t remembered_ = 0;
-  Signature scratch_;
 };
 
 }  // namespace ascend::launcher

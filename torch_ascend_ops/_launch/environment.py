@@ -8,13 +8,13 @@ import os
 
 import torch
 import torch_npu
-from torch import Tensor
+from torch import Tensor, dtype
 
 from .._dtypes import ACL_DTYPES
 from .._torch_internals import address_of, torch_symbol
 from .symbols import cann_symbol
 
-__all__ = ["Tensor", "cann_symbol", "torch_symbol"]
+__all__ = ["Tensor", "cann_symbol", "dtype", "torch_symbol"]
 
 DTYPES = {dtype: (code, dtype.itemsize) for code, dtype in ACL_DTYPES.items()}
 

@@ -159,11 +159,18 @@ aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* t
                              void* storage) {
   return guarded(__func__, [&] {
     if (!executor || !tensor) fail(ACLNN_ERR_INNER_NULLPTR, "an argument is NULL");
+    // As on CANN, an absent tensor has an index too.
     size_t position = 0;
     bool matches = false;
-    for_each_tensor(executor->arguments, [&](const aclTensor& planned) {
-      matches |= position++ == index && &planned == tensor;
-    });
+    const auto count = [&](const aclTensor* planned) {
+      matches |= position++ == index && planned == tensor;
+    };
+    for (const Argument& argument : executor->arguments) {
+      if (const auto* single = std::get_if<const aclTensor*>(&argument.value)) count(*single);
+      if (const auto* list = std::get_if<const aclTensorList*>(&argument.value); list && *list) {
+        for (const auto& element : (*list)->values) count(element.get());
+      }
+    }
     if (!matches) fail(ACLNN_ERR_PARAM_INVALID, "this is not tensor ", index, " of the executor");
     tensor->storage = storage;
   });

@@ -1,0 +1,1 @@
+"""The "ascend" backend of torch.compile. backend.py shows the order of its steps."""

@@ -1,0 +1,58 @@
+"""The entry point of `torch.compile(backend="ascend")`."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import torch._inductor.config
+from torch._dynamo.backends.common import aot_autograd
+from torch._functorch.partitioners import default_partition
+from torch.fx import Graph, GraphModule
+from torch.fx.graph import _BoxedCodeGen
+
+from .. import _startup
+from .lowering import lower
+from .report import Listing, logger
+from .rewrites import buffers, fills, mutations, views
+
+
+def _transform(graph: Graph) -> None:
+    views.relax_views(graph)
+    buffers.reuse_buffers(graph, [fills.fill_in_place, fills.where_to_fill, mutations.unwrap])
+    lower(graph)
+
+
+def _compile(kind: str, module: GraphModule, _example_inputs: Sequence[Any]) -> Callable[..., Any]:
+    # The branches of torch.cond and the like are modules of their own.
+    for part in reversed(list(module.modules())):
+        if isinstance(part, GraphModule):
+            _transform(part.graph)
+            part.recompile()
+    logger.info("%s graph:\n%s", kind, Listing(module.graph))
+    # Given one list, which it empties, the graph frees each saved tensor after its last use.
+    module.graph.set_codegen(_BoxedCodeGen())
+    module.recompile()
+    run = functools.partial(module.forward)
+    run._boxed_call = True  # type: ignore[attr-defined]
+    return run
+
+
+def backend(module: GraphModule, example_inputs: Sequence[Any], **settings: Any) -> Any:
+    if settings:
+        raise ValueError(f'The "ascend" backend takes no mode and no options, but got {settings}')
+    compiler = aot_autograd(
+        fw_compiler=functools.partial(_compile, "forward"),
+        bw_compiler=functools.partial(_compile, "backward"),
+        inference_compiler=functools.partial(_compile, "inference"),
+        # The min-cut partitioner recomputes what it expects to be fused, and nothing is fused here.
+        partition_fn=default_partition,
+        keep_inference_input_mutations=True,
+    )
+    # The second version bakes in the traced strides, which torch_npu's results need not have.
+    with torch._inductor.config.patch(enable_auto_functionalized_v2=False):
+        return compiler(module, example_inputs)
+
+
+_startup.start()

@@ -1,0 +1,100 @@
+"""Turns `masked_fill`, and `where` with one constant branch, into `masked_fill_`.
+
+CANN has only the in-place kernel, so the out-of-place form costs a buffer and a copy.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch._subclasses.fake_tensor import unset_fake_temporarily
+from torch.fx import Node
+from torch.utils._python_dispatch import _disable_current_modes
+
+from ..._ops.masked_fill import Number
+from ..lowering import is_declared
+from ..report import declined, rewrote
+from .buffers import Buffers, surely_equal
+
+aten = torch.ops.aten
+
+_IN_PLACE = {
+    aten.masked_fill.Scalar: aten.masked_fill_.Scalar,
+    aten.masked_fill.Tensor: aten.masked_fill_.Tensor,
+}
+# For other dtypes `where` is one kernel, and a fill is several.
+_WHERE_DTYPES = (torch.float32, torch.float16, torch.bfloat16, torch.int32, torch.int64)
+
+
+def _constant(node: Node, dtype: torch.dtype) -> Number | None:
+    """The value of a 0-dim constant, converted as `where` would convert it."""
+    made = node.meta["val"]
+    if node.target not in (aten.scalar_tensor.default, aten.full.default) or made.dim() != 0:
+        return None
+    value = node.args[-1]
+    if not isinstance(value, Number):
+        return None
+    with unset_fake_temporarily(), _disable_current_modes():
+        return torch.tensor(value, dtype=made.dtype, device="cpu").to(dtype).item()
+
+
+def _mismatch(source: Tensor, result: Tensor) -> str | None:
+    if source.device != result.device:
+        return "its source is on another device"
+    if source.dtype != result.dtype:
+        return "the result has another dtype than its source"
+    if not surely_equal(source.shape, result.shape):
+        return "its source is broadcast"
+    strides = zip(source.shape, source.stride(), result.stride(), strict=True)
+    if not all(surely_equal(size, 1) or surely_equal(old, new) for size, old, new in strides):
+        return "the result has another layout than its source"
+    return None
+
+
+def _obstacle(node: Node, source: Node, buffers: Buffers) -> str | None:
+    if not is_declared(aten.masked_fill_.Scalar):
+        return "this package's overrides are off"
+    return _mismatch(source.meta["val"], node.meta["val"]) or buffers.obstacle(node, source, node)
+
+
+def fill_in_place(node: Any, buffers: Buffers) -> None:
+    if node.target not in _IN_PLACE or node.meta["val"].device.type != "npu":
+        return None
+    source = node.args[0]
+    if reason := _obstacle(node, source, buffers):
+        return declined(node, reason)
+    node.target = _IN_PLACE[node.target]
+    buffers.reuse(source, node)
+    rewrote(node, f"fills {source} in place")
+
+
+def where_to_fill(node: Any, buffers: Buffers) -> None:
+    if node.target is not aten.where.self or node.meta["val"].device.type != "npu":
+        return None
+    result = node.meta["val"]
+    mask, constant, source = node.args
+    is_inverted = _constant(constant, result.dtype) is None
+    if is_inverted:
+        constant, source = source, constant
+    value = _constant(constant, result.dtype)
+    if value is None:
+        return None
+    if result.dtype not in _WHERE_DTYPES:
+        return declined(node, f"a fill of {result.dtype} is no quicker")
+    if mask.meta["val"].dtype is not torch.bool or mask.meta["val"].device != result.device:
+        return declined(node, "its condition is not a bool tensor on the same device")
+    if is_inverted and surely_equal(mask.meta["val"].numel(), result.numel()):
+        return declined(node, "its condition would have to be inverted, and is of full size")
+    if reason := _obstacle(node, source, buffers):
+        return declined(node, reason)
+
+    if is_inverted:
+        with node.graph.inserting_before(node):
+            mask = node.graph.call_function(aten.logical_not.default, (mask,))
+    node.target, node.args = aten.masked_fill_.Scalar, (source, mask, value)
+    if not constant.users:
+        node.graph.erase_node(constant)
+    buffers.reuse(source, node)
+    rewrote(node, f"fills {source} in place")

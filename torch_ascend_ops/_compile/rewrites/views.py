@@ -1,0 +1,20 @@
+"""Lets a traced view copy, as the `reshape` that it came from would.
+
+Tracing turns `reshape` into `view`, and drops `contiguous`, wherever the meta kernels' strides
+allow. torch_npu's results are mostly contiguous instead, so on the real tensor the view can fail.
+Nothing is written through a view in a functional graph, so a copy does no harm.
+"""
+
+from __future__ import annotations
+
+import torch
+from torch.fx import Graph
+
+aten = torch.ops.aten
+
+
+def relax_views(graph: Graph) -> None:
+    for node in graph.nodes:
+        is_view = node.target in (aten.view.default, aten._unsafe_view.default)
+        if is_view and node.meta["val"].device.type == "npu":
+            node.target = aten.reshape.default
