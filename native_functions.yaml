@@ -89,6 +89,26 @@ operators:
       args: [grad_score, boxes, gtboxes, atan_sub, trans]
       gives: [boxes, gtboxes]
 
+  - func: _ciou_loss(Tensor boxes, Tensor gtboxes, float eps) -> (Tensor loss, Tensor atan_sub, Tensor ordinary)
+    doc: >
+      What the compile backend puts in place of `torchvision.ops.complete_box_iou_loss`. Pairs that
+      are not `ordinary` are computed by torchvision.
+    shapes: {boxes: [4, N], gtboxes: [4, N], loss: [N], atan_sub: [N], ordinary: [N]}
+    dtypes: {boxes: float32, gtboxes: float32, ordinary: bool}
+    compose: torch_ascend_ops._ops.ciou_loss:forward
+    backward:
+      call: _ciou_loss_backward
+      args: [grad_loss, boxes, gtboxes, atan_sub, ordinary, eps]
+      gives: [boxes, gtboxes]
+
+  - func: >
+      _ciou_loss_backward(Tensor grad, Tensor boxes, Tensor gtboxes, Tensor atan_sub, Tensor ordinary,
+      float eps) -> (Tensor grad_boxes, Tensor grad_gtboxes)
+    doc: The gradient of `_ciou_loss`.
+    shapes: {grad: [N], boxes: [4, N], gtboxes: [4, N], atan_sub: [N], ordinary: [N], grad_boxes: boxes, grad_gtboxes: boxes}
+    dtypes: {grad: float32, boxes: float32, gtboxes: float32, atan_sub: float32, ordinary: bool}
+    compose: torch_ascend_ops._ops.ciou_loss:backward
+
   - func: >
       npu::_npu_ciou(Tensor input, Tensor gtboxes, bool trans=False, bool is_cross=True, int mode=0,
       bool atan_sub_flag=False) -> (Tensor, Tensor)

@@ -1,22 +1,17 @@
 """What the tests of the compile backend share."""
 
 import contextlib
+import gc
 import logging
 
+import pytest
 import torch
-from torch._dynamo.testing import CompileCounterWithBackend
 
 
 def compiled(function, **options):
     """Compiled afresh, and whole unless told otherwise."""
     torch._dynamo.reset()
     return torch.compile(function, **{"backend": "ascend", "fullgraph": True, **options})
-
-
-def counted(function, **options):
-    """As `compiled`, with a counter whose `frame_count` is the number of compilations."""
-    counter = CompileCounterWithBackend("ascend")
-    return compiled(function, backend=counter, **options), counter
 
 
 class Report(logging.Handler):
@@ -44,3 +39,15 @@ def on_npu(*tensors):
 
 def assert_close(actual, expected, **tolerances):
     torch.testing.assert_close(actual, expected, check_device=False, equal_nan=True, **tolerances)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _frees_plans():
+    """Import this into a module, so that other modules can count executors."""
+    yield
+    forget_compilations()
+
+
+def forget_compilations():
+    torch._dynamo.reset()
+    gc.collect()

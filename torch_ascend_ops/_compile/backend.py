@@ -15,7 +15,7 @@ from torch.fx.graph import _BoxedCodeGen
 from .. import _startup
 from .lowering import lower
 from .report import Listing, logger
-from .rewrites import buffers, fills, mutations, views
+from .rewrites import buffers, fills, mutations, npu_ciou, views
 
 
 def _transform(graph: Graph) -> None:
@@ -24,12 +24,16 @@ def _transform(graph: Graph) -> None:
     lower(graph)
 
 
-def _compile(kind: str, module: GraphModule, _example_inputs: Sequence[Any]) -> Callable[..., Any]:
+def _apply(step: Callable[[Graph], None], module: GraphModule) -> None:
     # The branches of torch.cond and the like are modules of their own.
-    for part in reversed(list(module.modules())):
+    for part in module.modules():
         if isinstance(part, GraphModule):
-            _transform(part.graph)
+            step(part.graph)
             part.recompile()
+
+
+def _compile(kind: str, module: GraphModule, _example_inputs: Sequence[Any]) -> Callable[..., Any]:
+    _apply(_transform, module)
     logger.info("%s graph:\n%s", kind, Listing(module.graph))
     # Given one list, which it empties, the graph frees each saved tensor after its last use.
     module.graph.set_codegen(_BoxedCodeGen())
@@ -42,6 +46,7 @@ def _compile(kind: str, module: GraphModule, _example_inputs: Sequence[Any]) -> 
 def backend(module: GraphModule, example_inputs: Sequence[Any], **settings: Any) -> Any:
     if settings:
         raise ValueError(f'The "ascend" backend takes no mode and no options, but got {settings}')
+    _apply(npu_ciou.expose_gradient, module)
     compiler = aot_autograd(
         fw_compiler=functools.partial(_compile, "forward"),
         bw_compiler=functools.partial(_compile, "backward"),
@@ -55,4 +60,15 @@ def backend(module: GraphModule, example_inputs: Sequence[Any], **settings: Any)
         return compiler(module, example_inputs)
 
 
+def _install_substitutes() -> None:
+    """Dynamo loads this module before it traces anything for us."""
+    try:
+        from .rewrites import box_loss
+    except (ImportError, RuntimeError):
+        # torchvision is absent, or was built for another torch.
+        return
+    box_loss.install()
+
+
 _startup.start()
+_install_substitutes()

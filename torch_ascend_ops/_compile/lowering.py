@@ -76,6 +76,11 @@ def is_declared(target: object) -> bool:
     return isinstance(target, OpOverload) and find(target.name()) is not None
 
 
+def overrides_are_on() -> bool:
+    """If not, the user has asked for torch_npu's kernels, and no rewrite may bring in ours."""
+    return find("aten::masked_fill_.Scalar") is not None
+
+
 def _runs_on_npu(node: Node) -> bool:
     values = tree_leaves([operand.meta.get("val") for operand in node.all_input_nodes])
     return any(isinstance(value, Tensor) and value.device.type == "npu" for value in values)

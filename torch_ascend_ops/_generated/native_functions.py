@@ -13,6 +13,7 @@ from torch import Tensor
 import torch_ascend_ops._operator as _support
 import torch_ascend_ops._ops.ciou as _ciou_module
 import torch_ascend_ops._ops.ciou_formula as _ciou_formula_module
+import torch_ascend_ops._ops.ciou_loss as _ciou_loss_module
 import torch_ascend_ops._ops.jpeg as _jpeg_module
 import torch_ascend_ops._ops.masked_fill as _masked_fill_module
 import torch_ascend_ops._ops.npu_ciou as _npu_ciou_module
@@ -512,6 +513,236 @@ def _ciou_gradients(ctx: Any, grad_score: Any, grad_atan_sub: Any) -> Any:
     return _support.needed(ctx, grad_boxes, grad_gtboxes, None)
 
 
+# torch_ascend_ops::_ciou_loss
+
+
+def _ciou_loss_check(boxes: Tensor, gtboxes: Tensor, eps: float) -> None:
+    if boxes.dim() != 2:
+        _support.wrong_shape("torch_ascend_ops::_ciou_loss", "boxes", boxes, "[4, N]")
+    if gtboxes.dim() != 2:
+        _support.wrong_shape("torch_ascend_ops::_ciou_loss", "gtboxes", gtboxes, "[4, N]")
+    size_N = boxes.shape[-1]
+    if boxes.shape != (4, size_N):
+        _support.wrong_shape(
+            "torch_ascend_ops::_ciou_loss",
+            "boxes",
+            boxes,
+            "[4, N]",
+            (4, size_N),
+        )
+    if gtboxes.shape != (4, size_N):
+        _support.wrong_shape(
+            "torch_ascend_ops::_ciou_loss",
+            "gtboxes",
+            gtboxes,
+            "[4, N]",
+            (4, size_N),
+        )
+    if not (boxes.dtype is torch.float32 and gtboxes.dtype is torch.float32):
+        _support.refuse(
+            "torch_ascend_ops::_ciou_loss",
+            "boxes: float32; gtboxes: float32",
+            boxes=boxes,
+            gtboxes=gtboxes,
+        )
+
+
+def _ciou_loss_outputs(boxes: Tensor, gtboxes: Tensor, eps: float) -> Any:
+    size_N = boxes.shape[-1]
+    loss = boxes.new_empty((size_N,), dtype=boxes.dtype)
+    atan_sub = boxes.new_empty((size_N,), dtype=boxes.dtype)
+    ordinary = boxes.new_empty((size_N,), dtype=torch.bool)
+    return loss, atan_sub, ordinary
+
+
+def _ciou_loss_fake(
+    boxes: Tensor,
+    gtboxes: Tensor,
+    eps: float,
+) -> tuple[Tensor, Tensor, Tensor]:
+    _ciou_loss_check(boxes, gtboxes, eps)
+    loss, atan_sub, ordinary = _ciou_loss_outputs(boxes, gtboxes, eps)
+    return loss, atan_sub, ordinary
+
+
+def _ciou_loss_real(
+    boxes: Tensor,
+    gtboxes: Tensor,
+    eps: float,
+) -> tuple[Tensor, Tensor, Tensor]:
+    _ciou_loss_check(boxes, gtboxes, eps)
+    return _ciou_loss_module.forward(boxes, gtboxes, eps)
+
+
+def _ciou_loss_setup(ctx: Any, inputs: Any, output: Any) -> None:
+    _support.save(ctx, {
+        "boxes": inputs[0],
+        "gtboxes": inputs[1],
+        "atan_sub": output[1],
+        "ordinary": output[2],
+        "eps": inputs[2],
+    })
+    _support.mark_constant(ctx, output[1], output[2])
+
+
+def _ciou_loss_gradients(
+    ctx: Any,
+    grad_loss: Any,
+    grad_atan_sub: Any,
+    grad_ordinary: Any,
+) -> Any:
+    saved = _support.saved(ctx)
+    grad_boxes, grad_gtboxes = torch.ops.torch_ascend_ops._ciou_loss_backward.default(
+        grad_loss,
+        saved["boxes"],
+        saved["gtboxes"],
+        saved["atan_sub"],
+        saved["ordinary"],
+        saved["eps"],
+    )
+    return _support.needed(ctx, grad_boxes, grad_gtboxes, None)
+
+
+# torch_ascend_ops::_ciou_loss_backward
+
+
+def _ciou_loss_backward_check(
+    grad: Tensor,
+    boxes: Tensor,
+    gtboxes: Tensor,
+    atan_sub: Tensor,
+    ordinary: Tensor,
+    eps: float,
+) -> None:
+    if grad.dim() != 1:
+        _support.wrong_shape("torch_ascend_ops::_ciou_loss_backward", "grad", grad, "[N]")
+    if boxes.dim() != 2:
+        _support.wrong_shape("torch_ascend_ops::_ciou_loss_backward", "boxes", boxes, "[4, N]")
+    if gtboxes.dim() != 2:
+        _support.wrong_shape(
+            "torch_ascend_ops::_ciou_loss_backward",
+            "gtboxes",
+            gtboxes,
+            "[4, N]",
+        )
+    if atan_sub.dim() != 1:
+        _support.wrong_shape(
+            "torch_ascend_ops::_ciou_loss_backward",
+            "atan_sub",
+            atan_sub,
+            "[N]",
+        )
+    if ordinary.dim() != 1:
+        _support.wrong_shape(
+            "torch_ascend_ops::_ciou_loss_backward",
+            "ordinary",
+            ordinary,
+            "[N]",
+        )
+    size_N = grad.shape[-1]
+    if grad.shape != (size_N,):
+        _support.wrong_shape(
+            "torch_ascend_ops::_ciou_loss_backward",
+            "grad",
+            grad,
+            "[N]",
+            (size_N,),
+        )
+    if boxes.shape != (4, size_N):
+        _support.wrong_shape(
+            "torch_ascend_ops::_ciou_loss_backward",
+            "boxes",
+            boxes,
+            "[4, N]",
+            (4, size_N),
+        )
+    if gtboxes.shape != (4, size_N):
+        _support.wrong_shape(
+            "torch_ascend_ops::_ciou_loss_backward",
+            "gtboxes",
+            gtboxes,
+            "[4, N]",
+            (4, size_N),
+        )
+    if atan_sub.shape != (size_N,):
+        _support.wrong_shape(
+            "torch_ascend_ops::_ciou_loss_backward",
+            "atan_sub",
+            atan_sub,
+            "[N]",
+            (size_N,),
+        )
+    if ordinary.shape != (size_N,):
+        _support.wrong_shape(
+            "torch_ascend_ops::_ciou_loss_backward",
+            "ordinary",
+            ordinary,
+            "[N]",
+            (size_N,),
+        )
+    if not (
+        grad.dtype is torch.float32
+        and boxes.dtype is torch.float32
+        and gtboxes.dtype is torch.float32
+        and atan_sub.dtype is torch.float32
+        and ordinary.dtype is torch.bool
+    ):
+        _support.refuse(
+            "torch_ascend_ops::_ciou_loss_backward",
+            "grad: float32; boxes: float32; gtboxes: float32; atan_sub: float32; ordinary: bool",
+            grad=grad,
+            boxes=boxes,
+            gtboxes=gtboxes,
+            atan_sub=atan_sub,
+            ordinary=ordinary,
+        )
+
+
+def _ciou_loss_backward_outputs(
+    grad: Tensor,
+    boxes: Tensor,
+    gtboxes: Tensor,
+    atan_sub: Tensor,
+    ordinary: Tensor,
+    eps: float,
+) -> Any:
+    grad_boxes = grad.new_empty(boxes.shape, dtype=grad.dtype)
+    grad_gtboxes = grad.new_empty(boxes.shape, dtype=grad.dtype)
+    return grad_boxes, grad_gtboxes
+
+
+def _ciou_loss_backward_fake(
+    grad: Tensor,
+    boxes: Tensor,
+    gtboxes: Tensor,
+    atan_sub: Tensor,
+    ordinary: Tensor,
+    eps: float,
+) -> tuple[Tensor, Tensor]:
+    _ciou_loss_backward_check(grad, boxes, gtboxes, atan_sub, ordinary, eps)
+    grad_boxes, grad_gtboxes = _ciou_loss_backward_outputs(
+        grad,
+        boxes,
+        gtboxes,
+        atan_sub,
+        ordinary,
+        eps,
+    )
+    return grad_boxes, grad_gtboxes
+
+
+def _ciou_loss_backward_real(
+    grad: Tensor,
+    boxes: Tensor,
+    gtboxes: Tensor,
+    atan_sub: Tensor,
+    ordinary: Tensor,
+    eps: float,
+) -> tuple[Tensor, Tensor]:
+    _ciou_loss_backward_check(grad, boxes, gtboxes, atan_sub, ordinary, eps)
+    return _ciou_loss_module.backward(grad, boxes, gtboxes, atan_sub, ordinary, eps)
+
+
 # npu::_npu_ciou
 _npu__npu_ciou_input_dtypes = {torch.float16, torch.float32}
 _npu__npu_ciou_gtboxes_dtypes = {torch.float16, torch.float32}
@@ -734,7 +965,7 @@ def _dvpp_decode_jpeg_check(
             "[N]",
             (size_N,),
         )
-    if not (file.dtype is torch.uint8):
+    if file.dtype is not torch.uint8:
         _support.refuse("torch_ascend_ops::_dvpp_decode_jpeg", "file: uint8", file=file)
 
 
@@ -865,6 +1096,20 @@ OPERATORS = (
         fake=_ciou_fake,
         setup_context=_ciou_setup,
         backward=_ciou_gradients,
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_ciou_loss(Tensor boxes, Tensor gtboxes, float eps) -> (Tensor loss, Tensor atan_sub, Tensor ordinary)",
+        kernel=_ciou_loss_real,
+        fake=_ciou_loss_fake,
+        setup_context=_ciou_loss_setup,
+        backward=_ciou_loss_gradients,
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_ciou_loss_backward(Tensor grad, Tensor boxes, Tensor gtboxes, Tensor atan_sub, Tensor ordinary, float eps) -> (Tensor grad_boxes, Tensor grad_gtboxes)",
+        kernel=_ciou_loss_backward_real,
+        fake=_ciou_loss_backward_fake,
     ),
     _support.Operator(
         namespace="npu",

@@ -54,9 +54,15 @@ def _padded(boxes: Tensor) -> Tensor:
     return torch.cat((boxes, boxes.new_ones((4, missing))), dim=1)
 
 
-def forward(boxes: Tensor, gtboxes: Tensor, trans: bool) -> tuple[Tensor, Tensor]:
+def kernel_scores(boxes: Tensor, gtboxes: Tensor, trans: bool) -> tuple[Tensor, Tensor]:
+    """What the kernel gives, for any N on any SoC."""
     results = _ops._ciou_forward(_padded(boxes), _padded(gtboxes), trans, "iou")
     score, atan_sub = (result[0, : boxes.shape[1]] for result in results)
+    return score, atan_sub
+
+
+def forward(boxes: Tensor, gtboxes: Tensor, trans: bool) -> tuple[Tensor, Tensor]:
+    score, atan_sub = kernel_scores(boxes, gtboxes, trans)
     # The kernel divides by zero for boxes that are equal, or too close for float32 to tell apart.
     difference = (boxes - gtboxes).abs_().amax(0)
     singular = (difference < _SANE_DIFFERENCE) & ~score.isfinite()

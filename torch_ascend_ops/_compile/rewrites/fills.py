@@ -14,7 +14,7 @@ from torch.fx import Node
 from torch.utils._python_dispatch import _disable_current_modes
 
 from ..._ops.masked_fill import Number
-from ..lowering import is_declared
+from ..lowering import overrides_are_on
 from ..report import declined, rewrote
 from .buffers import Buffers, surely_equal
 
@@ -54,7 +54,7 @@ def _mismatch(source: Tensor, result: Tensor) -> str | None:
 
 
 def _obstacle(node: Node, source: Node, buffers: Buffers) -> str | None:
-    if not is_declared(aten.masked_fill_.Scalar):
+    if not overrides_are_on():
         return "this package's overrides are off"
     return _mismatch(source.meta["val"], node.meta["val"]) or buffers.obstacle(node, source, node)
 

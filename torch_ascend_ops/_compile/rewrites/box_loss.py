@@ -1,0 +1,74 @@
+"""Has Dynamo trace the fused CIoU kernels in place of torchvision's `complete_box_iou_loss`.
+
+This cannot be a pass over the graph: the function's boolean indexing ends the graph first.
+Dynamo's substitutions hold for every backend, so the substitute asks which one is compiling.
+"""
+
+from __future__ import annotations
+
+import types
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch._dynamo.symbolic_convert import InstructionTranslator
+from torchvision.ops import complete_box_iou_loss
+
+from ..lowering import overrides_are_on
+from ..report import declined, rewrote
+
+_NAME = "torchvision.ops.complete_box_iou_loss"
+# A larger one would change the weight of the aspect term, which the kernels fix.
+_MAX_EPS = 1e-6
+
+# A copy, since Dynamo would substitute for the original again.
+_stock = types.FunctionType(complete_box_iou_loss.__code__, complete_box_iou_loss.__globals__)
+
+
+@torch.compiler.assume_constant_result
+def _is_our_compilation() -> bool:
+    compiler: Any = InstructionTranslator.current_tx().output.compiler_fn
+    while hasattr(compiler, "_torchdynamo_orig_backend"):
+        compiler = compiler._torchdynamo_orig_backend
+    return getattr(compiler, "compiler_name", None) == "ascend"
+
+
+@torch.compiler.assume_constant_result
+def _decide(obstacle: str | None) -> bool:
+    if not overrides_are_on():
+        obstacle = "this package's overrides are off"
+    if obstacle:
+        declined(_NAME, obstacle)
+    else:
+        rewrote(_NAME, "uses the CIoU kernels")
+    return not obstacle
+
+
+def _obstacle(boxes1: Tensor, boxes2: Tensor, reduction: str, eps: float) -> str | None:
+    if boxes1.device.type != "npu" or boxes2.device != boxes1.device:
+        return "the boxes are not on one npu device"
+    if torch.float64 in (boxes1.dtype, boxes2.dtype):
+        return "the kernels do not compute in float64"
+    if boxes1.shape != boxes2.shape or boxes1.shape[-1:] != (4,):
+        return "the boxes do not both have one shape, [..., 4]"
+    if reduction not in ("none", "mean", "sum"):
+        return "the reduction is unknown"
+    if not 0 <= eps <= _MAX_EPS:
+        return "eps is not between 0 and 1e-6"
+    return None
+
+
+def _substitute(
+    boxes1: Tensor, boxes2: Tensor, reduction: str = "none", eps: float = 1e-7
+) -> Tensor:
+    if not (_is_our_compilation() and _decide(_obstacle(boxes1, boxes2, reduction, eps))):
+        return _stock(boxes1, boxes2, reduction, eps)
+    rows = [boxes.float().reshape(-1, 4).t().contiguous() for boxes in (boxes1, boxes2)]
+    loss = torch.ops.torch_ascend_ops._ciou_loss(*rows, eps)[0].view(boxes1.shape[:-1])
+    if reduction == "none":
+        return loss
+    return loss.mean() if reduction == "mean" and loss.numel() > 0 else loss.sum()
+
+
+def install() -> None:
+    torch.compiler.substitute_in_graph(complete_box_iou_loss)(_substitute)
