@@ -108,7 +108,9 @@ def _prepare(torch: Any, torch_npu: ModuleType) -> None:
             raise _StandBackError(reason)
         raise RuntimeError(f"{reason}. Hide it, for example with CUDA_VISIBLE_DEVICES=''.")
     if runtime == "host":
-        _check_versions(torch, torch_npu)
+        version = runpy.run_path(os.path.join(torch_npu.__path__[0], "version.py"))["__version__"]
+        if fault := version_fault(torch.__version__, version):
+            raise RuntimeError(fault)
         libraries.load_host_runtime()
         # A card queues work on a second thread. Here that would only add a wait for the GIL.
         os.environ.setdefault("TASK_QUEUE_ENABLE", "0")
@@ -118,14 +120,13 @@ def _prepare(torch: Any, torch_npu: ModuleType) -> None:
         forget_cuda_keys(torch.__path__[0])
 
 
-def _check_versions(torch: Any, torch_npu: ModuleType) -> None:
-    version = runpy.run_path(os.path.join(torch_npu.__path__[0], "version.py"))["__version__"]
-    series = ".".join(torch.__version__.split(".")[:2])
-    if not version.startswith(f"{series}."):
-        raise RuntimeError(
-            f"torch_npu {version} does not match torch {torch.__version__}. "
-            f"Run `pip install --no-deps 'torch_npu=={series}.*'`."
-        )
+def version_fault(torch: str, torch_npu: str | None) -> str | None:
+    """What is wrong with this pair of versions. A mismatched torch_npu can abort the process."""
+    series = ".".join(torch.split(".")[:2])
+    if torch_npu and torch_npu.startswith(f"{series}."):
+        return None
+    fault = f"{torch_npu} does not match torch {torch}" if torch_npu else "is not installed"
+    return f"torch_npu {fault}. Run `pip install --no-deps 'torch_npu=={series}.*'`."
 
 
 @contextlib.contextmanager

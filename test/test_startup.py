@@ -1,0 +1,192 @@
+"""Start-up in a new process: import orders, the variables, and a machine that has CANN."""
+
+import shutil
+import sys
+
+import pytest
+
+from _torch_ascend_ops_boot import libraries, lifecycle
+from support import ROOT, run, run_cli, run_python
+
+WHO_FILLS = """
+import torch
+x, mask = torch.zeros(2).npu(), torch.tensor([True, False]).npu()
+key = "PrivateUse1: registered at "
+table = torch._C._dispatch_dump("aten::masked_fill_.Scalar")
+print("ours" if "torch_ascend_ops/" in table.partition(key)[2].splitlines()[0] else "theirs")
+assert x.masked_fill(mask, 3).tolist() == [3, 0]
+"""
+
+
+@pytest.fixture(scope="module")
+def cann(tmp_path_factory):
+    """Our libraries, laid out as a CANN installation, and the variables that set_env.sh exports."""
+    home = tmp_path_factory.mktemp("cann")
+    for folder in ("runtime", "compiler", "opp"):
+        (home / folder).mkdir()
+    shutil.copytree(libraries.HOST_FOLDER, home / "lib64")
+    for split in ("math", "cv"):
+        shutil.copy(home / "lib64/libopapi.so", home / f"lib64/libopapi_{split}.so")
+    (home / "lib64/libopapi.so").unlink()
+    return {
+        "ASCEND_HOME_PATH": home,
+        "ASCEND_OPP_PATH": home / "opp",
+        "LD_LIBRARY_PATH": home / "lib64",
+    }
+
+
+@pytest.mark.parametrize("first", ["torch", "torch_npu", "torchvision", "torch_ascend_ops"])
+def test_any_import_order_gives_a_quiet_device_with_our_kernels(first):
+    result = run_python(f"import {first}\n{WHO_FILLS}")
+    assert result.stdout == "ours\n"
+    assert len(result.stderr.splitlines()) == 1
+    assert "emulated" in result.stderr
+
+
+def test_stock_calls_reach_our_launcher_with_no_import_of_ours():
+    code = """
+        import sys, torch, torch_npu, torchvision
+        file = torchvision.io.encode_jpeg(torch.zeros(3, 8, 8, dtype=torch.uint8))
+        boxes = torch.rand(4, 1024).npu()
+        with sys.modules["torch_ascend_ops"].trace() as calls:
+            boxes.masked_fill(boxes > 0.5, 1.25)
+            torch_npu.npu_ciou(boxes, boxes, trans=True, is_cross=False)
+            assert torchvision.io.decode_jpeg(file, device="npu").is_npu
+        print(*(call.name for call in calls if call.origin == "torch_ascend_ops"))
+        print(torch.npu.get_device_name(), torch.npu.device_count())
+    """
+    result = run_python(code, TORCH_ASCEND_OPS_SOC="Ascend950PR", TORCH_ASCEND_OPS_DEVICES=3)
+    assert result.stdout.splitlines() == [
+        "aclnnInplaceMaskedFillScalar aclnnCIoU acldvppDecodeJpeg",
+        "Ascend950PR 3",
+    ]
+
+
+def test_overrides_can_be_switched_off():
+    assert (
+        run_python(f"import torch_ascend_ops\n{WHO_FILLS}", TORCH_ASCEND_OPS_OVERRIDES=0).stdout
+        == "theirs\n"
+    )
+
+
+def test_a_process_without_torch_loads_only_the_hook():
+    code = "import sys; print(*(m for m in sys.modules if 'ascend' in m or m == 'ctypes'))"
+    assert run_python(code).stdout.split() == ["_torch_ascend_ops_boot"]
+
+
+def test_off_makes_torch_npu_look_absent():
+    code = """
+        import importlib.util
+        assert importlib.util.find_spec("torch_npu") is None
+        import torch, torch_ascend_ops
+        assert importlib.util.find_spec("torch_npu") is None and not hasattr(torch, "npu")
+        torch_ascend_ops.info()
+    """
+    result = run_python(code, check=False, TORCH_ASCEND_OPS_RUNTIME="off")
+    assert result.returncode == 1
+    assert "There is no npu device: TORCH_ASCEND_OPS_RUNTIME is off" in result.stderr
+
+
+def test_a_visible_gpu_makes_auto_mean_off():
+    code = """
+        import importlib.util, sys, types, _torch_ascend_ops_boot as boot
+        gpu = lambda *_: types.SimpleNamespace(type="cuda")
+        boot.after_import("torch.nn", lambda _: setattr(sys.modules["torch._C"], "_get_accelerator", gpu))
+        import torch
+        print(importlib.util.find_spec("torch_npu"), hasattr(torch, "npu"))
+    """
+    result = run_python(code)
+    assert (result.stdout, result.stderr) == ("None False\n", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "good"),
+    [
+        ("RUNTIME", "auto, cann, host, off"),
+        ("SOC", "Ascend950PR"),
+        ("DEVICES", "1, 2"),
+        ("OVERRIDES", "0, 1"),
+    ],
+)
+def test_a_bad_value_lists_the_good_ones(name, good):
+    setting = {f"TORCH_ASCEND_OPS_{name}": "nonsense"}
+    for result in (
+        run_python("import torch", check=False, **setting),
+        run_cli("doctor", check=False, **setting),
+    ):
+        assert result.returncode == 1
+        assert f"TORCH_ASCEND_OPS_{name} is 'nonsense'" in result.stdout + result.stderr
+        assert good in result.stdout + result.stderr
+
+
+def test_on_cann_nothing_changes_until_our_package_is_imported(cann):
+    code = f"""{WHO_FILLS}
+import torch_ascend_ops
+{WHO_FILLS}
+with torch_ascend_ops.trace() as calls:
+    x.clone().masked_fill_(mask, 1)
+print(torch_ascend_ops.info().runtime, *(call.name for call in calls))
+"""
+    result = run_python(code, **cann, TASK_QUEUE_ENABLE=None)
+    assert result.stdout.splitlines() == ["theirs", "ours", "cann aclnnInplaceMaskedFillScalar"]
+    assert "emulated" not in result.stderr
+
+
+def test_on_cann_the_variable_switches_overrides_on(cann):
+    assert run_python(WHO_FILLS, **cann, TORCH_ASCEND_OPS_OVERRIDES=1).stdout == "ours\n"
+
+
+def test_cann_without_a_card_never_becomes_the_cpu(cann):
+    code = """
+        import torch, torch_npu
+        torch_npu._C._npu_getDeviceCount = lambda: 0
+        print("imported")
+        torch.ones(1).npu()
+    """
+    result = run_python(code, check=False, **cann)
+    assert (result.returncode, result.stdout.split()[0]) == (1, "imported")
+    assert "TORCH_ASCEND_OPS_RUNTIME=host" in result.stderr
+
+
+def test_cann_that_does_not_load_names_both_remedies(tmp_path):
+    result = run_python("import torch", check=False, ASCEND_HOME_PATH=tmp_path)
+    assert result.returncode == 1
+    assert "set_env.sh" in result.stderr
+    assert "TORCH_ASCEND_OPS_RUNTIME=host" in result.stderr
+    assert (
+        run_python(WHO_FILLS, ASCEND_HOME_PATH=tmp_path, TORCH_ASCEND_OPS_RUNTIME="host").stdout
+        == "ours\n"
+    )
+
+
+def test_a_fault_of_ours_does_not_break_import_torch():
+    code = """
+        import pathlib
+        from _torch_ascend_ops_boot import libraries
+        libraries.HOST_FOLDER = pathlib.Path("/nonexistent")
+        import torch
+        print(torch.ones(2).sum().item(), hasattr(torch, "npu"))
+    """
+    result = run_python(code)
+    assert result.stdout == "2.0 False\n"
+    assert "libascend_host.so" in result.stderr
+
+
+@pytest.mark.parametrize("torch_npu", ["2.1.0", "2.13.0", None])
+def test_a_mismatched_torch_npu_gets_a_remedy(torch_npu):
+    assert "'torch_npu==2.10.*'" in lifecycle.version_fault("2.10.0+cpu", torch_npu)
+    assert lifecycle.version_fault("2.10.0+cpu", "2.10.0.post7") is None
+
+
+def test_doctor_reports_and_compares():
+    report = run_cli("doctor", "--compare").stdout
+    for fact in ("torch_npu", "host", "Ascend910B1", "libopapi.so", "aclnnInplaceMaskedFillScalar"):
+        assert fact in report
+    rows = {line[:36].strip(): line[36:].split() for line in report.splitlines()}
+    assert rows["masked_fill_, float32, number"] == ["0", "0"]
+    assert rows["masked_fill_, uint8, number"][:2] == ["0", "fails:"]
+
+
+def test_demo():
+    output = run([sys.executable, ROOT / "examples" / "demo.py"]).stdout
+    assert output.count("equal to the CPU's") == output.count("launched by torch_ascend_ops") == 3
