@@ -9,16 +9,6 @@ extern "C" aclnnStatus aclnnAllGetWorkspaceSize(const aclTensor* self_, const ac
 }
 ACLNN_PHASE_TWO(aclnnAll)
 
-extern "C" aclnnStatus aclnnAmaxGetWorkspaceSize(const aclTensor* self_, const aclIntArray* dims_, bool keepdim_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnAmax", {self_, dims_, keepdim_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnAmax)
-
-extern "C" aclnnStatus aclnnAminGetWorkspaceSize(const aclTensor* self_, const aclIntArray* dims_, bool keepdim_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnAmin", {self_, dims_, keepdim_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnAmin)
-
 extern "C" aclnnStatus aclnnAminmaxGetWorkspaceSize(const aclTensor* self_, const aclIntArray* dims_, bool keepdim_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnAminmax", {self_, dims_, keepdim_, out0_, out1_}, size, executor);
 }
@@ -64,11 +54,6 @@ extern "C" aclnnStatus aclnnMaxDimGetWorkspaceSize(const aclTensor* self_, int64
 }
 ACLNN_PHASE_TWO(aclnnMaxDim)
 
-extern "C" aclnnStatus aclnnMeanGetWorkspaceSize(const aclTensor* self_, const aclIntArray* dims_, bool keepdim_, aclDataType dtype_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnMean", {self_, dims_, keepdim_, dtype_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnMean)
-
 extern "C" aclnnStatus aclnnMinGetWorkspaceSize(const aclTensor* self_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnMin", {self_, out_}, size, executor);
 }
@@ -93,8 +78,3 @@ extern "C" aclnnStatus aclnnReduceNansumGetWorkspaceSize(const aclTensor* self_,
   return delegate("aclnnReduceNansum", {self_, dims_, keepdim_, dtype_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnReduceNansum)
-
-extern "C" aclnnStatus aclnnReduceSumGetWorkspaceSize(const aclTensor* self_, const aclIntArray* dims_, bool keepdim_, aclDataType dtype_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnReduceSum", {self_, dims_, keepdim_, dtype_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnReduceSum)

@@ -9,23 +9,23 @@ from .._kernel import kernel
 _WITH_INDICES = FLOATS | BOOL | {torch.int64}
 
 
-@kernel(dtypes=ALL)
+@kernel(dtypes=ALL, has_cpp_entry=True)
 def aclnnReduceSum(self: Tensor, dims: list[int], keepdim: bool, dtype: torch.dtype) -> Tensor:
     return self.sum(dims, keepdim, dtype=dtype)
 
 
-@kernel(dtypes=ALL - BOOL)
+@kernel(dtypes=ALL - BOOL, has_cpp_entry=True)
 def aclnnMean(self: Tensor, dims: list[int], keepdim: bool, dtype: torch.dtype) -> Tensor:
     # Unlike torch, CANN averages integers too.
     return self.mean(dims, keepdim, dtype=torch.float64 if dtype in INTEGERS else dtype)
 
 
-@kernel(dtypes=REALS | BOOL)
+@kernel(dtypes=REALS | BOOL, has_cpp_entry=True)
 def aclnnAmax(self: Tensor, dims: list[int], keepdim: bool) -> Tensor:
     return self.amax(dims, keepdim)
 
 
-@kernel(dtypes=REALS | BOOL)
+@kernel(dtypes=REALS | BOOL, has_cpp_entry=True)
 def aclnnAmin(self: Tensor, dims: list[int], keepdim: bool) -> Tensor:
     return self.amin(dims, keepdim)
 

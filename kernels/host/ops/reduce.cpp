@@ -1,0 +1,257 @@
+// aclnnReduceSum, aclnnMean, aclnnAmax and aclnnAmin. Every call is checked here. Those that reduce
+// adjoining axes of bytes or of floats run here too, and the rest go to the embedder.
+#include <bitset>
+#include <optional>
+
+#include "host/aclnn/checks.h"
+#include "host/aclnn/embedder.h"
+#include "host/aclnn/executor.h"
+#include "host/ops/copy.h"
+#include "host/ops/reduce_loops.h"
+
+namespace ascend::host {
+namespace {
+
+enum class Kind { kSum, kMean, kMax, kMin };
+using Axes = std::bitset<kMaxRank>;
+
+constexpr DtypeSet kFloats{ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE};
+constexpr DtypeSet kTuned{ACL_UINT8, ACL_FLOAT, ACL_FLOAT16, ACL_BF16};
+
+struct Call {
+  Kind kind;
+  const aclTensor* self;
+  const aclIntArray* dims;
+  bool keep_dims;
+  // What the input is cast to first. Only a sum and a mean have one.
+  aclDataType dtype;
+  const aclTensor* out;
+
+  bool is_extreme() const { return kind == Kind::kMax || kind == Kind::kMin; }
+};
+
+Axes reduced_axes(const Call& call) {
+  const int64_t rank = std::max<int64_t>(call.self->rank(), 1);
+  Axes axes;
+  for (const int64_t dim : call.dims->values) {
+    if (dim < -rank || dim >= rank) {
+      fail(ACLNN_ERR_PARAM_INVALID, "dim ", dim, " is out of range for shape ", call.self->shape);
+    }
+    const int64_t axis = dim < 0 ? dim + rank : dim;
+    if (axes[axis]) fail(ACLNN_ERR_PARAM_INVALID, "dim ", axis, " appears more than once");
+    if (call.is_extreme() && call.self->rank() > 0 && call.self->shape[axis] == 0) {
+      fail(ACLNN_ERR_PARAM_INVALID, "dim ", axis, " has size 0, and so no extreme");
+    }
+    axes.set(axis);
+  }
+  return axes.any() ? axes : axes.set();
+}
+
+void check_safe_cast(aclDataType from, aclDataType to) {
+  const auto kind = [](aclDataType dtype) {
+    return kComplex.contains(dtype) ? 2 : kFloats.contains(dtype);
+  };
+  if (kind(from) > kind(to)) {
+    fail(ACLNN_ERR_PARAM_INVALID, name_of(from), " cannot be cast to ", name_of(to));
+  }
+}
+
+void check_dtypes(const Call& call) {
+  const DtypeSet allowed = kReal | (call.is_extreme() ? DtypeSet{} : kComplex) |
+                           (call.kind == Kind::kMean ? DtypeSet{} : DtypeSet{ACL_BOOL});
+  check_dtype("self", *call.self, allowed);
+  check_dtype("out", *call.out, allowed);
+  if (call.kind == Kind::kMean) {
+    if (!allowed.contains(call.dtype)) {
+      fail(ACLNN_ERR_PARAM_INVALID, "dtype cannot be ", name_of(call.dtype));
+    }
+    check_safe_cast(call.self->dtype, call.dtype);
+    check_safe_cast(call.dtype, call.out->dtype);
+  } else if (const auto wanted = call.is_extreme() ? call.self->dtype : call.dtype;
+             call.out->dtype != wanted) {
+    fail(ACLNN_ERR_PARAM_INVALID, "out is ", name_of(call.out->dtype), ", not ", name_of(wanted));
+  }
+  if (call.self->numel() == 0 && kComplex.contains(call.out->dtype)) {
+    fail(ACLNN_ERR_PARAM_INVALID, "an empty input cannot have a complex result");
+  }
+}
+
+Axes check(const Call& call) {
+  check_not_null(call.self, call.dims, call.out);
+  check_dtypes(call);
+  check_max_rank("self", *call.self);
+  const Axes axes = reduced_axes(call);
+  Dims shape;
+  for (int64_t axis = 0; axis < call.self->rank(); ++axis) {
+    if (!axes[axis] || call.keep_dims) shape.push_back(axes[axis] ? 1 : call.self->shape[axis]);
+  }
+  const bool is_single = std::all_of(shape.begin(), shape.end(), [](auto n) { return n == 1; });
+  if (call.is_extreme() || !is_single || call.out->numel() != 1) {
+    check_shape("out", *call.out, shape);
+  }
+  return axes;
+}
+
+// Sorts axes by stride, and joins those that step through both tensors as one.
+std::vector<ReductionAxis> merged(std::vector<ReductionAxis> axes) {
+  std::sort(axes.begin(), axes.end(), [](auto& a, auto& b) { return a.stride < b.stride; });
+  std::vector<ReductionAxis> result;
+  for (const ReductionAxis& axis : axes) {
+    ReductionAxis* last = result.empty() ? nullptr : &result.back();
+    if (last && axis.stride == last->stride * last->size &&
+        axis.out_stride == last->out_stride * last->size) {
+      last->size *= axis.size;
+    } else {
+      result.push_back(axis);
+    }
+  }
+  return result;
+}
+
+std::optional<ReductionLayout> layout_of(const Call& call, Axes axes) {
+  std::vector<ReductionAxis> kept, reduced;
+  for (int64_t axis = 0, out_axis = 0; axis < call.self->rank(); ++axis) {
+    const int64_t size = call.self->shape[axis], stride = call.self->strides[axis];
+    if (size > 1 && axes[axis]) reduced.push_back({size, stride, 0});
+    if (size > 1 && !axes[axis]) kept.push_back({size, stride, call.out->strides[out_axis]});
+    out_axis += call.keep_dims || !axes[axis];
+  }
+  reduced = merged(reduced);
+  if (reduced.size() > 1) return std::nullopt;
+  ReductionLayout layout{merged(kept), reduced.empty() ? ReductionAxis{} : reduced[0], {}};
+  if (!layout.outer.empty() && layout.outer[0].stride == 1) {
+    layout.inner = layout.outer[0];
+    layout.outer.erase(layout.outer.begin());
+  }
+  return layout;
+}
+
+// Whether casting the input to `dtype` changes no value, so that it can be left out.
+bool is_lossless(const Call& call) {
+  if (call.is_extreme()) return true;
+  const aclDataType from = call.self->dtype, to = call.dtype;
+  if (to != call.out->dtype || (call.kind == Kind::kMean && !kFloats.contains(to))) return false;
+  if (from == ACL_UINT8) return kReal.contains(to) && to != ACL_INT8;
+  return to == from || to == ACL_FLOAT;
+}
+
+std::optional<ReductionLayout> tuned_layout(const Call& call, Axes axes) {
+  if (!kTuned.contains(call.self->dtype) || !is_lossless(call)) return std::nullopt;
+  if (call.out->overlaps(*call.self)) return std::nullopt;
+  const auto layout = layout_of(call, axes);
+  if (!layout || (call.self->dtype == ACL_UINT8 && layout->reduced.size > kMaxByteCount)) {
+    return std::nullopt;
+  }
+  // These loops need long stretches to vectorise, and their threads never share an output.
+  const int64_t stretch =
+      layout->inner.size * (layout->is_interleaved() ? layout->reduced.size : 1);
+  const int64_t numel = call.self->numel();
+  const bool is_slow =
+      (stretch < 16 && numel > (1 << 14)) || (layout->tasks() < 8 && numel > (1 << 22));
+  return is_slow && embedder ? std::nullopt : layout;
+}
+
+template <class Reducer>
+using Write = void (*)(const typename Reducer::Total*, int64_t count, double divisor, void* out,
+                       int64_t offset, int64_t stride);
+
+template <class Reducer, class Out, bool kDivides = false>
+void write(const typename Reducer::Total* totals, int64_t count, double divisor, void* out,
+           int64_t offset, int64_t stride) {
+  Out* results = static_cast<Out*>(out) + offset;
+  for (int64_t i = 0; i < count; ++i) {
+    const auto result = Reducer::result(totals[i]);
+    results[i * stride] = kDivides ? convert<Out>(result / divisor) : convert<Out>(result);
+  }
+}
+
+template <class Reducer>
+void run(const Call& call, const ReductionLayout& layout, Write<Reducer> write) {
+  const auto store = [write, out = call.out->data(), divisor = 1.0 * layout.reduced.size,
+                      stride = layout.inner.out_stride](auto* totals, int64_t count, int64_t at) {
+    write(totals, count, divisor, out, at, stride);
+  };
+  const auto* input = call.self->data<typename Reducer::Input>();
+  ReductionLoop<Reducer, decltype(store)>(layout, input, store).run();
+}
+
+template <class T>
+void reduce(const Call& call, const ReductionLayout& layout) {
+  using Max = Extreme<T, true>;
+  using Min = Extreme<T, false>;
+  if (call.kind == Kind::kMax) return run<Max>(call, layout, write<Max, T>);
+  if (call.kind == Kind::kMin) return run<Min>(call, layout, write<Min, T>);
+  const auto chosen = visit_dtype(call.out->dtype, [&](auto out) -> Write<Sum<T>> {
+    using Out = decltype(out);
+    return call.kind == Kind::kMean ? write<Sum<T>, Out, true> : write<Sum<T>, Out>;
+  });
+  run<Sum<T>>(call, layout, chosen);
+}
+
+void reduce_any(const Call& call, const ReductionLayout& layout) {
+  if (call.self->dtype == ACL_UINT8) return reduce<uint8_t>(call, layout);
+  if (call.self->dtype == ACL_FLOAT16) return reduce<Half>(call, layout);
+  if (call.self->dtype == ACL_BF16) return reduce<BFloat16>(call, layout);
+  reduce<float>(call, layout);
+}
+
+void reduce_nothing(const Call& call) {
+  if (call.is_extreme()) return;
+  const bool has_nan = call.kind == Kind::kMean && kFloats.contains(call.out->dtype);
+  float value = has_nan ? std::numeric_limits<float>::quiet_NaN() : 0;
+  copy(*call.out, contiguous_tensor({}, ACL_FLOAT, &value));
+}
+
+aclnnStatus plan_reduction(std::string_view name, std::initializer_list<Argument> arguments,
+                           const Call& call, uint64_t* workspace_size, aclOpExecutor** executor) {
+  Work work;
+  const auto choose = [&] {
+    const Axes axes = check(call);
+    if (call.self->numel() == 0) {
+      work.run = [call](void*) { reduce_nothing(call); };
+    } else if (auto layout = tuned_layout(call, axes)) {
+      work.run = [call, layout = std::move(*layout)](void*) { reduce_any(call, layout); };
+    }
+  };
+  if (const aclnnStatus status = guarded(name, choose, ACLNN_ERR_INNER)) return status;
+  if (!work.run) return delegate(name, arguments, workspace_size, executor);
+  return plan(name, arguments, workspace_size, executor, [&] { return std::move(work); });
+}
+
+}  // namespace
+}  // namespace ascend::host
+
+using namespace ascend::host;
+
+extern "C" aclnnStatus aclnnReduceSumGetWorkspaceSize(const aclTensor* self,
+                                                      const aclIntArray* dims, bool keepDims,
+                                                      aclDataType dtype, aclTensor* out,
+                                                      uint64_t* size, aclOpExecutor** executor) {
+  return plan_reduction("aclnnReduceSum", {self, dims, keepDims, dtype, out},
+                        {Kind::kSum, self, dims, keepDims, dtype, out}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnReduceSum)
+
+extern "C" aclnnStatus aclnnMeanGetWorkspaceSize(const aclTensor* self, const aclIntArray* dim,
+                                                 bool keepDim, aclDataType dtype, aclTensor* out,
+                                                 uint64_t* size, aclOpExecutor** executor) {
+  return plan_reduction("aclnnMean", {self, dim, keepDim, dtype, out},
+                        {Kind::kMean, self, dim, keepDim, dtype, out}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnMean)
+
+extern "C" aclnnStatus aclnnAmaxGetWorkspaceSize(const aclTensor* self, const aclIntArray* dim,
+                                                 bool keepDim, aclTensor* out, uint64_t* size,
+                                                 aclOpExecutor** executor) {
+  return plan_reduction("aclnnAmax", {self, dim, keepDim, out},
+                        {Kind::kMax, self, dim, keepDim, ACL_DT_UNDEFINED, out}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnAmax)
+
+extern "C" aclnnStatus aclnnAminGetWorkspaceSize(const aclTensor* self, const aclIntArray* dim,
+                                                 bool keepDim, aclTensor* out, uint64_t* size,
+                                                 aclOpExecutor** executor) {
+  return plan_reduction("aclnnAmin", {self, dim, keepDim, out},
+                        {Kind::kMin, self, dim, keepDim, ACL_DT_UNDEFINED, out}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnAmin)
