@@ -143,3 +143,49 @@ operators:
       theirs. CMYK files, and sizes that CANN does not take, are decoded on the CPU.
     outputs: torch_ascend_ops._ops.jpeg:unknown_images
     compose: torch_ascend_ops._ops.jpeg:decode_all
+
+  - func: >
+      qwen2vl_preprocess(Tensor[] images, int min_pixels, int max_pixels, int patch_size,
+      int temporal_patch_size, int merge_size, float[] image_mean, float[] image_std,
+      float rescale_factor, ScalarType dtype) -> (Tensor pixel_values, Tensor image_grid_thw)
+    doc: >
+      What `torch_ascend_ops.qwen2vl_preprocess` calls. A CPU operator: each tensor is a uint8
+      `[H, W, 3]` image or `[T, H, W, 3]` video, with any strides.
+    outputs: torch_ascend_ops._ops.qwen2vl:outputs
+    compose: torch_ascend_ops._ops.qwen2vl:compute
+
+  - func: _reduce_sum(Tensor image, int[] dims, ScalarType dtype) -> Tensor
+    doc: The sum for `torch_ascend_ops.reduce`, in `dtype`.
+    kernel: >
+      aclnnReduceSum(const aclTensor *self, const aclIntArray *dims, bool keepDims,
+      aclDataType dtype, aclTensor *out)
+    args: [image, dims, false, dtype, out]
+    shapes: &reduced {out: {reduce: image, dim: dims}}
+    dtypes: {image: &pixels [uint8, float16, float32], out: dtype}
+    max_rank: 8
+
+  - func: _reduce_mean(Tensor image, int[] dims, ScalarType dtype) -> Tensor
+    doc: The mean for `torch_ascend_ops.reduce`, in `dtype`.
+    kernel: >
+      aclnnMean(const aclTensor *self, const aclIntArray *dim, bool keepDim, aclDataType dtype,
+      aclTensor *out)
+    args: [image, dims, false, dtype, out]
+    shapes: *reduced
+    dtypes: {image: *pixels, out: dtype}
+    max_rank: 8
+
+  - func: _reduce_max(Tensor image, int[] dims) -> Tensor
+    doc: The maximum for `torch_ascend_ops.reduce`.
+    kernel: aclnnAmax(const aclTensor *self, const aclIntArray *dim, bool keepDim, aclTensor *out)
+    args: [image, dims, false, out]
+    shapes: *reduced
+    dtypes: {image: *pixels}
+    max_rank: 8
+
+  - func: _reduce_min(Tensor image, int[] dims) -> Tensor
+    doc: The minimum for `torch_ascend_ops.reduce`.
+    kernel: aclnnAmin(const aclTensor *self, const aclIntArray *dim, bool keepDim, aclTensor *out)
+    args: [image, dims, false, out]
+    shapes: *reduced
+    dtypes: {image: *pixels}
+    max_rank: 8

@@ -45,6 +45,7 @@ class Target:
     folders: tuple[str, ...] = ()
     needs_core: bool = True
     libraries: tuple[str, ...] = ()
+    flags: tuple[str, ...] = ()
 
     @property
     def sources(self) -> list[Path]:
@@ -60,6 +61,14 @@ TARGETS = (
     Target(f"host/_bridge{PYTHON_SUFFIX}", ("host/bridge",)),
     Target(f"_launch/_launcher{PYTHON_SUFFIX}", ("launcher",), needs_core=False),
     Target("_launch/liballocator_keys.so", ("allocator_keys",), False, libraries=("-ldl",)),
+    Target(f"_vision/_buffer{PYTHON_SUFFIX}", ("buffer",), needs_core=False),
+    Target(
+        "_vision/libvision.so",
+        ("vision",),
+        needs_core=False,
+        # A fused multiply-add would round the filter's weights otherwise than Pillow does.
+        flags=("-fvisibility=hidden", "-ffp-contract=off"),
+    ),
 )
 
 
@@ -84,7 +93,7 @@ def write_target(writer: ninja.Writer, target: Target, package: Path) -> None:
         # A folder for each target, since two may share a source.
         folder = Path(target.path).name.partition(".")[0]
         objects.append(str(folder / source.relative_to(KERNELS).with_suffix(".o")))
-        flags = shlex.join(PYTHON_FLAGS) if is_module else ""
+        flags = shlex.join(PYTHON_FLAGS if is_module else target.flags)
         writer.build(objects[-1:], "compile", [str(source)], variables={"flags": flags})
 
     output = package / target.path

@@ -17,6 +17,7 @@ import torch_ascend_ops._ops.ciou_loss as _ciou_loss_module
 import torch_ascend_ops._ops.jpeg as _jpeg_module
 import torch_ascend_ops._ops.masked_fill as _masked_fill_module
 import torch_ascend_ops._ops.npu_ciou as _npu_ciou_module
+import torch_ascend_ops._ops.qwen2vl as _qwen2vl_module
 
 
 # aten::masked_fill_.Scalar
@@ -1044,6 +1045,287 @@ def _decode_jpegs_real(
     return _jpeg_module.decode_all(files, channels, device, upright)
 
 
+# torch_ascend_ops::qwen2vl_preprocess
+
+
+def _qwen2vl_preprocess_check(
+    images: Sequence[Tensor],
+    min_pixels: int,
+    max_pixels: int,
+    patch_size: int,
+    temporal_patch_size: int,
+    merge_size: int,
+    image_mean: Sequence[float],
+    image_std: Sequence[float],
+    rescale_factor: float,
+    dtype: torch.dtype,
+) -> None:
+    _support.require_elements("torch_ascend_ops::qwen2vl_preprocess", "images", images)
+
+
+def _qwen2vl_preprocess_outputs(
+    images: Sequence[Tensor],
+    min_pixels: int,
+    max_pixels: int,
+    patch_size: int,
+    temporal_patch_size: int,
+    merge_size: int,
+    image_mean: Sequence[float],
+    image_std: Sequence[float],
+    rescale_factor: float,
+    dtype: torch.dtype,
+) -> Any:
+    return _qwen2vl_module.outputs(
+        images,
+        min_pixels,
+        max_pixels,
+        patch_size,
+        temporal_patch_size,
+        merge_size,
+        image_mean,
+        image_std,
+        rescale_factor,
+        dtype,
+    )
+
+
+def _qwen2vl_preprocess_fake(
+    images: Sequence[Tensor],
+    min_pixels: int,
+    max_pixels: int,
+    patch_size: int,
+    temporal_patch_size: int,
+    merge_size: int,
+    image_mean: Sequence[float],
+    image_std: Sequence[float],
+    rescale_factor: float,
+    dtype: torch.dtype,
+) -> tuple[Tensor, Tensor]:
+    _qwen2vl_preprocess_check(
+        images,
+        min_pixels,
+        max_pixels,
+        patch_size,
+        temporal_patch_size,
+        merge_size,
+        image_mean,
+        image_std,
+        rescale_factor,
+        dtype,
+    )
+    pixel_values, image_grid_thw = _qwen2vl_preprocess_outputs(
+        images,
+        min_pixels,
+        max_pixels,
+        patch_size,
+        temporal_patch_size,
+        merge_size,
+        image_mean,
+        image_std,
+        rescale_factor,
+        dtype,
+    )
+    return pixel_values, image_grid_thw
+
+
+def _qwen2vl_preprocess_real(
+    images: Sequence[Tensor],
+    min_pixels: int,
+    max_pixels: int,
+    patch_size: int,
+    temporal_patch_size: int,
+    merge_size: int,
+    image_mean: Sequence[float],
+    image_std: Sequence[float],
+    rescale_factor: float,
+    dtype: torch.dtype,
+) -> tuple[Tensor, Tensor]:
+    _qwen2vl_preprocess_check(
+        images,
+        min_pixels,
+        max_pixels,
+        patch_size,
+        temporal_patch_size,
+        merge_size,
+        image_mean,
+        image_std,
+        rescale_factor,
+        dtype,
+    )
+    return _qwen2vl_module.compute(
+        images,
+        min_pixels,
+        max_pixels,
+        patch_size,
+        temporal_patch_size,
+        merge_size,
+        image_mean,
+        image_std,
+        rescale_factor,
+        dtype,
+    )
+
+
+# torch_ascend_ops::_reduce_sum
+_reduce_sum_aclnnReduceSum_prototype = _support.Prototype(
+    "aclnnReduceSum",
+    [
+        ("Tensor", "self"),
+        ("IntArray", "dims"),
+        ("bool", "keepDims"),
+        ("DataType", "dtype"),
+        ("Tensor!", "out"),
+    ],
+    results=(4,),
+)
+_reduce_sum_aclnnReduceSum = _reduce_sum_aclnnReduceSum_prototype.launcher()
+_reduce_sum_image_dtypes = {torch.uint8, torch.float16, torch.float32}
+
+
+def _reduce_sum_check(image: Tensor, dims: Sequence[int], dtype: torch.dtype) -> None:
+    if not (image.dtype in _reduce_sum_image_dtypes and image.dim() <= 8):
+        _support.refuse(
+            "torch_ascend_ops::_reduce_sum",
+            "image: uint8, float16, float32; rank up to 8",
+            image=image,
+        )
+
+
+def _reduce_sum_outputs(image: Tensor, dims: Sequence[int], dtype: torch.dtype) -> Any:
+    out = image.new_empty(_support.reduced_shape(image, dims, False), dtype=dtype)
+    return out
+
+
+def _reduce_sum_fake(image: Tensor, dims: Sequence[int], dtype: torch.dtype) -> Tensor:
+    _reduce_sum_check(image, dims, dtype)
+    out = _reduce_sum_outputs(image, dims, dtype)
+    return out
+
+
+def _reduce_sum_real(image: Tensor, dims: Sequence[int], dtype: torch.dtype) -> Tensor:
+    _reduce_sum_check(image, dims, dtype)
+    out = _reduce_sum_outputs(image, dims, dtype)
+    _reduce_sum_aclnnReduceSum(image, dims, False, dtype, out)
+    return out
+
+
+# torch_ascend_ops::_reduce_mean
+_reduce_mean_aclnnMean_prototype = _support.Prototype(
+    "aclnnMean",
+    [
+        ("Tensor", "self"),
+        ("IntArray", "dim"),
+        ("bool", "keepDim"),
+        ("DataType", "dtype"),
+        ("Tensor!", "out"),
+    ],
+    results=(4,),
+)
+_reduce_mean_aclnnMean = _reduce_mean_aclnnMean_prototype.launcher()
+_reduce_mean_image_dtypes = {torch.uint8, torch.float16, torch.float32}
+
+
+def _reduce_mean_check(image: Tensor, dims: Sequence[int], dtype: torch.dtype) -> None:
+    if not (image.dtype in _reduce_mean_image_dtypes and image.dim() <= 8):
+        _support.refuse(
+            "torch_ascend_ops::_reduce_mean",
+            "image: uint8, float16, float32; rank up to 8",
+            image=image,
+        )
+
+
+def _reduce_mean_outputs(image: Tensor, dims: Sequence[int], dtype: torch.dtype) -> Any:
+    out = image.new_empty(_support.reduced_shape(image, dims, False), dtype=dtype)
+    return out
+
+
+def _reduce_mean_fake(image: Tensor, dims: Sequence[int], dtype: torch.dtype) -> Tensor:
+    _reduce_mean_check(image, dims, dtype)
+    out = _reduce_mean_outputs(image, dims, dtype)
+    return out
+
+
+def _reduce_mean_real(image: Tensor, dims: Sequence[int], dtype: torch.dtype) -> Tensor:
+    _reduce_mean_check(image, dims, dtype)
+    out = _reduce_mean_outputs(image, dims, dtype)
+    _reduce_mean_aclnnMean(image, dims, False, dtype, out)
+    return out
+
+
+# torch_ascend_ops::_reduce_max
+_reduce_max_aclnnAmax_prototype = _support.Prototype(
+    "aclnnAmax",
+    [("Tensor", "self"), ("IntArray", "dim"), ("bool", "keepDim"), ("Tensor!", "out")],
+    results=(3,),
+)
+_reduce_max_aclnnAmax = _reduce_max_aclnnAmax_prototype.launcher()
+_reduce_max_image_dtypes = {torch.uint8, torch.float16, torch.float32}
+
+
+def _reduce_max_check(image: Tensor, dims: Sequence[int]) -> None:
+    if not (image.dtype in _reduce_max_image_dtypes and image.dim() <= 8):
+        _support.refuse(
+            "torch_ascend_ops::_reduce_max",
+            "image: uint8, float16, float32; rank up to 8",
+            image=image,
+        )
+
+
+def _reduce_max_outputs(image: Tensor, dims: Sequence[int]) -> Any:
+    out = image.new_empty(_support.reduced_shape(image, dims, False), dtype=image.dtype)
+    return out
+
+
+def _reduce_max_fake(image: Tensor, dims: Sequence[int]) -> Tensor:
+    _reduce_max_check(image, dims)
+    out = _reduce_max_outputs(image, dims)
+    return out
+
+
+def _reduce_max_real(image: Tensor, dims: Sequence[int]) -> Tensor:
+    _reduce_max_check(image, dims)
+    out = _reduce_max_outputs(image, dims)
+    _reduce_max_aclnnAmax(image, dims, False, out)
+    return out
+
+
+# torch_ascend_ops::_reduce_min
+_reduce_min_aclnnAmin_prototype = _support.Prototype(
+    "aclnnAmin",
+    [("Tensor", "self"), ("IntArray", "dim"), ("bool", "keepDim"), ("Tensor!", "out")],
+    results=(3,),
+)
+_reduce_min_aclnnAmin = _reduce_min_aclnnAmin_prototype.launcher()
+_reduce_min_image_dtypes = {torch.uint8, torch.float16, torch.float32}
+
+
+def _reduce_min_check(image: Tensor, dims: Sequence[int]) -> None:
+    if not (image.dtype in _reduce_min_image_dtypes and image.dim() <= 8):
+        _support.refuse(
+            "torch_ascend_ops::_reduce_min",
+            "image: uint8, float16, float32; rank up to 8",
+            image=image,
+        )
+
+
+def _reduce_min_outputs(image: Tensor, dims: Sequence[int]) -> Any:
+    out = image.new_empty(_support.reduced_shape(image, dims, False), dtype=image.dtype)
+    return out
+
+
+def _reduce_min_fake(image: Tensor, dims: Sequence[int]) -> Tensor:
+    _reduce_min_check(image, dims)
+    out = _reduce_min_outputs(image, dims)
+    return out
+
+
+def _reduce_min_real(image: Tensor, dims: Sequence[int]) -> Tensor:
+    _reduce_min_check(image, dims)
+    out = _reduce_min_outputs(image, dims)
+    _reduce_min_aclnnAmin(image, dims, False, out)
+    return out
+
+
 OPERATORS = (
     _support.Operator(
         namespace="aten",
@@ -1137,5 +1419,39 @@ OPERATORS = (
         schema="_decode_jpegs(Tensor[] files, int channels, Device device, bool upright) -> Tensor[]",
         kernel=_decode_jpegs_real,
         fake=_decode_jpegs_fake,
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="qwen2vl_preprocess(Tensor[] images, int min_pixels, int max_pixels, int patch_size, int temporal_patch_size, int merge_size, float[] image_mean, float[] image_std, float rescale_factor, ScalarType dtype) -> (Tensor pixel_values, Tensor image_grid_thw)",
+        kernel=_qwen2vl_preprocess_real,
+        fake=_qwen2vl_preprocess_fake,
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_reduce_sum(Tensor image, int[] dims, ScalarType dtype) -> Tensor",
+        kernel=_reduce_sum_real,
+        fake=_reduce_sum_fake,
+        prototypes=(_reduce_sum_aclnnReduceSum_prototype,),
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_reduce_mean(Tensor image, int[] dims, ScalarType dtype) -> Tensor",
+        kernel=_reduce_mean_real,
+        fake=_reduce_mean_fake,
+        prototypes=(_reduce_mean_aclnnMean_prototype,),
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_reduce_max(Tensor image, int[] dims) -> Tensor",
+        kernel=_reduce_max_real,
+        fake=_reduce_max_fake,
+        prototypes=(_reduce_max_aclnnAmax_prototype,),
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_reduce_min(Tensor image, int[] dims) -> Tensor",
+        kernel=_reduce_min_real,
+        fake=_reduce_min_fake,
+        prototypes=(_reduce_min_aclnnAmin_prototype,),
     ),
 )

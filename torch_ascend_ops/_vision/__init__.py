@@ -1,0 +1,1 @@
+"""The CPU kernel for Qwen2-VL preprocessing, and what its callers share."""
