@@ -1,0 +1,66 @@
+"""Qwen2-VL preprocessing of a 1920 x 1080 image, against transformers' two backends."""
+
+from __future__ import annotations
+
+import functools
+import re
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import torch
+import transformers
+from PIL import Image
+
+from torch_ascend_ops import hf, qwen2vl_preprocess
+
+from ._harness import Row, race, threads
+
+_MAX_PIXELS = 518400
+_SHAPE = (1920, 1080, 3)
+
+
+def _status_bytes(field: str) -> int:
+    return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024
+
+
+def _print_extra_memory() -> None:
+    """How far one call raises the peak, beyond its result. Only a fresh heap shows it."""
+    image = torch.randint(0, 256, _SHAPE, dtype=torch.uint8)
+    qwen2vl_preprocess(image[:300, :300], max_pixels=_MAX_PIXELS)
+    Path("/proc/self/clear_refs").write_text("5")
+    before = _status_bytes("VmRSS")
+    pixel_values, _ = qwen2vl_preprocess(image, max_pixels=_MAX_PIXELS)
+    print(max(_status_bytes("VmHWM") - before - pixel_values.nbytes, 4096))
+
+
+def _processor(kind: Any, image: object) -> Any:
+    return functools.partial(kind(max_pixels=_MAX_PIXELS), [image], return_tensors="pt")
+
+
+def rows() -> Iterator[Row]:
+    image = torch.randint(0, 256, _SHAPE, dtype=torch.uint8)
+    ours = functools.partial(qwen2vl_preprocess, image, max_pixels=_MAX_PIXELS)
+    default = _processor(transformers.Qwen2VLImageProcessor, image)
+    pil = _processor(transformers.Qwen2VLImageProcessorPil, image)
+    for count in (1, 2):
+        with threads(count):
+            work = f"`qwen2vl_preprocess`, 1920 x 1080, {count} thread{'s' * (count > 1)}"
+            yield Row(work, "transformers, default backend", *race(ours, default), target=3)
+            yield Row(work, "transformers, PIL backend", *race(ours, pil), target=7)
+    for name, given in (("tensor", image), ("PIL image", Image.fromarray(image.numpy()))):
+        times = race(
+            _processor(hf.Qwen2VLImageProcessor, given),
+            _processor(transformers.Qwen2VLImageProcessor, given),
+        )
+        yield Row(
+            f"`hf.Qwen2VLImageProcessor`, that {name}", "transformers, default backend", *times
+        )
+    extra = int(subprocess.check_output([sys.executable, "-m", __name__]).split()[-1])
+    yield Row("`qwen2vl_preprocess`, extra memory", "its input", extra, image.nbytes, 1, unit="B")
+
+
+if __name__ == "__main__":
+    _print_extra_memory()

@@ -1,0 +1,57 @@
+"""reduce on a 1080p image, against the quicker of CPU torch and OpenCV."""
+
+from __future__ import annotations
+
+import functools
+import itertools
+from collections.abc import Callable, Iterator
+
+import cv2
+import torch
+
+import torch_ascend_ops
+
+from ._harness import Row, Work, race
+
+_TORCH: dict[str, Callable[..., object]] = {
+    "sum": torch.sum,
+    "mean": torch.mean,
+    "max": torch.amax,
+    "min": torch.amin,
+}
+_OPENCV = {
+    "sum": cv2.REDUCE_SUM,
+    "mean": cv2.REDUCE_AVG,
+    "max": cv2.REDUCE_MAX,
+    "min": cv2.REDUCE_MIN,
+}
+
+
+def _peers(image: torch.Tensor, axis: int, op: str) -> Iterator[tuple[str, Work]]:
+    """Where a peer cannot saturate or round, it is spared that work and gives its wide result."""
+    is_bytes = image.dtype is torch.uint8
+    wide = {"sum": {"dtype": torch.int32}, "mean": {"dtype": torch.float32}} if is_bytes else {}
+    yield "CPU torch", functools.partial(_TORCH[op], image, axis, **wide.get(op, {}))
+    # OpenCV has no float16 reduction.
+    if image.dtype is not torch.float16:
+        depth = cv2.CV_32S if is_bytes and op == "sum" else -1
+        yield (
+            "`cv2.reduce`",
+            functools.partial(cv2.reduce, image.numpy(), axis, _OPENCV[op], dtype=depth),
+        )
+
+
+def rows() -> Iterator[Row]:
+    for shape, dtype in itertools.product(
+        [(1080, 1920, 3), (1080, 1920)], [torch.uint8, torch.float16, torch.float32]
+    ):
+        image = torch.randint(0, 256, shape).to(dtype)
+        on_npu = image.to("npu")
+        for (axis, dim), op in itertools.product(enumerate(["height", "width"]), _TORCH):
+            ours = functools.partial(torch_ascend_ops.reduce, on_npu, dim, op)
+            work = f"`reduce` {op} over {dim}, {str(dtype).removeprefix('torch.')} `{list(shape)}`"
+            raced = [
+                Row(work, name, *race(ours, theirs, samples=5), target=1)
+                for name, theirs in _peers(image, axis, op)
+            ]
+            yield min(raced, key=lambda row: row.ratio)

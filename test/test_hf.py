@@ -1,0 +1,191 @@
+import json
+import pickle
+
+import numpy as np
+import pytest
+import tokenizers
+import torch
+import transformers
+from PIL import Image
+from transformers.models.auto.image_processing_auto import IMAGE_PROCESSOR_MAPPING
+from transformers.models.auto.video_processing_auto import VIDEO_PROCESSOR_MAPPING
+
+from support.qwen2vl import assert_same, noise, picture, reference, video_reference
+from torch_ascend_ops import hf
+
+# Large enough that transformers' two backends disagree, which shows whose code ran.
+IMAGE = noise(200, 310, 3)
+VIDEO = noise(5, 120, 170, 3)
+VIDEO_BOUNDS = {"min_pixels": 3136, "max_pixels": 15000}
+
+
+def run(kind, inputs, **options):
+    return kind()(inputs, **{"return_tensors": "pt", **options}).values()
+
+
+def assert_as_pil_backend(images, **options):
+    expected = run(transformers.Qwen2VLImageProcessorPil, images, **options)
+    assert_same(run(hf.Qwen2VLImageProcessor, images, **options), expected)
+
+
+def test_the_default_backend_differs_by_a_level_or_two():
+    theirs, _ = run(transformers.Qwen2VLImageProcessor, IMAGE)
+    ours, _ = run(hf.Qwen2VLImageProcessor, IMAGE)
+    assert 0.01 < (ours - theirs).abs().max() < 0.031
+
+
+@pytest.mark.parametrize(
+    "images",
+    [
+        IMAGE,
+        IMAGE.permute(2, 0, 1).contiguous(),
+        IMAGE.numpy(),
+        IMAGE.numpy()[..., ::-1],
+        IMAGE[..., :1],
+        noise(50, 60, 4).numpy(),
+        noise(2, 3, 50, 60),
+        [[IMAGE, noise(26, 28, 3)], [picture("RGB")]],
+        *map(picture, ["L", "RGBA", "P", "P+", "CMYK"]),
+    ],
+)
+def test_every_kind_of_input(images):
+    assert_as_pil_backend(images)
+
+
+@pytest.mark.filterwarnings("ignore::FutureWarning")
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"size": {"shortest_edge": 100, "longest_edge": 10000}},
+        {"min_pixels": 200000, "max_pixels": 300000},
+        {"patch_size": 16, "merge_size": 3, "temporal_patch_size": 1},
+        {"image_mean": 0.5, "image_std": [0.1, 0.2, 0.3]},
+        {"do_rescale": False},
+        {"do_normalize": False, "rescale_factor": 0.5},
+        {"do_resize": False, "patch_size": 5},
+        {"input_data_format": "channels_last", "do_convert_rgb": False},
+    ],
+    ids=str,
+)
+def test_options_of_a_call(options):
+    assert_as_pil_backend(IMAGE, **options)
+
+
+@pytest.mark.parametrize(
+    ("image", "options"),
+    [
+        (IMAGE, {"resample": Image.BILINEAR}),
+        (IMAGE, {"do_rescale": False, "do_normalize": False}),
+        (IMAGE, {"do_pad": True}),
+        (IMAGE / 255, {"do_rescale": False}),
+        (picture("L"), {"do_convert_rgb": False, "image_mean": 0.5, "image_std": 0.5}),
+    ],
+)
+def test_what_the_kernel_lacks_goes_to_transformers(image, options):
+    expected = run(transformers.Qwen2VLImageProcessor, image, **options)
+    assert_same(run(hf.Qwen2VLImageProcessor, image, **options), expected)
+
+
+def test_errors_are_transformers():
+    with pytest.raises(ValueError, match="aspect ratio must be smaller than 200"):
+        run(hf.Qwen2VLImageProcessor, noise(5, 1001, 3))
+    with pytest.raises(RuntimeError, match="shape"):
+        run(hf.Qwen2VLImageProcessor, IMAGE, do_resize=False)
+
+
+def test_numpy_results():
+    values, grid = run(hf.Qwen2VLImageProcessor, IMAGE, return_tensors="np")
+    assert isinstance(values, np.ndarray)
+    assert_same(map(torch.from_numpy, (values, grid)), reference([IMAGE]))
+
+
+@pytest.mark.parametrize("resample", [Image.BICUBIC, Image.BILINEAR])
+@pytest.mark.parametrize(
+    ("kind", "x"), [(hf.Qwen2VLImageProcessor, IMAGE), (hf.Qwen2VLVideoProcessor, VIDEO)]
+)
+def test_results_on_the_npu(kind, x, resample):
+    expected, _ = run(kind, x, resample=resample)
+    for given, options in (x, {"device": "npu"}), (x.to("npu"), {}):
+        values, _ = run(kind, given, resample=resample, **options)
+        assert values.device.type == "npu"
+        assert torch.equal(values.cpu(), expected)
+
+
+@pytest.mark.parametrize(
+    "video",
+    [VIDEO, VIDEO.numpy(), VIDEO.movedim(-1, 1), [Image.fromarray(x) for x in VIDEO.numpy()]],
+)
+def test_video_frames_are_resized_as_pillow_does(video):
+    features = hf.Qwen2VLVideoProcessor(**VIDEO_BOUNDS)(video, return_tensors="pt")
+    assert_same(features.values(), video_reference(VIDEO, **VIDEO_BOUNDS))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"cap_pixels_per_frame": True, "max_video_tokens": 30},
+        {"do_sample_frames": True, "num_frames": 2},
+        {"resample": Image.NEAREST},
+    ],
+    ids=str,
+)
+def test_video_options(options):
+    options = {"size": {"shortest_edge": 3136, "longest_edge": 15000}, **options}
+    ours = run(hf.Qwen2VLVideoProcessor, [VIDEO, VIDEO[:4, :60]], **options)
+    theirs = run(transformers.Qwen2VLVideoProcessor, [VIDEO, VIDEO[:4, :60]], **options)
+    torch.testing.assert_close(list(ours), list(theirs), rtol=0, atol=0.031)
+
+
+def test_pickling():
+    copy = pickle.loads(pickle.dumps(hf.Qwen2VLImageProcessor(max_pixels=20000)))
+    assert_same(copy(IMAGE).values(), reference([IMAGE], max_pixels=20000))
+
+
+def test_from_pretrained_reads_a_published_config(tmp_path):
+    config = {
+        "min_pixels": 3136,
+        "max_pixels": 20000,
+        "image_processor_type": "Qwen2VLImageProcessor",
+    }
+    (tmp_path / "preprocessor_config.json").write_text(json.dumps(config))
+    processor = hf.Qwen2VLImageProcessor.from_pretrained(tmp_path)
+    assert_same(processor(IMAGE).values(), reference([IMAGE], max_pixels=20000))
+
+
+def test_auto_processor_after_register(tmp_path, monkeypatch):
+    vocabulary = {"?": 0, "<|image_pad|>": 1, "<|video_pad|>": 2}
+    tokenizer = transformers.PreTrainedTokenizerFast(
+        tokenizer_object=tokenizers.Tokenizer(tokenizers.models.WordLevel(vocabulary, "?")),
+        additional_special_tokens=list(vocabulary)[1:],
+    )
+    transformers.Qwen2VLProcessor(
+        image_processor=transformers.Qwen2VLImageProcessor(max_pixels=20000),
+        video_processor=transformers.Qwen2VLVideoProcessor(**VIDEO_BOUNDS),
+        tokenizer=tokenizer,
+    ).save_pretrained(tmp_path / "theirs")
+    for mapping in IMAGE_PROCESSOR_MAPPING, VIDEO_PROCESSOR_MAPPING:
+        monkeypatch.setattr(mapping, "_extra_content", {})
+
+    hf.register()
+    hf.register()
+    processor = transformers.AutoProcessor.from_pretrained(tmp_path / "theirs")
+    batch = processor(
+        text=["<|image_pad|><|video_pad|>"], images=[IMAGE], videos=[VIDEO], return_tensors="pt"
+    )
+    assert_same((batch.pixel_values, batch.image_grid_thw), reference([IMAGE], max_pixels=20000))
+    assert_same(
+        (batch.pixel_values_videos, batch.video_grid_thw), video_reference(VIDEO, **VIDEO_BOUNDS)
+    )
+    assert (batch.input_ids == 1).sum() == len(batch.pixel_values) // 4
+
+    processor.save_pretrained(tmp_path / "ours")
+    monkeypatch.undo()
+    assert not any(
+        "ascend" in file.read_text()
+        for file in (tmp_path / "ours").glob("*_config.json")
+        if "tokenizer" not in file.name
+    )
+    reloaded = transformers.AutoProcessor.from_pretrained(tmp_path / "ours")
+    assert type(reloaded.image_processor) is transformers.Qwen2VLImageProcessor
+    assert type(reloaded.video_processor) is transformers.Qwen2VLVideoProcessor
+    assert reloaded.image_processor.size.longest_edge == 20000
