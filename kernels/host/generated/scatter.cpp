@@ -4,6 +4,11 @@
 
 using ascend::host::delegate;
 
+extern "C" aclnnStatus aclnnCoalesceSparseGetWorkspaceSize(const aclTensor* distinct_, const aclTensor* groups_, const aclTensor* indices_, const aclTensor* values_, aclTensor* out_indices_, aclTensor* sums_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnCoalesceSparse", {distinct_, groups_, indices_, values_, out_indices_, sums_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnCoalesceSparse)
+
 extern "C" aclnnStatus aclnnIndexAddGetWorkspaceSize(const aclTensor* self_, int64_t dim_, const aclTensor* index_, const aclTensor* source_, const aclScalar* alpha_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnIndexAdd", {self_, dim_, index_, source_, alpha_, out_}, size, executor);
 }

@@ -9,6 +9,16 @@ extern "C" aclnnStatus aclnnBucketizeGetWorkspaceSize(const aclTensor* self_, co
 }
 ACLNN_PHASE_TWO(aclnnBucketize)
 
+extern "C" aclnnStatus aclnnIsInScalarTensorGetWorkspaceSize(const aclScalar* self_, const aclTensor* candidates_, bool unique_, bool invert_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnIsInScalarTensor", {self_, candidates_, unique_, invert_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnIsInScalarTensor)
+
+extern "C" aclnnStatus aclnnIsInTensorScalarGetWorkspaceSize(const aclTensor* self_, const aclScalar* candidate_, bool unique_, bool invert_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnIsInTensorScalar", {self_, candidate_, unique_, invert_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnIsInTensorScalar)
+
 extern "C" aclnnStatus aclnnKthvalueGetWorkspaceSize(const aclTensor* self_, int64_t k_, int64_t dim_, bool keepdim_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnKthvalue", {self_, k_, dim_, keepdim_, out0_, out1_}, size, executor);
 }

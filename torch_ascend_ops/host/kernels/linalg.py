@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from .._dtype_sets import ALL, BOOL, COMPLEX, DOUBLE, FLOATS
-from .._kernel import kernel, store
+from .._kernel import aclop, kernel, store
 from .._types import Float32, Out
 
 _LAPACK = DOUBLE | COMPLEX | {torch.float32}
@@ -86,6 +86,20 @@ def aclnnCdistBackward(
 ) -> Tensor:
     grad, x1, x2, distances = (_widened(x).contiguous() for x in (grad, x1, x2, distances))
     return torch.ops.aten._cdist_backward(grad, x1, x2, math.inf if p == -1 else p, distances)
+
+
+@aclop("CdistGrad")
+def cdist_grad(
+    grad: Tensor, x1: Tensor, x2: Tensor, distances: Tensor, out: Tensor, *, p: float
+) -> None:
+    """Every input comes broadcast to [..., rows of x1, rows of x2, features]."""
+    if not x1.numel():
+        out.zero_()
+        return
+    gradient = aclnnCdistBackward(
+        grad[..., 0], x1[..., 0, :], x2[..., 0, :, :], distances[..., 0], p
+    )
+    store(out, gradient.sum_to_size(out.shape))
 
 
 @kernel(dtypes={torch.float16, torch.float32})

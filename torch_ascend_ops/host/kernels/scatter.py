@@ -149,3 +149,12 @@ def aclnnInplaceScatterUpdate(self: Out, indices: Tensor, updates: Tensor, axis:
     places = indices.tolist() if indices.dim() == 2 else enumerate(indices.flatten().tolist())
     for (batch, offset), update in zip(places, updates, strict=True):
         store(self[batch].narrow(axis - 1, offset, update.shape[axis - 1]), update)
+
+
+@kernel()
+def aclnnCoalesceSparse(
+    distinct: Tensor, groups: Tensor, indices: Tensor, values: Tensor, out_indices: Out, sums: Out
+) -> None:
+    """Merges a sparse tensor's duplicates. `groups` has each element's row in the result."""
+    out_indices.index_copy_(0, groups.long(), indices)
+    sums.zero_().index_add_(0, groups, values)

@@ -122,3 +122,13 @@ def aclnnUniqueConsecutive(
         store(inverse, found[1])
     if wants_counts:
         store_resized(counts, found[2])
+
+
+@kernel(dtypes=REALS)
+def aclnnIsInTensorScalar(self: Tensor, candidate: Scalar, unique: bool, invert: bool) -> Tensor:
+    return torch.isin(self, candidate, invert=invert)
+
+
+@kernel(dtypes=REALS)
+def aclnnIsInScalarTensor(self: Scalar, candidates: Tensor, unique: bool, invert: bool) -> Tensor:
+    return torch.isin(self, candidates, invert=invert)
