@@ -85,7 +85,7 @@ def _tensor_to_npu(tensor, storages):
     return view.detach().requires_grad_(tensor.requires_grad)
 
 
-def to_npu(arguments):
+def _to_npu(arguments):
     storages = {}
     tensor_to_npu = functools.cache(lambda tensor: _tensor_to_npu(tensor, storages))
 
@@ -99,7 +99,7 @@ def to_npu(arguments):
     return tree_map(move, arguments, is_leaf=lambda value: isinstance(value, torch.Size))
 
 
-def assert_same(actual, expected, *, by_value=True, **tolerances):
+def _assert_same(actual, expected, *, by_value=True, **tolerances):
     for ours, theirs in zip(tree_leaves(actual), tree_leaves(expected), strict=True):
         if isinstance(theirs, torch.Tensor):
             assert ours.is_npu, f"a result is on {ours.device}"
@@ -124,16 +124,20 @@ def _forward(entry, sample, arguments):
     return entry(first, *args, **kwargs)
 
 
+def _weight_for(output, generator):
+    # The same numbers on both devices, even if their outputs differ in precision.
+    dtype = torch.complex64 if output.is_complex() else torch.float32
+    weight = torch.randn(output.shape, dtype=dtype, generator=generator)
+    return weight.to(output.dtype).to(output.device)
+
+
 def _gradients(entry, sample, arguments):
     inputs = _differentiable(arguments)
     outputs = _differentiable(sample.output_process_fn_grad(_forward(entry, sample, arguments)))
     if not inputs or not outputs:
         return []
     generator = torch.Generator().manual_seed(0)
-    weights = [
-        torch.randn(output.shape, dtype=output.dtype, generator=generator).to(output.device)
-        for output in outputs
-    ]
+    weights = [_weight_for(output, generator) for output in outputs]
     return torch.autograd.grad(outputs, inputs, weights, allow_unused=True, materialize_grads=True)
 
 
@@ -143,17 +147,14 @@ def _check_sample(entry, sample, compute, tolerances):
     if entry.is_factory_function:
         on_cpu[2].setdefault("device", "cpu")
     # First, since some operators write to their inputs.
-    on_npu = to_npu(on_cpu)
+    on_npu = _to_npu(on_cpu)
     if entry.name in _ARGUMENTS_STAY:
         on_npu = (on_npu[0], *on_cpu[1:])
     state = torch.get_rng_state()
-    try:
-        expected = compute(entry, sample, on_cpu)
-    except Exception:
-        return False
+    expected = compute(entry, sample, on_cpu)
     is_random = not torch.equal(state, torch.get_rng_state())
     by_value = not (is_random or entry.has_nondeterministic_output)
-    assert_same(compute(entry, sample, on_npu), expected, by_value=by_value, **tolerances)
+    _assert_same(compute(entry, sample, on_npu), expected, by_value=by_value, **tolerances)
     return bool(tree_leaves(expected))
 
 
@@ -163,6 +164,8 @@ def _check_entry(entry, mode):
     supported = entry.supported_backward_dtypes if wants_gradients else entry.supported_dtypes
     if dtype not in supported("cpu"):
         return Outcome("inapplicable", f"the CPU has no {mode} for it")
+    if entry.name.startswith("jiterator"):
+        return Outcome("inapplicable", "it runs only on CUDA")
     compute = _gradients if wants_gradients else _forward
     tolerances = _tolerances(entry, dtype)
     compared = 0
@@ -178,6 +181,10 @@ def _check_entry(entry, mode):
     if not compared:
         return Outcome("inapplicable", "the CPU gives no result to compare with")
     return Outcome("passed")
+
+
+def names():
+    return list(ENTRIES)
 
 
 def check(name, mode):

@@ -1,3 +1,4 @@
+import random
 import re
 from collections import Counter
 
@@ -6,7 +7,7 @@ import pytest
 from conformance import MODES, expectations
 from conformance.worker import Worker
 
-_SLICE = ["amax", "cat", "mm"]
+_SLICE_ONE_IN = 25
 
 _worker = Worker()
 _outcomes = {}
@@ -24,18 +25,31 @@ def pytest_addoption(parser):
     )
 
 
+def _is_in_slice(case):
+    # Whether a rounding difference passes the tolerance depends on the processor.
+    excuse = expectations.EXCUSES.get(case)
+    is_steady = excuse is None or not excuse.reason.startswith("rounding")
+    # Seeded by name, so that another torch's entries do not reshuffle it.
+    return is_steady and random.Random(" ".join(case)).random() < 1 / _SLICE_ONE_IN
+
+
 def pytest_generate_tests(metafunc):
     if "entry" not in metafunc.fixturenames:
         return
     option = metafunc.config.getoption
-    names, modes = _worker.names(), option("--modes").split(",")
-    if option("--entries"):
-        names = [name for name in names if re.fullmatch(option("--entries"), name)]
-    elif not option("--full-conformance"):
-        names, modes = _SLICE, ["float32"]
+    pattern, modes = option("--entries"), option("--modes").split(",")
+    names = [name for name in _worker.names() if re.fullmatch(pattern or ".*", name)]
     if not names or not set(modes) <= set(MODES):
         raise pytest.UsageError(f"--entries must match a name, and --modes be among {MODES}")
-    metafunc.parametrize(("entry", "mode"), [(name, mode) for name in names for mode in modes])
+    cases = [(name, mode) for name in names for mode in modes]
+    if not pattern and not option("--full-conformance"):
+        cases = list(filter(_is_in_slice, cases))
+    metafunc.parametrize(("entry", "mode"), cases)
+
+
+@pytest.fixture
+def worker():
+    return _worker
 
 
 @pytest.fixture

@@ -28,6 +28,9 @@ def load(path=PATH):
         }
 
 
+EXCUSES = load()
+
+
 def _first_excuse(detail):
     """A published dtype limit explains itself. Anything else needs a person to name the cause."""
     if limit := re.search(r"(aclnn\w+): [^\n]*cannot be torch\.(\w+); CANN takes", detail):

@@ -11,8 +11,7 @@ The modes are float32, gradients, float16, bfloat16 and int64.
 import pytest
 
 from conformance import expectations
-
-EXCUSES = expectations.load()
+from conformance.expectations import EXCUSES
 
 
 def test_entry(entry, mode, run_entry):

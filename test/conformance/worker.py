@@ -16,15 +16,11 @@ class Outcome(NamedTuple):
     used_fallback: bool = False
 
 
-def _names():
-    return list(importlib.import_module("conformance.compare").ENTRIES)
-
-
-def _check(name, mode):
+def _call(module, function, *arguments):
     faulthandler.enable()
     faulthandler.dump_traceback_later(_SECONDS_PER_ENTRY, exit=True)
     try:
-        return importlib.import_module("conformance.compare").check(name, mode)
+        return getattr(importlib.import_module(module), function)(*arguments)
     finally:
         faulthandler.cancel_dump_traceback_later()
 
@@ -33,20 +29,21 @@ class Worker:
     def __init__(self):
         self._pool = None
 
-    def call(self, function, *arguments):
+    def call(self, module, function, *arguments):
+        """The function goes by name, so that this process need not import its module."""
         if self._pool is None:
             self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
         try:
-            return self._pool.submit(function, *arguments).result()
+            return self._pool.submit(_call, module, function, *arguments).result()
         except BrokenProcessPool:
             self.close()
             return Outcome("crashed", "the process died or hung; stderr has its stack")
 
     def names(self):
-        return self.call(_names)
+        return self.call("conformance.compare", "names")
 
     def check(self, name, mode):
-        return self.call(_check, name, mode)
+        return self.call("conformance.compare", "check", name, mode)
 
     def close(self):
         if self._pool is not None:
