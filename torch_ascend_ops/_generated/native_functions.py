@@ -966,7 +966,7 @@ def _dvpp_decode_jpeg_check(
             "[N]",
             (size_N,),
         )
-    if file.dtype is not torch.uint8:
+    if not (file.dtype is torch.uint8):
         _support.refuse("torch_ascend_ops::_dvpp_decode_jpeg", "file: uint8", file=file)
 
 
