@@ -1,5 +1,6 @@
 // The aclnn operators whose phase 1 is named in torch_npu 2.14.0's libtorch_npu.so.
 // aclnnTopkV2 is left out: its prototype is not public, and without it torch_npu calls aclnnTopk.
+// So is aclnnLessScalar, which has no public header: torch_npu then launches aclop LessEqual.
 OPERATOR(aclRfft1D)
 OPERATOR(aclStft)
 OPERATOR(aclnnAbs)
@@ -544,7 +545,6 @@ OPERATOR(aclnnLeftShift)
 OPERATOR(aclnnLeftShifts)
 OPERATOR(aclnnLerp)
 OPERATOR(aclnnLerps)
-OPERATOR(aclnnLessScalar)
 OPERATOR(aclnnLightningIndexer)
 OPERATOR(aclnnLightningIndexerGrad)
 OPERATOR(aclnnLinalgCholesky)
