@@ -1,4 +1,4 @@
-"""Adds two things to the standard build: the native libraries, and the start-up hook's .pth."""
+"""Adds to the standard build: the native libraries, the start-up hook, and the torch to ask for."""
 
 import runpy
 import zipfile
@@ -44,7 +44,14 @@ class EditableWheelWithHook(editable_wheel):
                 archive.write(HOOK)
 
 
+def dependencies() -> list[str]:
+    torch = runpy.run_path(str(ROOT / "tools" / "torch_requirements.py"))
+    pair = torch["requirements"](*torch["installed_versions"]())
+    return [*pair, "numpy", "pyyaml", "tree-sitter>=0.23", "tree-sitter-c"]
+
+
 setup(
+    install_requires=dependencies(),
     distclass=NativeDistribution,
     cmdclass={
         "build_ext": BuildKernels,
