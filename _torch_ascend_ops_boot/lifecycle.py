@@ -16,7 +16,7 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
-from . import libraries
+from . import libraries, versions
 from .allocator_keys import forget_cuda_keys
 from .settings import read_settings
 
@@ -42,8 +42,7 @@ def chosen_runtime() -> str:
 
 def import_torch(execute: Callable[[], None]) -> None:
     global _torch_is_importing
-    autoloads = os.environ.get("TORCH_DEVICE_BACKEND_AUTOLOAD", "1") == "1"
-    if chosen_runtime() == "cann" and autoloads:
+    if chosen_runtime() == "cann" and _torch_npu_autoloads():
         libraries.check_cann_loads()
     # torch's autoload must find a module to call; import_torch_npu gives it an empty one.
     if sys.modules.get("torch_npu", True) is None:
@@ -56,7 +55,14 @@ def import_torch(execute: Callable[[], None]) -> None:
     if off_reason or chosen_runtime() == "off":
         _hide_torch_npu()
     elif _torch_npu_is_loaded:
-        _register_operators()
+        _register_or_report()
+
+
+def _torch_npu_autoloads() -> bool:
+    from importlib.metadata import entry_points
+
+    enabled = os.environ.get("TORCH_DEVICE_BACKEND_AUTOLOAD", "1") == "1"
+    return enabled and bool(entry_points(group="torch.backends", name="torch_npu"))
 
 
 def import_torch_npu(module: ModuleType, execute: Callable[[], None]) -> None:
@@ -67,9 +73,12 @@ def import_torch_npu(module: ModuleType, execute: Callable[[], None]) -> None:
 
     try:
         _prepare(torch, module)
+        if chosen_runtime() == "host":
+            with _cann_hidden():
+                _load(module, execute)
     except _StandBackError as reason:
         off_reason = str(reason)
-    except (OSError, RuntimeError) as error:
+    except Exception as error:
         if not _torch_is_importing:
             raise
         off_reason = str(error)
@@ -79,16 +88,26 @@ def import_torch_npu(module: ModuleType, execute: Callable[[], None]) -> None:
             return
         raise ModuleNotFoundError(f"torch_npu is off: {off_reason}", name="torch_npu")
 
-    sys.modules["torch_npu"] = module
-    if chosen_runtime() == "host":
-        with _cann_hidden():
-            execute()
-    else:
-        execute()
-    _watch_first_use(module)
+    if chosen_runtime() == "cann":
+        # On a card, torch_npu's own errors reach the user as they would without us.
+        _load(module, execute)
     _torch_npu_is_loaded = True
     if not _torch_is_importing:
+        _register_or_report()
+
+
+def _load(torch_npu: ModuleType, execute: Callable[[], None]) -> None:
+    sys.modules["torch_npu"] = torch_npu
+    execute()
+    _watch_first_use(torch_npu)
+
+
+def _register_or_report() -> None:
+    """No fault of ours may break the import of torch, or of torch_npu."""
+    try:
         _register_operators()
+    except Exception as error:
+        print(f"torch_ascend_ops: our operators are not registered: {error}", file=sys.stderr)
 
 
 def _hide_torch_npu() -> None:
@@ -107,10 +126,13 @@ def _prepare(torch: Any, torch_npu: ModuleType) -> None:
         if read_settings().runtime == "auto":
             raise _StandBackError(reason)
         raise RuntimeError(f"{reason}. Hide it, for example with CUDA_VISIBLE_DEVICES=''.")
+    # On a card, torch_npu needs nothing of ours, so it loads beside any torch that it matches.
+    if runtime == "host" and (fault := versions.support_fault(torch.__version__)):
+        raise RuntimeError(fault)
+    version = runpy.run_path(os.path.join(torch_npu.__path__[0], "version.py"))["__version__"]
+    if fault := versions.pair_fault(torch.__version__, version):
+        raise RuntimeError(fault)
     if runtime == "host":
-        version = runpy.run_path(os.path.join(torch_npu.__path__[0], "version.py"))["__version__"]
-        if fault := version_fault(torch.__version__, version):
-            raise RuntimeError(fault)
         libraries.load_host_runtime()
         # A card queues work on a second thread. Here that would only add a wait for the GIL.
         os.environ.setdefault("TASK_QUEUE_ENABLE", "0")
@@ -118,15 +140,6 @@ def _prepare(torch: Any, torch_npu: ModuleType) -> None:
         libraries.check_cann_loads()
     if torch.version.cuda:
         forget_cuda_keys(torch.__path__[0])
-
-
-def version_fault(torch: str, torch_npu: str | None) -> str | None:
-    """What is wrong with this pair of versions. A mismatched torch_npu can abort the process."""
-    series = ".".join(torch.split(".")[:2])
-    if torch_npu and torch_npu.startswith(f"{series}."):
-        return None
-    fault = f"{torch_npu} does not match torch {torch}" if torch_npu else "is not installed"
-    return f"torch_npu {fault}. Run `pip install --no-deps 'torch_npu=={series}.*'`."
 
 
 @contextlib.contextmanager

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from _torch_ascend_ops_boot import libraries, lifecycle
+from _torch_ascend_ops_boot import libraries, versions
 from support import ROOT, run, run_cli, run_python
 
 WHO_FILLS = """
@@ -174,8 +174,8 @@ def test_a_fault_of_ours_does_not_break_import_torch():
 
 @pytest.mark.parametrize("torch_npu", ["2.1.0", "2.13.0", None])
 def test_a_mismatched_torch_npu_gets_a_remedy(torch_npu):
-    assert "'torch_npu==2.10.*'" in lifecycle.version_fault("2.10.0+cpu", torch_npu)
-    assert lifecycle.version_fault("2.10.0+cpu", "2.10.0.post7") is None
+    assert "'torch_npu==2.10.*'" in versions.pair_fault("2.10.0+cpu", torch_npu)
+    assert versions.pair_fault("2.10.0+cpu", "2.10.0.post7") is None
 
 
 def test_doctor_reports_and_compares():

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 
-from _torch_ascend_ops_boot import lifecycle
+from _torch_ascend_ops_boot import lifecycle, versions
 from _torch_ascend_ops_boot.settings import read_settings
 
 
@@ -27,6 +27,11 @@ def require_npu() -> None:
 
 @functools.cache
 def register_operators() -> None:
+    import torch
+
+    if fault := versions.support_fault(torch.__version__):
+        raise RuntimeError(fault)
+
     from . import _registry, _torchvision
     from ._generated.native_functions import OPERATORS
 

@@ -10,6 +10,7 @@ import subprocess
 import sys
 
 from _torch_ascend_ops_boot import libraries, lifecycle
+from _torch_ascend_ops_boot.versions import pair_fault, support_fault
 
 from .. import __version__
 
@@ -36,7 +37,7 @@ def _package_faults(versions: dict[str, str | None]) -> list[str]:
     torch, torch_npu = versions["torch"], versions["torch_npu"]
     if not torch:
         return ["torch is not installed. Run `pip install torch torch_npu`."]
-    fault = lifecycle.version_fault(torch, torch_npu)
+    fault = support_fault(torch) or pair_fault(torch, torch_npu)
     return [fault] if fault else []
 
 
