@@ -84,6 +84,17 @@ def test_npu_ciou_in_float16_and_mixed(dtypes):
     )
 
 
+@pytest.mark.filterwarnings("error:.*autograd kernel was not registered")
+def test_npu_ciou_passes_opcheck():
+    a, b = (random_boxes(1024).T.contiguous().npu().requires_grad_() for _ in range(2))
+    # The fourth check, of the autograd registration, refuses npu tensors.
+    checks = ("test_schema", "test_faketensor", "test_aot_dispatch_dynamic")
+    results = torch.library.opcheck(
+        torch.ops.npu.npu_ciou.default, (a, b, False, False), test_utils=checks
+    )
+    assert set(results.values()) == {"SUCCESS"}
+
+
 def test_ours_launches_unless_unregistered():
     a, b = (random_boxes(1024).T.npu() for _ in range(2))
     with torch_ascend_ops.trace() as calls:

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 import torch_ascend_ops
-from support import run
+from support import ours, run
 from torch_ascend_ops._launch._launcher import AclnnKernel, AclopKernel
 from torch_ascend_ops.host import _bridge
 
@@ -114,6 +114,15 @@ def test_a_private_format_goes_to_torch_npu_and_is_never_misread():
     mask = torch.zeros(16, 16).bool().npu()
     with pytest.raises(RuntimeError, match="selfRef is in a private format"):
         FILL(x, mask, 1)
+    # With the queue on, torch_npu's failure would surface later, and end the queue.
+    if os.environ["TASK_QUEUE_ENABLE"] == "0":
+        with pytest.raises(
+            RuntimeError, match=r"(?s)OPS function error: MaskedFill.*private format"
+        ):
+            x.masked_fill_(mask, 1)
+        with torch_ascend_ops.trace() as calls:
+            mask.masked_fill_(mask.clone(), 1)
+        assert ours(calls) == ["aclnnInplaceMaskedFillScalar"]
 
 
 def heap_in_use():

@@ -62,8 +62,6 @@ __all__ = [
 
 CONTRACT = 1
 
-_NPU_KEY = torch._C.DispatchKeySet(torch._C.DispatchKey.PrivateUse1)
-
 
 def require_contract(version: int) -> None:
     if version > CONTRACT:
@@ -76,10 +74,10 @@ def require_contract(version: int) -> None:
 class Original:
     """The kernel that an override replaced, for private formats and graph capture."""
 
-    kernel: Any = None
+    call: Callable[..., Any]
 
     def __call__(self, /, *args: object, **kwargs: object) -> Any:
-        return self.kernel.call_boxed(_NPU_KEY, *args, **kwargs)
+        return self.call(*args, **kwargs)
 
 
 @dataclass(frozen=True)

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import contextlib
+import functools
+import os
 import threading
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import torch
+from torch._library.utils import lookup_op
 from torch.library import Library
 
 from . import _definition
 from ._launch._launcher import Shortcut
 from ._operator import Operator
 from ._torch_internals import hidden_from_dynamo
+
+_NPU_KEY = torch._C.DispatchKeySet(torch._C.DispatchKey.PrivateUse1)
 
 _lock = threading.RLock()
 # A registration lasts as long as its Library.
@@ -41,6 +47,21 @@ def remove(operator: Operator) -> None:
     with _lock:
         del _current[operator.qualified_name]
         _definition.undefine(operator, _defined.pop(operator.qualified_name))
+
+
+def _replaced_kernel(name: str) -> Callable[..., Any]:
+    if (
+        os.environ.get("TASK_QUEUE_ENABLE") != "0"
+        and os.environ.get("ASCEND_LAUNCH_BLOCKING") != "1"
+    ):
+        return functools.partial(torch.library.get_kernel(name, "PrivateUse1").call_boxed, _NPU_KEY)
+
+    # call_boxed keeps the GIL. With its queue off, torch_npu then aborts if the kernel fails.
+    def through_the_dispatcher(*args: object, **kwargs: object) -> Any:
+        with unregistered():
+            return lookup_op(name)(*args, **kwargs)
+
+    return through_the_dispatcher
 
 
 def _adopt_override(operator: Operator) -> None:
@@ -83,9 +104,7 @@ def register(operators: Sequence[Operator], *, overrides: bool) -> None:
             if operator.original is None:
                 add(operator)
             elif overrides:
-                operator.original.kernel = torch.library.get_kernel(
-                    operator.qualified_name, "PrivateUse1"
-                )
+                operator.original.call = _replaced_kernel(operator.qualified_name)
                 _adopt_override(operator)
         _install_overrides()
 

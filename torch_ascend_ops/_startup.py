@@ -34,8 +34,10 @@ def register_operators() -> None:
 
     from . import _registry, _torchvision
     from ._generated.native_functions import OPERATORS
+    from ._ops import npu_ciou
 
     overrides = lifecycle.torch_npu_is_ready() and read_settings().overrides is not False
     _registry.register(OPERATORS, overrides=overrides)
     if overrides:
+        npu_ciou.expose_gradient()
         _torchvision.patch_when_imported()

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import functools
+from typing import Any
+
 import torch
 from torch import Tensor
 
 from .._operator import soc_family
+from .._torch_internals import hidden_from_dynamo
 
 _ops = torch.ops.torch_ascend_ops
 
@@ -67,3 +71,19 @@ def backward(
         atan_sub = _ops._ciou_forward(*pair, *options)[1]
     first, second = _ops._ciou_backward(grad.float().flatten(), *pair, atan_sub.float(), *options)
     return first.to(bboxes.dtype), second.to(gtboxes.dtype)
+
+
+@functools.cache
+def expose_gradient() -> torch.library.Library:
+    """Tell autograd that npu_ciou is the first result of _npu_ciou, which has the gradient.
+
+    torch_npu says so only below autograd. Eager calls then warn, and traced ones lose the gradient.
+    """
+
+    @hidden_from_dynamo
+    def first_result(*args: Any) -> Tensor:
+        return torch.ops.npu._npu_ciou(*args)[0]
+
+    library = torch.library.Library("npu", "IMPL")
+    library.impl("npu_ciou", first_result, "AutogradPrivateUse1")
+    return library
