@@ -1,15 +1,49 @@
 // Copies, casts and fills, which are all a copy from a source that may be broadcast.
 #include "host/ops/copy.h"
 
+#if defined(__x86_64__)
+#include <immintrin.h>
+#endif
+
 #include "common/simd.h"
 #include "host/aclnn/checks.h"
 #include "host/aclnn/executor.h"
-#include "host/ops/strided_loop.h"
+#include "host/ops/copy_transposed.h"
 
 namespace ascend::host {
 namespace {
 
-using RowCopy = void (*)(const Row<2>&);
+#if defined(__x86_64__)
+// Each converts whole groups of 8, and returns how many elements that was.
+ASCEND_AVX2 int64_t convert_with_f16c(float* to, const Half* from, int64_t size) {
+  for (int64_t i = 0; i + 8 <= size; i += 8) {
+    const __m128i halves = _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + i));
+    _mm256_storeu_ps(to + i, _mm256_cvtph_ps(halves));
+  }
+  return size / 8 * 8;
+}
+
+ASCEND_AVX2 int64_t convert_with_f16c(Half* to, const float* from, int64_t size) {
+  for (int64_t i = 0; i + 8 <= size; i += 8) {
+    const __m128i halves = _mm256_cvtps_ph(_mm256_loadu_ps(from + i), _MM_FROUND_TO_NEAREST_INT);
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(to + i), halves);
+  }
+  return size / 8 * 8;
+}
+#endif
+
+template <class To, class From>
+void convert_contiguous(To* to, const From* from, int64_t size) {
+  int64_t done = 0;
+#if defined(__x86_64__)
+  if constexpr (std::is_same_v<To, Half> || std::is_same_v<From, Half>) {
+    if (has_avx2()) done = convert_with_f16c(to, from, size);
+  }
+#endif
+  vectorized([=] {
+    for (int64_t i = done; i < size; ++i) to[i] = convert<To>(from[i]);
+  });
+}
 
 template <class To, class From>
 void copy_row(const Row<2>& row) {
@@ -21,11 +55,7 @@ void copy_row(const Row<2>& row) {
     if (to_stride == 1 && from_stride == 0)
       return vectorized([=] { std::fill_n(to, size, To(*from)); });
   } else if constexpr (std::is_same_v<To, float> || std::is_same_v<From, float>) {
-    if (to_stride == 1 && from_stride == 1) {
-      return vectorized([=] {
-        for (int64_t i = 0; i < size; ++i) to[i] = convert<To>(from[i]);
-      });
-    }
+    if (to_stride == 1 && from_stride == 1) return convert_contiguous(to, from, size);
   }
   for (int64_t i = 0; i < size; ++i) to[i * to_stride] = convert<To>(from[i * from_stride]);
 }
@@ -66,7 +96,9 @@ Work fill_work(const aclTensor* self, aclScalar value) {
 }  // namespace
 
 void copy(const aclTensor& to, const aclTensor& from) {
-  StridedLoop<2>({&to, &from}).for_each_row(choose_row_copy(to.dtype, from.dtype));
+  const StridedLoop<2> loop({&to, &from});
+  const RowCopy row_copy = choose_row_copy(to.dtype, from.dtype);
+  if (!copy_transposed(to, from, loop, row_copy)) loop.for_each_row(row_copy);
 }
 
 }  // namespace ascend::host

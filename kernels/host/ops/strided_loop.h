@@ -30,6 +30,11 @@ struct Row {
 template <size_t N>
 class StridedLoop {
  public:
+  struct Axis {
+    int64_t size;
+    std::array<int64_t, N> step;  // In bytes.
+  };
+
   explicit StridedLoop(const std::array<const aclTensor*, N>& tensors)
       : numel_(tensors[0]->numel()) {
     if (numel_ == 0) return;
@@ -46,15 +51,14 @@ class StridedLoop {
     parallel_for(numel_, kGrain, [&](int64_t begin, int64_t end) { walk(begin, end, body); });
   }
 
+  // The axes that remain after merging, innermost first. An empty tensor has none.
+  size_t rank() const { return rank_; }
+  const Axis& axis(size_t index) const { return axes_[index]; }
+
  private:
   static constexpr int64_t kGrain = 1 << 16;
   // Axes of size 1 are dropped, so more than 63 would overflow the element count.
   static constexpr size_t kMaxAxes = 64;
-
-  struct Axis {
-    int64_t size;
-    std::array<int64_t, N> step;
-  };
 
   void collect_axes(const std::array<const aclTensor*, N>& tensors) {
     for (int64_t back = 1; back <= tensors[0]->rank(); ++back) {
