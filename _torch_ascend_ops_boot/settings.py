@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -12,6 +13,10 @@ HOST_SOCS = (
     *("Ascend910_9391", "Ascend910_9381", "Ascend950PR", "Ascend950DT"),
 )
 MAX_DEVICES = 16
+_BYTES_IN = {
+    **{"": 1, "b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9, "tb": 10**12},
+    **{"kib": 2**10, "mib": 2**20, "gib": 2**30, "tib": 2**40},
+}
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,20 @@ def _choice(name: str, choices: Sequence[str]) -> str | None:
     return value or None
 
 
+def _check_memory() -> None:
+    value = os.environ.get(PREFIX + "MEMORY")
+    if not value:
+        return
+    size = re.fullmatch(r"\s*(\d+(?:\.\d+)?)\s*([a-z]*)\s*", value.lower(), re.ASCII)
+    if not size or not 2**21 <= float(size[1]) * _BYTES_IN.get(size[2], 0) <= 2**40:
+        raise ValueError(
+            f"{PREFIX}MEMORY is {value!r}; it must be a size from 2MiB to 1TiB, "
+            "such as 512MiB, 1.5GiB or 32GB"
+        )
+
+
 def read_settings() -> Settings:
+    _check_memory()
     _choice("SOC", HOST_SOCS)
     _choice("DEVICES", [str(count) for count in range(1, MAX_DEVICES + 1)])
     overrides = _choice("OVERRIDES", ("0", "1"))

@@ -5,9 +5,9 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import functools
-import os
 import sys
 import warnings
+from collections.abc import Iterator
 
 import torch
 import torch_npu
@@ -27,40 +27,47 @@ def first_use() -> None:
         "(TORCH_ASCEND_OPS_RUNTIME=off hides it).",
         file=sys.stderr,
     )
+    torch_npu.npu._lazy_call(_connect)
+
+
+def _connect() -> None:
+    # Before the bridge is installed, so that neither shows in a trace or loads Python's kernels.
+    with _dispatch.plain_torch(), _quietly():
+        _spend_irrelevant_warnings()
+        _let_the_queue_run_python()
+    torch_npu._C._npu_emptyCache()
+    torch_npu.npu.reset_peak_memory_stats()
+    torch_npu.npu.reset_accumulated_memory_stats()
+    _bridge.take_totals()
     _bridge.install(
         _dispatch, torch._C._from_dlpack, ACL_DTYPES, torch_symbol("torch_parallel_for")
     )
     _trace.add_runtime_source(_bridge.set_observer)
-    torch_npu.npu._lazy_call(_spend_irrelevant_warnings)
-    if os.environ.get("TASK_QUEUE_ENABLE") != "0":
-        torch_npu.npu._lazy_call(_let_the_queue_run_python)
+
+
+@contextlib.contextmanager
+def _quietly() -> Iterator[None]:
+    log_level = ctypes.c_int.from_address(torch_symbol("FLAGS_caffe2_log_level"))
+    previous, log_level.value = log_level.value, _LOG_ERRORS_ONLY
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            yield
+    finally:
+        log_level.value = previous
 
 
 def _spend_irrelevant_warnings() -> None:
     """torch_npu warns once about padding and once about formats, on any first copy to the device."""
-    log_level = ctypes.c_int.from_address(torch_symbol("FLAGS_caffe2_log_level"))
-    previous, log_level.value = log_level.value, _LOG_ERRORS_ONLY
-    try:
-        with _dispatch.plain_torch(), warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            torch.empty(1).to("npu")
-    finally:
-        log_level.value = previous
-    torch_npu._C._npu_emptyCache()
-    torch_npu.npu.reset_peak_memory_stats()
-    torch_npu.npu.reset_accumulated_memory_stats()
+    torch.empty(1).to("npu")
 
 
 def _let_the_queue_run_python() -> None:
     """Make torch_npu release the GIL while it waits for its queue, where Python kernels run.
 
-    It does so once it has tried any aclop operator, since CANN compiles those in Python.
+    It does so once it has tried any aclop operator, since CANN compiles those in Python. The
+    attempt is what counts. It fails without the bridge, so it is kept off the queue, which a failure
+    would stop. The queue may be off now, but `torch.npu.set_task_queue_enable` can turn it on.
     """
-    with (
-        _dispatch.plain_torch(),
-        torch_npu.npu.stream(torch_npu.npu.SyncLaunchStream()),
-        # The attempt is what counts, and boxes of this shape are refused.
-        contextlib.suppress(RuntimeError),
-    ):
-        boxes = torch.empty(1, 1, device="npu")
-        torch.ops.npu.npu_diou(boxes, boxes)
+    with torch_npu.npu.stream(torch_npu.npu.SyncLaunchStream()), contextlib.suppress(RuntimeError):
+        torch.ops.npu.npu_broadcast(torch.empty(1, device="npu"), [2])

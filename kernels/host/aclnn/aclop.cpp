@@ -3,6 +3,7 @@
 #include <list>
 
 #include "host/aclnn/executor.h"
+#include "host/runtime/counters.h"
 #include "host/runtime/devices.h"
 
 using namespace ascend::host;
@@ -95,7 +96,7 @@ aclError compile_and_execute(const char* name, int input_count,
     const AclopCall call{to_tensors(input_count, input_descs, inputs, device),
                          to_tensors(output_count, output_descs, outputs, device),
                          attributes ? attributes->values : kNone};
-    run(name, call);
+    run_counted(name, [&] { run(name, call); });
     finish(call.outputs);
   });
   // Kernels share aclnn's checks, but aclop reports a bad argument with the runtime's code.
@@ -105,7 +106,8 @@ aclError compile_and_execute(const char* name, int input_count,
 aclError set_attribute(aclopAttr* attributes, const char* name, const Argument& value) {
   if (!attributes || !name)
     return report("aclopSetAttr", ACL_ERROR_INVALID_PARAM, "an argument is NULL");
-  attributes->values.insert_or_assign(name, value);
+  // Names with an underscore in front are hints to CANN's compiler.
+  if (name[0] != '_') attributes->values.insert_or_assign(name, value);
   return ACL_SUCCESS;
 }
 

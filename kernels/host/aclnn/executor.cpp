@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/aclnn/embedder.h"
+#include "host/runtime/counters.h"
 #include "host/runtime/devices.h"
 #include "host/runtime/memory.h"
 #include "host/runtime/streams.h"
@@ -71,7 +72,8 @@ int32_t launch_device(aclrtStream stream) {
 }
 
 void check_on_device(const char* what, const void* pointer, size_t size, int32_t device) {
-  if (size != 0 && device_holding(pointer, size) != device) {
+  if (size == 0) return;
+  if (const auto owner = device_holding(pointer, size); !owner || !can_reach(device, *owner)) {
     fail(ACLNN_ERR_RUNTIME_ERROR, what, " (", size, " bytes at ", pointer,
          ") is not inside a live allocation of device ", device);
   }
@@ -129,7 +131,7 @@ aclnnStatus execute(std::string_view name, void* workspace, uint64_t workspace_s
     for_each_tensor(executor->arguments, [&](const aclTensor& tensor) {
       check_on_device("a tensor", tensor.data(), tensor.span(), device);
     });
-    executor->work.run(workspace);
+    run_counted(name, [&] { executor->work.run(workspace); });
   };
   return in_dialect(name, guarded(name, body, ACLNN_ERR_INNER));
 }

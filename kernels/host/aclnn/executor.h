@@ -32,7 +32,7 @@ aclnnStatus execute(std::string_view name, void* workspace, uint64_t workspace_s
 // Fails unless the stream belongs to the current device, and returns that device.
 int32_t launch_device(aclrtStream stream);
 
-// Fails unless the bytes lie in a live allocation of `device`.
+// Fails unless the bytes lie in a live allocation of `device`, or of a peer that it may reach.
 void check_on_device(const char* what, const void* pointer, size_t size, int32_t device);
 
 // Fails on a descriptor that no kernel can read: a private format, an unknown dtype, a negative

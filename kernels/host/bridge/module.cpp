@@ -5,8 +5,11 @@
 #include "common/parallel.h"
 #include "host/aclnn/embedder.h"
 #include "host/aclnn/executor.h"
+#include "host/bridge/interrupts.h"
 #include "host/bridge/signature.h"
 #include "host/bridge/to_python.h"
+#include "host/runtime/blocks.h"
+#include "host/runtime/counters.h"
 
 namespace py = pybind11;
 
@@ -18,11 +21,14 @@ using host::Arguments;
 // Runs `body` under the GIL, and turns a Python exception into a status: its own, if it has one.
 template <class Body>
 void in_python(int status, const Body& body) {
+  host::check_not_forked();
   py::gil_scoped_acquire gil;
+  const InterruptsDeferred deferred;
   try {
     body();
   } catch (py::error_already_set& error) {
-    // The status loses the exception's type, so Ctrl-C is raised again once the call has unwound.
+    // The status loses the exception's type, so a second Ctrl-C is raised again once the call has
+    // unwound.
     if (error.matches(PyExc_KeyboardInterrupt)) PyErr_SetInterrupt();
     const py::handle exception = error.value();
     host::fail(py::getattr(exception, "acl_status", py::int_(status)).cast<int>(),
@@ -92,6 +98,23 @@ class PythonEmbedder final : public host::Embedder {
   std::atomic<bool> observing_{false};
 };
 
+py::dict take_totals() {
+  using namespace py::literals;
+  const host::Totals totals = host::take_totals();
+  py::list kernels;
+  for (const auto& [name, total] : totals.kernels) {
+    kernels.append(
+        py::dict("name"_a = name, "count"_a = total.count, "seconds"_a = total.time.count()));
+  }
+  const auto describe = [](const host::CopyTotal& total) {
+    return py::dict("count"_a = total.count, "bytes"_a = total.bytes);
+  };
+  const py::dict copies("host_to_device"_a = describe(totals.host_to_device),
+                        "device_to_host"_a = describe(totals.device_to_host),
+                        "device_to_device"_a = describe(totals.device_to_device));
+  return py::dict("kernels"_a = kernels, "copies"_a = copies);
+}
+
 // Never destroyed: its Python objects must not be released after the interpreter is gone.
 PythonEmbedder* installed = nullptr;
 
@@ -107,6 +130,7 @@ PYBIND11_MODULE(_bridge, module) {
   module.def("set_observer", [](py::object observer) { installed->set_observer(observer); });
   module.def("forget_checks", [] { installed->checked.clear(); });
   module.def("live_executors", &host::live_executors);
+  module.def("take_totals", &take_totals);
 }
 
 }  // namespace ascend::bridge

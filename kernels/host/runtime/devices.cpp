@@ -10,27 +10,27 @@ namespace ascend::host {
 namespace {
 
 constexpr int32_t kNoDevice = -1;
-constexpr int32_t kMaxDevices = 16;
 
 thread_local int32_t thread_device = kNoDevice;
 std::atomic<bool> initialized{false};
 // Each device has one context, whose handle is the address of its slot.
 char contexts[kMaxDevices];
+std::atomic<bool> peer_access[kMaxDevices][kMaxDevices];
+
+}  // namespace
 
 std::string setting(const char* variable, const char* otherwise) {
   const char* value = std::getenv(variable);
   return value && *value ? value : otherwise;
 }
 
-int32_t existing(int64_t device) {
+int32_t existing_device(int64_t device) {
   if (device < 0 || device >= device_count()) {
     fail(ACL_ERROR_RT_INVALID_DEVICEID, "device ", device, " does not exist: the host runtime has ",
          device_count(), ". TORCH_ASCEND_OPS_DEVICES sets the number");
   }
   return device;
 }
-
-}  // namespace
 
 bool is_950() {
   static const bool answer = std::string_view(aclrtGetSocName()).rfind("Ascend950", 0) == 0;
@@ -46,6 +46,10 @@ int32_t device_count() {
 }
 
 int32_t current_device() { return thread_device == kNoDevice ? 0 : thread_device; }
+
+bool can_reach(int32_t device, int32_t owner) {
+  return device == owner || peer_access[device][owner];
+}
 
 }  // namespace ascend::host
 
@@ -82,7 +86,7 @@ aclError aclrtGetDeviceCount(uint32_t* count) {
 }
 
 aclError aclrtSetDevice(int32_t device) {
-  return guarded(__func__, [&] { thread_device = existing(device); });
+  return guarded(__func__, [&] { thread_device = existing_device(device); });
 }
 
 aclError aclrtGetDevice(int32_t* device) {
@@ -93,7 +97,7 @@ aclError aclrtGetDevice(int32_t* device) {
 
 aclError aclrtResetDevice(int32_t device) {
   return guarded(__func__, [&] {
-    if (existing(device) == thread_device) thread_device = kNoDevice;
+    if (existing_device(device) == thread_device) thread_device = kNoDevice;
   });
 }
 
@@ -107,14 +111,14 @@ aclError aclrtGetCurrentContext(aclrtContext* context) {
 aclError aclrtSetCurrentContext(aclrtContext context) {
   return guarded(__func__, [&] {
     thread_device =
-        existing(reinterpret_cast<intptr_t>(context) - reinterpret_cast<intptr_t>(contexts));
+        existing_device(reinterpret_cast<intptr_t>(context) - reinterpret_cast<intptr_t>(contexts));
   });
 }
 
 // The figures of an Ascend910B1. Nothing in the host runtime depends on them.
 aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t* value) {
   return guarded(__func__, [&] {
-    existing(device);
+    existing_device(device);
     switch (what) {
       case ACL_DEVICE_INFO_AI_CORE_NUM:
         return result(value) = 24;
@@ -127,12 +131,20 @@ aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t* va
   });
 }
 
+aclError aclrtDeviceGetUuid(int32_t device, aclrtUuid* uuid) {
+  return guarded(__func__, [&] {
+    result(uuid) = {"host runtime"};
+    uuid->bytes[sizeof(uuid->bytes) - 1] = existing_device(device);
+  });
+}
+
 aclError aclrtDeviceCanAccessPeer(int32_t* answer, int32_t device, int32_t peer) {
-  return guarded(__func__, [&] { result(answer) = existing(device) != existing(peer); });
+  return guarded(__func__,
+                 [&] { result(answer) = existing_device(device) != existing_device(peer); });
 }
 
 aclError aclrtDeviceEnablePeerAccess(int32_t peer, uint32_t) {
-  return guarded(__func__, [&] { existing(peer); });
+  return guarded(__func__, [&] { peer_access[current_device()][existing_device(peer)] = true; });
 }
 
 // Work is finished by the time its launch returns.

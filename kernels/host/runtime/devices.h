@@ -2,11 +2,23 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 namespace ascend::host {
 
+constexpr int32_t kMaxDevices = 16;
+
+// An environment variable; an empty one counts as unset.
+std::string setting(const char* variable, const char* otherwise);
+
 bool is_950();
 int32_t device_count();
+
+// Fails unless there is such a device.
+int32_t existing_device(int64_t device);
+
+// Whether a kernel on `device` may use the memory of `owner`: its own, or an enabled peer's.
+bool can_reach(int32_t device, int32_t owner);
 
 // A thread that has set no device uses device 0, which torch_npu configures as CANN's default.
 int32_t current_device();

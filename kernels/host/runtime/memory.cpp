@@ -3,11 +3,11 @@
 #include <sys/mman.h>
 
 #include <cstring>
-#include <map>
-#include <mutex>
-#include <shared_mutex>
 
 #include "common/parallel.h"
+#include "host/runtime/blocks.h"
+#include "host/runtime/capacity.h"
+#include "host/runtime/counters.h"
 #include "host/runtime/devices.h"
 #include "host/runtime/error.h"
 #include "host/runtime/streams.h"
@@ -15,69 +15,28 @@
 namespace ascend::host {
 namespace {
 
-constexpr int32_t kPinnedHost = -1;
-constexpr size_t kDeviceBytes = size_t{64} << 30;
 constexpr int64_t kCopyGrain = 1 << 19;
 
-class Allocations {
- public:
-  void* allocate(size_t size, int32_t owner) {
-    if (size == 0) fail(ACL_ERROR_INVALID_PARAM, "the size is 0");
-    std::unique_lock lock(mutex_);
-    if (owner != kPinnedHost && size > kDeviceBytes - used_[owner]) {
-      fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "device ", owner, " has no room for ", size, " bytes");
-    }
-    void* pointer = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (pointer == MAP_FAILED) {
-      fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "the system has no room for ", size, " bytes");
-    }
-    madvise(pointer, size, MADV_HUGEPAGE);
-    blocks_[reinterpret_cast<uintptr_t>(pointer)] = {size, owner};
-    used_[owner] += size;
-    return pointer;
+void* allocate(size_t size, Block::Kind kind) {
+  const int32_t device = current_device();
+  void* pages = map_pages(size, kind);
+  try {
+    if (kind == Block::kDevice) claim_bytes(device, size);
+  } catch (const Error&) {
+    munmap(pages, size);
+    throw;
   }
+  add_block(pages, {size, kind, device});
+  return pages;
+}
 
-  void release(void* pointer, bool pinned) {
-    std::unique_lock lock(mutex_);
-    const auto found = blocks_.find(reinterpret_cast<uintptr_t>(pointer));
-    if (found == blocks_.end() || (found->second.owner == kPinnedHost) != pinned) {
-      fail(ACL_ERROR_RT_PARAM_INVALID, pointer, " is not a live allocation of this kind");
-    }
-    const Block block = found->second;
-    used_[block.owner] -= block.size;
-    blocks_.erase(found);
-    lock.unlock();
-    munmap(pointer, block.size);
-  }
-
-  std::optional<int32_t> owner(const void* pointer, size_t size) const {
-    const auto address = reinterpret_cast<uintptr_t>(pointer);
-    std::shared_lock lock(mutex_);
-    auto after = blocks_.upper_bound(address);
-    if (after == blocks_.begin()) return std::nullopt;
-    const auto& [start, block] = *--after;
-    const size_t offset = address - start;
-    if (offset >= block.size || size > block.size - offset) return std::nullopt;
-    return block.owner;
-  }
-
-  size_t used(int32_t device) {
-    std::unique_lock lock(mutex_);
-    return used_[device];
-  }
-
- private:
-  struct Block {
-    size_t size;
-    int32_t owner;
-  };
-  mutable std::shared_mutex mutex_;
-  std::map<uintptr_t, Block> blocks_;
-  std::map<int32_t, size_t> used_;
-};
-
-// Never destroyed: torch_npu frees memory from its own static destructors.
-Allocations& allocations = *new Allocations;
+void release(void* pointer, Block::Kind kind) {
+  // A child that exits frees what it believes it has inherited.
+  if (is_forked()) return;
+  const Block block = remove_block(pointer, kind);
+  munmap(pointer, block.size);
+  if (kind == Block::kDevice) return_bytes(block.device, block.size);
+}
 
 void check_side(const char* side, const void* pointer, size_t size, bool on_device) {
   if (!pointer) fail(ACL_ERROR_INVALID_PARAM, "the ", side, " is NULL");
@@ -111,12 +70,13 @@ void copy(void* to, size_t capacity, const void* from, size_t size, aclrtMemcpyK
   parallel_for(size, overlap ? size : kCopyGrain, [=](int64_t begin, int64_t end) {
     std::memmove(target + begin, source + begin, end - begin);
   });
+  count_copy(from_device, to_device, size);
 }
 
 void set(void* to, size_t capacity, int32_t value, size_t size) {
   if (size == 0) return;
   check_capacity(capacity, size);
-  if (!allocations.owner(to, size)) {
+  if (!block_holding(to, size)) {
     fail(ACL_ERROR_RT_PARAM_INVALID, size, " bytes at ", to, " are not inside a live allocation");
   }
   std::memset(to, value, size);
@@ -125,8 +85,9 @@ void set(void* to, size_t capacity, int32_t value, size_t size) {
 }  // namespace
 
 std::optional<int32_t> device_holding(const void* pointer, size_t size) {
-  const auto owner = allocations.owner(pointer, size);
-  return owner == kPinnedHost ? std::nullopt : owner;
+  const auto block = block_holding(pointer, size);
+  if (!block || block->kind == Block::kPinned) return std::nullopt;
+  return block->device;
 }
 
 }  // namespace ascend::host
@@ -136,7 +97,7 @@ using namespace ascend::host;
 aclError aclrtMalloc(void** pointer, size_t size, aclrtMemMallocPolicy) {
   return guarded(__func__, [&] {
     void*& allocated = result(pointer);
-    allocated = allocations.allocate(size, current_device());
+    allocated = allocate(size, Block::kDevice);
   });
 }
 
@@ -145,24 +106,24 @@ aclError aclrtMallocAlign32(void** pointer, size_t size, aclrtMemMallocPolicy po
 }
 
 aclError aclrtFree(void* pointer) {
-  return guarded(__func__, [&] { allocations.release(pointer, /*pinned=*/false); });
+  return guarded(__func__, [&] { release(pointer, Block::kDevice); });
 }
 
 aclError aclrtMallocHost(void** pointer, size_t size) {
   return guarded(__func__, [&] {
     void*& allocated = result(pointer);
-    allocated = allocations.allocate(size, kPinnedHost);
+    allocated = allocate(size, Block::kPinned);
   });
 }
 
 aclError aclrtFreeHost(void* pointer) {
-  return guarded(__func__, [&] { allocations.release(pointer, /*pinned=*/true); });
+  return guarded(__func__, [&] { release(pointer, Block::kPinned); });
 }
 
 aclError aclrtGetMemInfo(aclrtMemAttr, size_t* available, size_t* total) {
   return guarded(__func__, [&] {
-    result(total) = kDeviceBytes;
-    result(available) = kDeviceBytes - allocations.used(current_device());
+    result(total) = device_capacity();
+    result(available) = device_capacity() - bytes_in_use(current_device());
   });
 }
 

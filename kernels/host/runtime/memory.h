@@ -1,4 +1,4 @@
-// Device memory: ordinary pages, with a registry against which copies and kernels are checked.
+// Device memory: ordinary pages, and the checked copies between them and the host.
 #pragma once
 
 #include <cstddef>

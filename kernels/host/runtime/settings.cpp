@@ -19,6 +19,9 @@ void aclAppLog(aclLogLevel, const char*, const char*, uint32_t, const char*, ...
 extern "C" int HcclSetConfig(int, int32_t) { return ACL_SUCCESS; }
 aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode) { return ACL_SUCCESS; }
 aclError aclrtSetOpExecuteTimeOut(uint32_t) { return ACL_SUCCESS; }
+aclError aclrtSetOpExecuteTimeOutV2(uint64_t microseconds, uint64_t* granted) {
+  return guarded(__func__, [&] { result(granted) = microseconds; });
+}
 aclError aclrtSetOpWaitTimeout(uint32_t) { return ACL_SUCCESS; }
 aclError aclrtSetStreamFailureMode(aclrtStream, uint64_t) { return ACL_SUCCESS; }
 aclError aclrtSetStreamOverflowSwitch(aclrtStream, uint32_t) { return ACL_SUCCESS; }

@@ -145,6 +145,14 @@ aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* statu
   });
 }
 
+aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t* microseconds) {
+  return guarded(__func__, [&] {
+    const auto time = events.get(event);
+    if (!time) fail(ACL_ERROR_RT_PARAM_INVALID, "the event has not been recorded");
+    result(microseconds) = time->time_since_epoch() / std::chrono::microseconds(1);
+  });
+}
+
 aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end) {
   return guarded(__func__, [&] {
     const auto from = events.get(start);

@@ -24,6 +24,7 @@ aclError aclrtResetDevice(int32_t device);
 aclError aclrtGetCurrentContext(aclrtContext* context);
 aclError aclrtSetCurrentContext(aclrtContext context);
 aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t* value);
+aclError aclrtDeviceGetUuid(int32_t device, aclrtUuid* uuid);
 aclError aclrtDeviceCanAccessPeer(int32_t* answer, int32_t device, int32_t peer);
 aclError aclrtDeviceEnablePeerAccess(int32_t peer, uint32_t flags);
 aclError aclrtSynchronizeDevice(void);
@@ -44,6 +45,17 @@ aclError aclrtMemset(void* to, size_t capacity, int32_t value, size_t size);
 aclError aclrtMemsetAsync(void* to, size_t capacity, int32_t value, size_t size,
                           aclrtStream stream);
 
+/* Reserved addresses, and memory mapped into them */
+aclError aclrtReserveMemAddress(void** pointer, size_t size, size_t alignment, void* wanted,
+                                uint64_t flags);
+aclError aclrtReleaseMemAddress(void* pointer);
+aclError aclrtMallocPhysical(aclrtDrvMemHandle* handle, size_t size,
+                             const aclrtPhysicalMemProp* properties, uint64_t flags);
+aclError aclrtFreePhysical(aclrtDrvMemHandle handle);
+aclError aclrtMapMem(void* pointer, size_t size, size_t offset, aclrtDrvMemHandle handle,
+                     uint64_t flags);
+aclError aclrtUnmapMem(void* pointer);
+
 /* Streams and events */
 aclError aclrtCreateStream(aclrtStream* stream);
 aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flags);
@@ -61,11 +73,13 @@ aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream);
 aclError aclrtSynchronizeEvent(aclrtEvent event);
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status);
 aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* status);
+aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t* microseconds);
 aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end);
 
 /* Settings */
 aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode);
 aclError aclrtSetOpExecuteTimeOut(uint32_t seconds);
+aclError aclrtSetOpExecuteTimeOutV2(uint64_t microseconds, uint64_t* granted);
 aclError aclrtSetOpWaitTimeout(uint32_t seconds);
 aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode);
 aclError aclrtSetStreamOverflowSwitch(aclrtStream stream, uint32_t enabled);

@@ -1,4 +1,4 @@
-/* CANN's two-phase operator interface: descriptors, executors, and one operator as a pattern. */
+/* CANN's two-phase operator interface: descriptors, executors, and the basic operators. */
 #ifndef ASCEND_HOST_ACLNN_H_
 #define ASCEND_HOST_ACLNN_H_
 
@@ -69,6 +69,34 @@ aclnnStatus aclnnInplaceMaskedFillScalarGetWorkspaceSize(aclTensor* selfRef, con
                                                          aclOpExecutor** executor);
 aclnnStatus aclnnInplaceMaskedFillScalar(void* workspace, uint64_t workspace_size,
                                          aclOpExecutor* executor, aclrtStream stream);
+
+aclnnStatus aclnnInplaceMaskedFillTensorGetWorkspaceSize(aclTensor* selfRef, const aclTensor* mask,
+                                                         const aclTensor* value,
+                                                         uint64_t* workspace_size,
+                                                         aclOpExecutor** executor);
+aclnnStatus aclnnInplaceMaskedFillTensor(void* workspace, uint64_t workspace_size,
+                                         aclOpExecutor* executor, aclrtStream stream);
+
+aclnnStatus aclnnInplaceCopyGetWorkspaceSize(aclTensor* selfRef, const aclTensor* src,
+                                             uint64_t* workspace_size, aclOpExecutor** executor);
+aclnnStatus aclnnInplaceCopy(void* workspace, uint64_t workspace_size, aclOpExecutor* executor,
+                             aclrtStream stream);
+
+aclnnStatus aclnnCastGetWorkspaceSize(const aclTensor* self, aclDataType dtype, aclTensor* out,
+                                      uint64_t* workspace_size, aclOpExecutor** executor);
+aclnnStatus aclnnCast(void* workspace, uint64_t workspace_size, aclOpExecutor* executor,
+                      aclrtStream stream);
+
+aclnnStatus aclnnInplaceFillScalarGetWorkspaceSize(aclTensor* selfRef, const aclScalar* value,
+                                                   uint64_t* workspace_size,
+                                                   aclOpExecutor** executor);
+aclnnStatus aclnnInplaceFillScalar(void* workspace, uint64_t workspace_size,
+                                   aclOpExecutor* executor, aclrtStream stream);
+
+aclnnStatus aclnnInplaceZeroGetWorkspaceSize(aclTensor* selfRef, uint64_t* workspace_size,
+                                             aclOpExecutor** executor);
+aclnnStatus aclnnInplaceZero(void* workspace, uint64_t workspace_size, aclOpExecutor* executor,
+                             aclrtStream stream);
 
 #ifdef __cplusplus
 }

@@ -1,0 +1,129 @@
+// Address reservations with memory mapped into them, which torch_npu's expandable segments use.
+// A handle is only a claim on the device's capacity: its contents last while it is mapped.
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <map>
+#include <mutex>
+
+#include "host/runtime/blocks.h"
+#include "host/runtime/capacity.h"
+#include "host/runtime/devices.h"
+#include "host/runtime/error.h"
+
+using namespace ascend::host;
+
+namespace {
+
+struct Physical {
+  size_t size;
+  int32_t device;
+  bool is_mapped = false;
+};
+
+std::mutex mutex;
+// Never destroyed: torch_npu frees memory from its own static destructors.
+auto& reservations = *new std::map<char*, size_t>;
+auto& handles = *new std::map<aclrtDrvMemHandle, Physical>;
+auto& mappings = *new std::map<void*, aclrtDrvMemHandle>;
+uintptr_t last_handle = 0;
+
+template <class Body>
+aclError locked(const char* function, const Body& body) {
+  return guarded(function, [&] {
+    check_not_forked();
+    std::lock_guard lock(mutex);
+    body();
+  });
+}
+
+Physical& unmapped(aclrtDrvMemHandle handle) {
+  const auto found = handles.find(handle);
+  if (found == handles.end()) fail(ACL_ERROR_RT_PARAM_INVALID, handle, " is not a live handle");
+  if (found->second.is_mapped) fail(ACL_ERROR_RT_PARAM_INVALID, "the handle is still mapped");
+  return found->second;
+}
+
+char* reservation_holding(void* pointer, size_t size) {
+  char* address = static_cast<char*>(pointer);
+  if (auto next = reservations.upper_bound(address); next != reservations.begin()) {
+    const auto [start, reserved] = *--next;
+    const size_t offset = address - start;
+    if (offset < reserved && size <= reserved - offset) return start;
+  }
+  fail(ACL_ERROR_RT_PARAM_INVALID, size, " bytes at ", pointer, " are not inside a reservation");
+}
+
+}  // namespace
+
+aclError aclrtReserveMemAddress(void** pointer, size_t size, size_t, void* wanted, uint64_t) {
+  return locked(__func__, [&] {
+    if (wanted) fail(ACL_ERROR_API_NOT_SUPPORT, "the host runtime cannot reserve a given address");
+    void*& reserved = result(pointer);
+    reserved = map_pages(size, Block::kMapped, /*accessible=*/false);
+    reservations[static_cast<char*>(reserved)] = size;
+  });
+}
+
+aclError aclrtReleaseMemAddress(void* pointer) {
+  if (is_forked()) return ACL_SUCCESS;
+  return locked(__func__, [&] {
+    const auto found = reservations.find(static_cast<char*>(pointer));
+    if (found == reservations.end() || overlaps_block(pointer, found->second)) {
+      fail(ACL_ERROR_RT_PARAM_INVALID, pointer, " is not an empty reservation");
+    }
+    munmap(pointer, found->second);
+    reservations.erase(found);
+  });
+}
+
+aclError aclrtMallocPhysical(aclrtDrvMemHandle* handle, size_t size,
+                             const aclrtPhysicalMemProp* properties, uint64_t) {
+  return locked(__func__, [&] {
+    aclrtDrvMemHandle& made = result(handle);
+    if (!properties || properties->location.type != ACL_MEM_LOCATION_TYPE_DEVICE) {
+      fail(ACL_ERROR_INVALID_PARAM, "the location must be a device");
+    }
+    if (size == 0 || size % sysconf(_SC_PAGESIZE)) {
+      fail(ACL_ERROR_INVALID_PARAM, size, " bytes are not a whole number of pages");
+    }
+    const int32_t device = existing_device(properties->location.id);
+    claim_bytes(device, size);
+    made = reinterpret_cast<aclrtDrvMemHandle>(++last_handle);
+    handles[made] = {size, device};
+  });
+}
+
+aclError aclrtFreePhysical(aclrtDrvMemHandle handle) {
+  if (is_forked()) return ACL_SUCCESS;
+  return locked(__func__, [&] {
+    const Physical& physical = unmapped(handle);
+    return_bytes(physical.device, physical.size);
+    handles.erase(handle);
+  });
+}
+
+aclError aclrtMapMem(void* pointer, size_t size, size_t offset, aclrtDrvMemHandle handle,
+                     uint64_t) {
+  return locked(__func__, [&] {
+    Physical& physical = unmapped(handle);
+    if (offset != 0 || size != physical.size) {
+      fail(ACL_ERROR_RT_PARAM_INVALID, "a handle must be mapped whole");
+    }
+    const char* reservation = reservation_holding(pointer, size);
+    if (overlaps_block(pointer, size)) fail(ACL_ERROR_RT_PARAM_INVALID, pointer, " is in use");
+    map_pages(size, Block::kMapped, /*accessible=*/true, pointer);
+    add_block(pointer, {size, Block::kMapped, physical.device, reservation});
+    physical.is_mapped = true;
+    mappings[pointer] = handle;
+  });
+}
+
+aclError aclrtUnmapMem(void* pointer) {
+  if (is_forked()) return ACL_SUCCESS;
+  return locked(__func__, [&] {
+    const Block block = remove_block(pointer, Block::kMapped);
+    handles.at(mappings.extract(pointer).mapped()).is_mapped = false;
+    map_pages(block.size, Block::kMapped, /*accessible=*/false, pointer);
+  });
+}
