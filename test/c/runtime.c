@@ -1,0 +1,118 @@
+/* Devices, memory, streams and error text. */
+#include <pthread.h>
+
+#include "check.h"
+
+enum { MIB = 1 << 20 };
+
+static size_t free_bytes(void) {
+  size_t available, total;
+  OK(aclrtGetMemInfo(ACL_HBM_MEM, &available, &total));
+  CHECK(total == 64 * MIB);
+  return available;
+}
+
+static void devices(void) {
+  int32_t device;
+  OK(aclInit(NULL));
+  FAILS(aclInit(NULL), ACL_ERROR_REPEAT_INITIALIZE, "aclInit");
+  CHECK(aclrtGetDevice(&device) == ACL_ERROR_RT_CONTEXT_NULL);
+  FAILS(aclrtSetDevice(2), ACL_ERROR_RT_INVALID_DEVICEID, "TORCH_ASCEND_OPS_DEVICES");
+  FAILS(aclrtGetDeviceCount(NULL), ACL_ERROR_INVALID_PARAM, "NULL");
+  OK(aclrtSetDevice(1));
+  OK(aclrtGetDevice(&device));
+  CHECK(device == 1);
+  OK(aclrtSetDevice(0));
+}
+
+static void* fail_on_another_thread(void* unused) {
+  CHECK(aclGetRecentErrMsg() == NULL);
+  FAILS(aclrtSetDevice(9), ACL_ERROR_RT_INVALID_DEVICEID, "device 9");
+  return unused;
+}
+
+static void error_text(void) {
+  pthread_t thread;
+  aclrtSetDevice(5);
+  CHECK(pthread_create(&thread, NULL, fail_on_another_thread, NULL) == 0);
+  CHECK(pthread_join(thread, NULL) == 0);
+  CHECK(error_says("aclrtSetDevice: device 5"));
+  CHECK(aclGetRecentErrMsg() == NULL);
+}
+
+static void copies(void) {
+  char host[16] = "fifteen letters", back[16] = "";
+  char* device = device_memory(16);
+  OK(aclrtMemcpy(device, 16, host, 16, ACL_MEMCPY_HOST_TO_DEVICE));
+  OK(aclrtMemcpy(back, 16, device + 8, 8, ACL_MEMCPY_DEFAULT));
+  CHECK(strcmp(back, "letters") == 0);
+  const int bad = ACL_ERROR_RT_PARAM_INVALID;
+  FAILS(aclrtMemcpy(device, 8, host, 16, ACL_MEMCPY_HOST_TO_DEVICE), bad, "do not fit");
+  FAILS(aclrtMemcpy(device + 1, 16, host, 16, ACL_MEMCPY_HOST_TO_DEVICE), bad, "not inside");
+  FAILS(aclrtMemcpy(back, 16, device, 16, ACL_MEMCPY_HOST_TO_HOST), bad, "is device memory");
+  FAILS(aclrtMemset(device, 32, 0, 17), bad, "not inside");
+  FAILS(aclrtFreeHost(device), bad, "not a live allocation");
+  OK(aclrtFree(device));
+  FAILS(aclrtMemcpy(back, 16, device, 16, ACL_MEMCPY_DEVICE_TO_HOST), bad, "not inside");
+  FAILS(aclrtFree(device), bad, "not a live allocation");
+}
+
+static void capacity(void) {
+  void *most = device_memory(60 * MIB), *more;
+  CHECK(free_bytes() == 4 * MIB);
+  FAILS(aclrtMalloc(&more, 4 * MIB + 1, ACL_MEM_MALLOC_HUGE_FIRST), ACL_ERROR_RT_MEMORY_ALLOCATION,
+        "TORCH_ASCEND_OPS_MEMORY");
+  OK(aclrtFree(most));
+  CHECK(free_bytes() == 64 * MIB);
+}
+
+static void mapped_memory(void) {
+  const aclrtPhysicalMemProp where = {.location = {0, ACL_MEM_LOCATION_TYPE_DEVICE}};
+  const int bad = ACL_ERROR_RT_PARAM_INVALID;
+  void* range;
+  aclrtDrvMemHandle first, second;
+  OK(aclrtReserveMemAddress(&range, 128 * MIB, 0, NULL, 0));
+  char* middle = (char*)range + 2 * MIB;
+  OK(aclrtMallocPhysical(&first, 2 * MIB, &where, 0));
+  OK(aclrtMallocPhysical(&second, 2 * MIB, &where, 0));
+  CHECK(free_bytes() == 60 * MIB);
+  OK(aclrtMapMem(range, 2 * MIB, 0, first, 0));
+  FAILS(aclrtMemset(middle - 4, 8, 7, 8), bad, "not inside");
+  FAILS(aclrtMapMem(range, 2 * MIB, 0, second, 0), bad, "in use");
+  FAILS(aclrtMapMem((char*)range + 127 * MIB, 2 * MIB, 0, second, 0), bad, "reservation");
+  OK(aclrtMapMem(middle, 2 * MIB, 0, second, 0));
+  OK(aclrtMemset(middle - 4, 8, 7, 8));
+  CHECK(middle[-4] == 7 && middle[3] == 7);
+  FAILS(aclrtFreePhysical(first), bad, "still mapped");
+  FAILS(aclrtReleaseMemAddress(range), bad, "not an empty");
+  OK(aclrtUnmapMem(range));
+  OK(aclrtUnmapMem(middle));
+  OK(aclrtFreePhysical(first));
+  OK(aclrtFreePhysical(second));
+  OK(aclrtReleaseMemAddress(range));
+  CHECK(free_bytes() == 64 * MIB);
+}
+
+static void streams(void) {
+  aclrtStream stream;
+  aclrtEvent event;
+  float milliseconds = -1;
+  OK(aclrtCreateStream(&stream));
+  OK(aclrtCreateEventWithFlag(&event, 0));
+  FAILS(aclrtEventElapsedTime(&milliseconds, event, event), ACL_ERROR_RT_PARAM_INVALID, "recorded");
+  OK(aclrtRecordEvent(event, stream));
+  OK(aclrtEventElapsedTime(&milliseconds, event, event));
+  CHECK(milliseconds == 0);
+  OK(aclrtDestroyStream(stream));
+  FAILS(aclrtRecordEvent(event, stream), ACL_ERROR_RT_PARAM_INVALID, "not a live stream");
+  OK(aclrtDestroyEvent(event));
+}
+
+void test_runtime(void) {
+  devices();
+  error_text();
+  copies();
+  capacity();
+  mapped_memory();
+  streams();
+}
