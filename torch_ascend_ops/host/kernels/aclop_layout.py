@@ -1,0 +1,114 @@
+"""aclop kernels that move data: fills, casts, and the copies that make a view contiguous.
+
+Below Ascend950 torch_npu launches these under `jit_compile=True`, and for copies between devices.
+Their tensors are always contiguous; shapes, strides and offsets come as further tensors.
+"""
+
+import torch
+from torch import Tensor
+
+from .._kernel import aclop, store, store_resized
+
+
+@aclop("Identity")
+def identity(x: Tensor, out: Tensor) -> None:
+    store(out, x)
+
+
+@aclop("Cast")
+def cast(x: Tensor, out: Tensor, dst_type: int) -> None:
+    store(out, x)
+
+
+@aclop("Fill")
+def fill(shape: Tensor, value: Tensor, out: Tensor) -> None:
+    store(out, value.reshape(()).expand(shape.tolist()))
+
+
+@aclop("ZerosLike")
+def zeros_like(x: Tensor, out: Tensor) -> None:
+    out.zero_()
+
+
+@aclop("OnesLike")
+def ones_like(x: Tensor, out: Tensor) -> None:
+    out.fill_(1)
+
+
+@aclop("Range")
+def arange(start: Tensor, end: Tensor, step: Tensor, out: Tensor) -> None:
+    # The length is torch_npu's: it was worked out before the bounds were rounded to their dtype.
+    store(out, start.item() + step.item() * torch.arange(out.numel(), dtype=_widest(out)))
+
+
+def _widest(like: Tensor) -> torch.dtype:
+    return torch.float64 if like.is_floating_point() else torch.int64
+
+
+@aclop("MaskedFill")
+def masked_fill(x: Tensor, mask: Tensor, value: Tensor, out: Tensor) -> None:
+    store(out, torch.where(mask, value, x))
+
+
+@aclop("MaskedSelect")
+def masked_select(x: Tensor, mask: Tensor, out: Tensor) -> None:
+    store_resized(out, x.masked_select(mask))
+
+
+@aclop("BroadcastTo")
+def broadcast_to(x: Tensor, shape: Tensor, out: Tensor) -> None:
+    store(out, x.expand(shape.tolist()))
+
+
+@aclop("Transpose")
+def transpose(x: Tensor, order: Tensor, out: Tensor) -> None:
+    store(out, x.permute(order.tolist()))
+
+
+@aclop("Slice")
+def slice_box(x: Tensor, starts: Tensor, sizes: Tensor, out: Tensor) -> None:
+    for dim, (start, size) in enumerate(zip(starts.tolist(), sizes.tolist(), strict=True)):
+        x = x.narrow(dim, start, x.size(dim) - start if size == -1 else size)
+    store(out, x)
+
+
+@aclop("StridedSlice")
+def strided_slice(
+    x: Tensor, starts: Tensor, ends: Tensor, steps: Tensor, out: Tensor, **masks: int
+) -> None:
+    if any(masks.values()):
+        raise NotImplementedError("the host runtime does not implement this operator's masks")
+    store(out, x[tuple(map(slice, starts.tolist(), ends.tolist(), steps.tolist()))])
+
+
+@aclop("AsStrided")
+def as_strided(x: Tensor, shape: Tensor, strides: Tensor, offset: Tensor, out: Tensor) -> None:
+    store(out, x.as_strided(shape.tolist(), strides.tolist(), int(offset)))
+
+
+@aclop("ViewCopy")
+def view_copy(
+    target: Tensor,
+    target_shape: Tensor,
+    target_strides: Tensor,
+    target_offset: Tensor,
+    source: Tensor,
+    source_shape: Tensor,
+    source_strides: Tensor,
+    source_offset: Tensor,
+    out: Tensor,
+) -> None:
+    view = target.as_strided(target_shape.tolist(), target_strides.tolist(), int(target_offset))
+    view.copy_(
+        source.as_strided(source_shape.tolist(), source_strides.tolist(), int(source_offset))
+    )
+
+
+@aclop("ConcatD")
+def concatenate(*tensors: Tensor, N: int, concat_dim: int) -> None:
+    store(tensors[N], torch.cat(tensors[:N], concat_dim))
+
+
+@aclop("Pack")
+def stack(*tensors: Tensor, N: int, axis: int) -> None:
+    store(tensors[N], torch.stack(tensors[:N], axis))
