@@ -33,7 +33,7 @@ CORE = "host/lib/libascend_host.so"
 # torch_npu opens these by name. Each is empty, and depends on the core.
 ALIASES = (
     *("ascendcl", "acl_op_compiler", "acl_tdt_channel", "ge_runner", "graph", "hccl"),
-    *("nnopbase", "opapi"),
+    *("mspti", "nnopbase", "opapi"),
 )
 
 
@@ -58,7 +58,7 @@ TARGETS = (
     Target("host/lib/libacl_dvpp_op.so", ("host/dvpp", "jpeg"), libraries=("-ljpeg",)),
     Target("_ops/libascend_jpeg.so", ("jpeg",), needs_core=False, libraries=("-ljpeg",)),
     Target("host/lib/libaclnn_ops_infer.so", ("host/missing",)),
-    Target(f"host/_bridge{PYTHON_SUFFIX}", ("host/bridge",)),
+    Target(f"host/_bridge{PYTHON_SUFFIX}", ("host/bridge",), libraries=("-ldl",)),
     Target(f"_launch/_launcher{PYTHON_SUFFIX}", ("launcher",), needs_core=False),
     Target("_launch/liballocator_keys.so", ("allocator_keys",), False, libraries=("-ldl",)),
     Target(f"_vision/_buffer{PYTHON_SUFFIX}", ("buffer",), needs_core=False),
@@ -69,6 +69,7 @@ TARGETS = (
         # A fused multiply-add would round the filter's weights otherwise than Pillow does.
         flags=("-fvisibility=hidden", "-ffp-contract=off"),
     ),
+    Target("_launch/libfallback_watch.so", ("fallback_watch",), False, libraries=("-ldl",)),
 )
 
 
