@@ -178,6 +178,10 @@ def _watch_first_use(torch_npu: Any) -> None:
 
 
 def _register_operators() -> None:
+    if chosen_runtime() == "host":
+        from torch_ascend_ops.host import _refusals
+
+        _refusals.install()
     # On a card, nothing changes until the user asks for it.
     if chosen_runtime() == "host" or read_settings().overrides or "torch_ascend_ops" in sys.modules:
         from torch_ascend_ops import _startup
