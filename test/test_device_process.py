@@ -38,7 +38,7 @@ def test_task_queue_runs_python_kernels(mode, soc):
     result = run_python(
         """
         import faulthandler, torch
-        faulthandler.dump_traceback_later(200, exit=True)
+        faulthandler.dump_traceback_later(100, exit=True)
         x = torch.arange(6.0).view(2, 3).npu()
         for mode in (torch.npu.get_task_queue_enable(), 1, 2):
             torch.npu.set_task_queue_enable(mode)
@@ -67,6 +67,7 @@ def test_one_notice_and_a_fork_after_use():
         import os, sys, torch
         torch.npu.is_available(), torch.npu.device_count(), torch.manual_seed(0)
         print("unused", file=sys.stderr, flush=True)
+        torch.rand(3, device="npu")
         x = torch.ones(1 << 20).npu()
         assert (x + x).to("npu:1").sum().item() == 1 << 21
         print("used", file=sys.stderr, flush=True)

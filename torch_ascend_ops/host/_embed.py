@@ -66,8 +66,8 @@ def _let_the_queue_run_python() -> None:
     """Make torch_npu release the GIL while it waits for its queue, where Python kernels run.
 
     It does so once it has tried any aclop operator, since CANN compiles those in Python. The
-    attempt is what counts. It fails without the bridge, so it is kept off the queue, which a failure
-    would stop. The queue may be off now, but `torch.npu.set_task_queue_enable` can turn it on.
+    attempt is what counts. It fails, so it is kept off the queue, which a failure would stop.
+    The queue may be off now, but `torch.npu.set_task_queue_enable` can turn it on.
     """
-    with torch_npu.npu.stream(torch_npu.npu.SyncLaunchStream()), contextlib.suppress(RuntimeError):
-        torch.ops.npu.npu_broadcast(torch.empty(1, device="npu"), [2])
+    with torch_npu.npu.stream(torch_npu.npu.SyncLaunchStream()):
+        _bridge.attempt_aclop()

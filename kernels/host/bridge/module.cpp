@@ -5,6 +5,7 @@
 #include "common/parallel.h"
 #include "host/aclnn/embedder.h"
 #include "host/aclnn/executor.h"
+#include "host/bridge/aclop_attempt.h"
 #include "host/bridge/interrupts.h"
 #include "host/bridge/signature.h"
 #include "host/bridge/to_python.h"
@@ -130,6 +131,7 @@ PYBIND11_MODULE(_bridge, module) {
   module.def("set_observer", [](py::object observer) { installed->set_observer(observer); });
   module.def("forget_checks", [] { installed->checked.clear(); });
   module.def("live_executors", &host::live_executors);
+  module.def("attempt_aclop", &attempt_aclop, py::call_guard<py::gil_scoped_release>());
   module.def("take_totals", &take_totals);
 }
 
