@@ -152,3 +152,49 @@ def test_the_fast_path_of_multihead_attention():
 
     with torch.no_grad():
         assert_like_cpu(SelfAttention(8, 2, batch_first=True).eval(), x)
+
+
+def infer(operator, *inputs, reference, layout="BNSD", **options):
+    arrange = FROM_BNSD[layout]
+    scale = {"scale" if "fused" in operator else "scale_value": SCALE}
+    options |= {"num_heads": 4, "num_key_value_heads": 2, "input_layout": layout, **scale}
+    result = getattr(torch_npu, operator)(*(arrange(x).half().npu() for x in inputs), **options)
+    ours = result[0] if isinstance(result, tuple) else result
+    torch.testing.assert_close(ours.float().cpu(), arrange(reference), rtol=0, atol=4e-3)
+    return result
+
+
+@torch.no_grad()
+@pytest.mark.parametrize("layout", ["BNSD", "BSND", "BSH"])
+@pytest.mark.parametrize("name", ["npu_prompt_flash_attention", "npu_fused_infer_attention_score"])
+def test_inference_over_a_prompt(name, layout):
+    inputs, hidden = qkv(7, 7, key_heads=2), torch.rand(2, 1, 7, 7) > 0.7
+    attend = partial(sdpa, *inputs, scale=SCALE, enable_gqa=True)
+    check = partial(infer, name, *inputs, layout=layout)
+    check(reference=attend(is_causal=True), atten_mask=compressed_mask(), sparse_mode=3)
+    check(reference=attend(attn_mask=~hidden), atten_mask=hidden.npu(), sparse_mode=1)
+
+
+# How much of each sequence's cache is in use.
+FILLED = torch.arange(7) < torch.tensor([3, 6]).view(2, 1, 1, 1)
+
+
+@torch.no_grad()
+def test_incre_flash_attention():
+    inputs = qkv(1, 7, key_heads=2)
+    expected = sdpa(*inputs, FILLED, scale=SCALE, enable_gqa=True)
+    check = partial(infer, "npu_incre_flash_attention", *inputs, reference=expected)
+    check(actual_seq_lengths=[3, 6])
+    check(atten_mask=~FILLED.view(2, 7).npu())
+    with pytest.raises(RuntimeError, match="takes no pse_shift"):
+        check(pse_shift=torch.ones(2, 4, 1, 7).half().npu())
+
+
+@torch.no_grad()
+def test_inference_over_a_cache_that_is_partly_filled():
+    q, k, v = qkv(1, 7, key_heads=2)
+    expected = sdpa(q, k, v, FILLED, scale=SCALE, enable_gqa=True)
+    options = {"actual_seq_lengths_kv": [3, 6], "softmax_lse_flag": True}
+    _, lse = infer("npu_fused_infer_attention_score", q, k, v, reference=expected, **options)
+    scores = (q @ k.repeat_interleave(2, 1).mT * SCALE).masked_fill(~FILLED, -torch.inf)
+    torch.testing.assert_close(lse.cpu(), scores.logsumexp(-1, keepdim=True), rtol=0, atol=4e-3)

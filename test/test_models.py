@@ -175,10 +175,15 @@ def test_training_under_autocast_with_dropout(dtype):
 
 def test_on_ascend_950():
     """There torch_npu picks other kernels, and has no aclop operators."""
-    files = ["test_models.py", "test_layers.py", "test_attention.py", "test_npu_operators.py"]
-    chosen = "not (950 or 910b or box_scores or 16_bits or transposes or eager or autocast)"
+    topics = ["models", "layers", "attention", "recurrent", "npu_operators"]
+    below_950 = (
+        "910b or box_scores or prompt_flash or incre_flash or (test_cell and LSTM)"
+        " or (packed_lstm and (layers or bidirectional))"
+    )
+    repeats = "950 or 16_bits or transposes or eager or autocast"
     support.run(
-        [sys.executable, "-m", "pytest", "-q", "-k", chosen, *files],
+        [sys.executable, "-m", "pytest", "-q", "-k", f"not ({below_950} or {repeats})"]
+        + [f"test_{topic}.py" for topic in topics],
         cwd=support.ROOT / "test",
         TORCH_ASCEND_OPS_SOC="Ascend950PR",
     )
