@@ -1,0 +1,79 @@
+"""Whole models against CPU torch: a ResNet-18 training step, and generation with distilgpt2."""
+
+from __future__ import annotations
+
+import multiprocessing
+import re
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import torch
+import torchvision
+
+from ._harness import Row, Work, race
+
+_NEW_TOKENS = 32
+
+
+def _training_step(device: str) -> Work:
+    torch.manual_seed(0)
+    model = torchvision.models.resnet18().to(device)
+    optimiser = torch.optim.SGD(model.parameters(), 0.01, momentum=0.9)
+    images, labels = torch.randn(16, 3, 224, 224).to(device), torch.randint(1000, (16,)).to(device)
+
+    def step() -> float:
+        optimiser.zero_grad()
+        loss = torch.nn.functional.cross_entropy(model(images), labels)
+        loss.backward()
+        optimiser.step()
+        # This waits for the device.
+        return loss.item()
+
+    return step
+
+
+def _status_bytes(field: str) -> int:
+    (kibibytes,) = re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())
+    return 1024 * int(kibibytes)
+
+
+def _resident_growth(device: str) -> int:
+    """It counts the model, the allocator's cache, kernels' temporaries and the device's start-up."""
+    before = _status_bytes("VmRSS")
+    step = _training_step(device)
+    for _ in range(3):
+        step()
+    return _status_bytes("VmHWM") - before
+
+
+def _peak_memory(device: str) -> int:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(_resident_growth, device).result()
+
+
+def _generation(device: str) -> Work:
+    # Not at the top: the processes that measure memory have no use for it.
+    from transformers import GPT2Config, GPT2LMHeadModel
+
+    torch.manual_seed(0)
+    # The shape of distilgpt2. Its speed does not depend on its weights.
+    model: Any = GPT2LMHeadModel(GPT2Config(n_layer=6)).eval()
+    model.to(device)
+    lengths = {"min_new_tokens": _NEW_TOKENS, "max_new_tokens": _NEW_TOKENS}
+    prompt = torch.randint(1000, (1, 16)).to(device)
+    mask = torch.ones_like(prompt)
+    return lambda: model.generate(prompt, attention_mask=mask, pad_token_id=0, **lengths).cpu()
+
+
+def rows() -> Iterator[Row]:
+    work = "ResNet-18 training step, `[16, 3, 224, 224]`"
+    times = race(_training_step("npu"), _training_step("cpu"), samples=7)
+    yield Row(work, "CPU torch", *times, target=1 / 1.3)
+
+    peaks = _peak_memory("npu"), _peak_memory("cpu")
+    yield Row(f"{work}, growth of peak RSS", "CPU torch", *peaks, target=1 / 1.5, unit="B")
+
+    ours, theirs = race(_generation("npu"), _generation("cpu"), samples=5)
+    yield Row("distilgpt2, one greedy token", "CPU torch", ours / _NEW_TOKENS, theirs / _NEW_TOKENS)
