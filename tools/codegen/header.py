@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import keyword
 import re
+import string
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -28,6 +29,8 @@ _SCHEMA_TYPES = {
     "float": "float",
     "double": "float",
 }
+_ALIASES = string.ascii_lowercase * 3
+_EXPORT_MACRO = re.compile(rb"\b[A-Z_]+_API\b")
 _TENSORS = ("Tensor", "TensorList")
 _NAMED_AS_OUTPUT = re.compile(r"(out|output|\w+Out)(Optional)?")
 
@@ -42,9 +45,9 @@ def _text(node: tree_sitter.Node | None) -> str:
 
 
 def _declarations(source: bytes) -> Iterator[tuple[int, str]]:
-    """The line and the text of each phase 1. The parser steps over macros that it does not know."""
+    """The line and the text of each phase 1. The parser steps over the preprocessor's lines."""
     parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_c.language()))
-    pending = [parser.parse(source).root_node]
+    pending = [parser.parse(_EXPORT_MACRO.sub(b"", source)).root_node]
     while pending:
         node = pending.pop()
         name = (
@@ -90,19 +93,23 @@ def _entry(prototype: Prototype) -> list[str]:
     names = _schema_names(prototype.parameters)
     tensors = [p for p in prototype.parameters if p.c_type in _TENSORS]
     mutated = [p for p in tensors if p.name.removesuffix("Optional").endswith("Ref")]
-    mutated = mutated or tensors[: prototype.name.startswith("aclnnInplace")]
+    only_first_is_written = [p for p in tensors if p.is_output] == tensors[:1] != tensors
+    is_inplace = prototype.name.startswith("aclnnInplace") or only_first_is_written
+    mutated = mutated or tensors[:is_inplace]
     outputs = _outputs(prototype, mutated)
     inputs = [parameter for parameter in prototype.parameters if parameter not in outputs]
 
     def declared(parameter: CParameter) -> str:
         kind = _SCHEMA_TYPES.get(parameter.c_type, "int")
         if parameter in mutated:
-            kind = kind.replace("Tensor", f"Tensor(a{mutated.index(parameter) or ''}!)")
+            kind = kind.replace("Tensor", f"Tensor({_ALIASES[mutated.index(parameter)]}!)")
         is_optional = parameter.name.endswith("Optional") and parameter in inputs
         is_nullable = kind not in ("int", "float", "bool") and parameter not in mutated
         return f"{kind}{'?' * (is_optional and is_nullable)} {names[parameter]}"
 
     name = _snake_case(prototype.name.removeprefix(prototype.interface))
+    # torch reserves this ending.
+    name = re.sub(r"_out$", "out", name)
     returns = f"({', '.join(map(declared, outputs))})"
     if mutated == inputs[:1] and not outputs and [names[p] for p in mutated] == ["self"]:
         name = f"{name.removeprefix('inplace_')}_"

@@ -108,6 +108,7 @@ def _tidied(text: str) -> tuple[str, list[str]]:
     parts = _STRING.split(text)
     strings, parts[1::2] = parts[1::2], (f'"{index}"' for index in range(len(parts) // 2))
     text = re.sub(r" ?([,(\[=]) ?| ([)\]])|( ?-> ?)", _spaced, " ".join("".join(parts).split()))
+    text = re.sub(r" -> \(([^,]+)\)$", r" -> \1", text)
     return re.sub(r"\[[^\[\]]*\]", lambda listed: listed[0].replace(" ", ""), text), strings
 
 

@@ -206,8 +206,11 @@ def read_yaml(path: Path) -> Value:
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         cause = ", ".join(part for part in (error.context, error.problem) if part)
-        if "\t" in "".join(text.splitlines()[line - 1 : line]):
-            cause += " (the line has a tab, and YAML indents with spaces)"
+        # These look like spaces, and the parser may stumble only on the line after.
+        nearby = "".join(text.split("\n")[max(line - 2, 0) : line])
+        for character, name in (("\t", "tab"), ("\xa0", "no-break space")):
+            if character in nearby:
+                cause += f" (there is a {name} here, where YAML needs plain spaces)"
         Place(file, line).fail(f"this is not valid YAML: {cause}")
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, max(text.find(chr(error.character)), 0)) + 1

@@ -156,7 +156,7 @@ class _Drawing:
         return {
             "float": st.floats(0.25, 2, width=16),
             "ScalarType": st.sampled_from((dtype, torch.float32)),
-            "Device": st.just(torch.device("cpu")),
+            "Device": st.just(torch.device("npu")),
         }[argument.base]
 
     def _strategy(self, argument: Variable) -> Strategy:

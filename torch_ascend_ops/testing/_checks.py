@@ -54,15 +54,12 @@ class _Checker:
 
     def values(self, case: Case) -> None:
         expected, given = self._expected(case), self._on_device(case)
-        actual = self.subject.runner(self.subject.overload)(given)
+        run = self.subject.runner(self.subject.overload)
+        actual = run(given)
         _compare.require_untouched(self.subject, case, given)
         self._require_close(actual, expected, "the reference", case)
-        with FakeTensorMode(
-            shape_env=ShapeEnv(), static_shapes=True, allow_non_fake_inputs=True
-        ) as mode:
-            fake = self.subject.runner(self.subject.operator.fake)(
-                map_tensors(mode.from_tensor, given)
-            )
+        with FakeTensorMode(shape_env=ShapeEnv(), static_shapes=True) as mode:
+            fake = run(map_tensors(mode.from_tensor, given))
         for name, ours, faked in _compare.pairs_of(actual, fake, "the fake kernel"):
             # Sizes that depend on the data cannot be compared.
             if not free_unbacked_symbols(faked):
@@ -111,7 +108,9 @@ class _Checker:
 
 def _dense(case: Case) -> Case:
     """So that a reference that ignores strides, or writes its inputs, is still right."""
-    return map_tensors(lambda t: t.clone(memory_format=torch.contiguous_format), case)
+    return map_tensors(
+        lambda t: t.clone(memory_format=torch.contiguous_format), to_device(case, "cpu")
+    )
 
 
 def _search(checker: _Checker, check: str, strategy: st.SearchStrategy[Case], count: int) -> None:
