@@ -1,0 +1,75 @@
+# Generated from "native_functions.yaml" by torch_ascend_ops. Do not edit.
+# fmt: off
+from support.references import check_entry
+
+
+def test_aten_masked_fill__Scalar():
+    check_entry("aten::masked_fill_.Scalar")
+
+
+def test_aten_masked_fill__Tensor():
+    check_entry("aten::masked_fill_.Tensor")
+
+
+def test_aten_masked_fill_Scalar():
+    check_entry("aten::masked_fill.Scalar")
+
+
+def test_aten_masked_fill_Tensor():
+    check_entry("aten::masked_fill.Tensor")
+
+
+def test__ciou_forward():
+    check_entry("torch_ascend_ops::_ciou_forward")
+
+
+def test__ciou_backward():
+    check_entry("torch_ascend_ops::_ciou_backward")
+
+
+def test__ciou():
+    check_entry("torch_ascend_ops::_ciou")
+
+
+def test__ciou_loss():
+    check_entry("torch_ascend_ops::_ciou_loss")
+
+
+def test__ciou_loss_backward():
+    check_entry("torch_ascend_ops::_ciou_loss_backward")
+
+
+def test_npu__npu_ciou():
+    check_entry("npu::_npu_ciou")
+
+
+def test_npu_npu_ciou_backward():
+    check_entry("npu::npu_ciou_backward")
+
+
+def test__dvpp_decode_jpeg():
+    check_entry("torch_ascend_ops::_dvpp_decode_jpeg")
+
+
+def test__decode_jpegs():
+    check_entry("torch_ascend_ops::_decode_jpegs")
+
+
+def test_qwen2vl_preprocess():
+    check_entry("torch_ascend_ops::qwen2vl_preprocess")
+
+
+def test__reduce_sum():
+    check_entry("torch_ascend_ops::_reduce_sum")
+
+
+def test__reduce_mean():
+    check_entry("torch_ascend_ops::_reduce_mean")
+
+
+def test__reduce_max():
+    check_entry("torch_ascend_ops::_reduce_max")
+
+
+def test__reduce_min():
+    check_entry("torch_ascend_ops::_reduce_min")
