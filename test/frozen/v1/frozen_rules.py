@@ -1,0 +1,2 @@
+def scale_gradients(grad, by):
+    return grad * by, grad
