@@ -67,12 +67,13 @@ def ciou_loss_backward(grad, boxes, gtboxes, atan_sub, ordinary, eps):
 
 
 def as_boxes(case):
-    """Real boxes whose edges never tie, since gradients differ there by convention."""
+    """Real boxes. Tied edges' gradients are a convention, and equal aspects can give CANN 0 / 0."""
     first = next(name for name in ("boxes", "bboxes", "input") if name in case)
     trans = case.get("trans", False)
     for name, shift in ((first, 0), ("gtboxes", 0.125)):
         drawn = (case[name].abs() * 2).round()
         corner, size = drawn[:2] + shift, drawn[2:] + 1
+        size[0] += shift
         case[name] = torch.cat((corner, size if trans else corner + size))
     if case.get("atan_sub") is not None:
         angle = ciou_and_angle(case[first], case["gtboxes"], trans)[1]
