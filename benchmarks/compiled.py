@@ -76,15 +76,15 @@ def _peak_bytes(function: Callable[..., Any], *arguments: Tensor) -> int:
 
 
 def _attention_scores() -> Row:
-    query, key = (torch.rand(8, 12, 512, 64).to("npu") for _ in range(2))
+    scores = torch.rand(8, 12, 512, 512).to("npu")
     mask = torch.ones(512, 512, dtype=torch.bool).triu(1).to("npu")
 
-    def scores(query: Tensor, key: Tensor, mask: Tensor) -> Tensor:
-        return ((query / 8) @ key.mT).masked_fill(mask, -torch.inf)
+    def masked(scores: Tensor, mask: Tensor) -> Tensor:
+        return (scores / 8).masked_fill(mask, -torch.inf)
 
-    ours, theirs = (_peak_bytes(compiled, query, key, mask) for compiled in _both(scores))
-    buffer = 8 * 12 * 512 * 512 * 4
-    work = "masked attention scores `[8, 12, 512, 512]` (96 MiB), peak memory"
+    ours, theirs = (_peak_bytes(compiled, scores, mask) for compiled in _both(masked))
+    buffer = scores.nbytes
+    work = "scaled and masked attention scores `[8, 12, 512, 512]` (96 MiB), peak memory"
     return Row(work, _PEER, ours, theirs, target=theirs / (theirs - buffer), unit="B")
 
 
@@ -107,6 +107,7 @@ def _models() -> Iterator[Row]:
         vocab_size=1000, n_embd=128, n_layer=2, n_head=4, bos_token_id=0, eos_token_id=0
     )
     gpt2 = transformers.GPT2LMHeadModel(config)
+    gpt2.loss_type = "ForCausalLM"
     yield _training("GPT-2, 2 layers of 128", gpt2, lambda m: m(tokens, labels=tokens).loss)
 
 

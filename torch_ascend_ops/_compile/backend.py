@@ -10,12 +10,13 @@ import torch._inductor.config
 from torch._dynamo.backends.common import aot_autograd
 from torch._functorch.partitioners import default_partition
 from torch.fx import Graph, GraphModule
+from torch.fx._lazy_graph_module import _LazyGraphModule
 from torch.fx.graph import _BoxedCodeGen
 
 from .. import _startup
 from .lowering import lower
 from .report import Listing, logger
-from .rewrites import buffers, fills, mutations, npu_ciou, views
+from .rewrites import buffers, fills, mutations, views
 
 
 def _transform(graph: Graph) -> None:
@@ -24,20 +25,17 @@ def _transform(graph: Graph) -> None:
     lower(graph)
 
 
-def _apply(step: Callable[[Graph], None], module: GraphModule) -> None:
+def _compile(kind: str, module: GraphModule, _example_inputs: Sequence[Any]) -> Callable[..., Any]:
     # The branches of torch.cond and the like are modules of their own.
     for part in module.modules():
         if isinstance(part, GraphModule):
-            step(part.graph)
+            _transform(part.graph)
             part.recompile()
-
-
-def _compile(kind: str, module: GraphModule, _example_inputs: Sequence[Any]) -> Callable[..., Any]:
-    _apply(_transform, module)
     logger.info("%s graph:\n%s", kind, Listing(module.graph))
     # Given one list, which it empties, the graph frees each saved tensor after its last use.
     module.graph.set_codegen(_BoxedCodeGen())
     module.recompile()
+    _LazyGraphModule.force_recompile(module)
     run = functools.partial(module.forward)
     run._boxed_call = True  # type: ignore[attr-defined]
     return run
@@ -46,7 +44,6 @@ def _compile(kind: str, module: GraphModule, _example_inputs: Sequence[Any]) -> 
 def backend(module: GraphModule, example_inputs: Sequence[Any], **settings: Any) -> Any:
     if settings:
         raise ValueError(f'The "ascend" backend takes no mode and no options, but got {settings}')
-    _apply(npu_ciou.expose_gradient, module)
     compiler = aot_autograd(
         fw_compiler=functools.partial(_compile, "forward"),
         bw_compiler=functools.partial(_compile, "backward"),

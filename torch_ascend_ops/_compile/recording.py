@@ -115,10 +115,12 @@ class _Recorder(TorchDispatchMode):
             self.give_up(f"{func} depends on the data")
         elif any(tensor.device.type != "npu" for tensor in tensors):
             self.give_up("it works on the CPU")
+        # For the two commonest calls, torch's own bindings are quicker than torch.ops.
         elif func.overloadpacket in _ALLOCATIONS and result.is_contiguous():
-            # torch's own binding parses these far more quickly than torch.ops does.
             where = {"dtype": result.dtype, "device": result.device}
             self._bind(result, self.graph.call_function(torch.empty, (list(result.shape),), where))
+        elif func is aten.copy_.default:
+            self._bind(result, self.graph.call_method("copy_", *self.as_nodes((args, kwargs))))
         else:
             self._bind(result, self.graph.call_function(func, *self.as_nodes((args, kwargs))))
 

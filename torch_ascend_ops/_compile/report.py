@@ -39,7 +39,8 @@ def _line(node: Node) -> str:
     if node.op == "get_attr":
         return f"{node} = constant"
     target = node.target
-    name = target if isinstance(target, OpOverload) else getattr(target, "label", target.__name__)  # type: ignore[union-attr]
+    is_named = isinstance(target, OpOverload | str)
+    name = target if is_named else getattr(target, "label", target.__name__)  # type: ignore[union-attr]
     arguments = [*map(describe, node.args), *(f"{k}={describe(v)}" for k, v in node.kwargs.items())]
     call = f"{name}({', '.join(arguments)})"
     return f"{node} = {call}" if node.users else call

@@ -6,6 +6,8 @@ boxes without area, so pairs where that could show are handed to torchvision its
 
 from __future__ import annotations
 
+import math
+
 import torch
 from torch import Tensor
 from torch._C import DispatchKey
@@ -24,9 +26,16 @@ _MIN_LOSS, _MAX_LOSS = 1e-3, 3.0
 _FEW = 4096
 
 
-def _are_ordinary(boxes: Tensor, gtboxes: Tensor, loss: Tensor) -> Tensor:
+def _all_ordinary(sides: Tensor, gt_sides: Tensor, loss: Tensor) -> bool:
+    """A quick test of the extremes, which boxes in pixels nearly always pass."""
+    extremes = torch.stack([end for values in (sides, gt_sides, loss) for end in values.aminmax()])
+    shortest, longest, gt_shortest, gt_longest, least, most = extremes.tolist()
+    floor = max(math.sqrt(_MIN_AREA), longest / _MAX_ASPECT, gt_longest / _MAX_ASPECT)
+    return shortest > floor and gt_shortest > floor and least > _MIN_LOSS and most < _MAX_LOSS
+
+
+def _are_ordinary(sides: Tensor, gt_sides: Tensor, loss: Tensor) -> Tensor:
     """Every comparison is false for NaN."""
-    sides, gt_sides = boxes[2:] - boxes[:2], gtboxes[2:] - gtboxes[:2]
     area = torch.maximum(sides[0] * sides[1], gt_sides[0] * gt_sides[1])
     shortest = torch.minimum(*torch.minimum(sides, gt_sides))
     widest = torch.maximum(sides[0], gt_sides[0])
@@ -54,7 +63,10 @@ def _stock_loss(boxes: Tensor, gtboxes: Tensor, eps: float) -> Tensor:
 def forward(boxes: Tensor, gtboxes: Tensor, eps: float) -> tuple[Tensor, Tensor, Tensor]:
     score, atan_sub = kernel_scores(boxes, gtboxes, False)
     loss = 1 - score
-    ordinary = _are_ordinary(boxes, gtboxes, loss)
+    sides = boxes[2:] - boxes[:2], gtboxes[2:] - gtboxes[:2]
+    if not loss.numel() or _all_ordinary(*sides, loss):
+        return loss, atan_sub, torch.ones_like(loss, dtype=torch.bool)
+    ordinary = _are_ordinary(*sides, loss)
     others = (~ordinary).nonzero()[:, 0]
     if len(others):
         stock = _stock_loss(_gather(boxes, others), _gather(gtboxes, others), eps)

@@ -81,7 +81,7 @@ class Buffers:
     def _write_back(self, source: Node) -> Node | None:
         owner = self._group(source)[0]
         if owner.op != "placeholder":
-            return self._write_backs.get(owner)
+            return next(filter(None, map(self._write_backs.get, self._group(source))), None)
         copies = (user for user in owner.users if user.target is aten.copy_.default)
         return next((copy for copy in copies if copy.args[0] is owner), None)
 
@@ -94,7 +94,8 @@ class Buffers:
         is_replaced_input = write_back is not None and write_back > writer
         if sum(alias.op == "placeholder" for alias in group) > is_replaced_input:
             return f"{source} belongs to the caller"
-        if not _is_dense(source.meta["val"]) or (write_back and source is not owner):
+        is_whole = not write_back or source in self._write_backs or source.op == "placeholder"
+        if not (is_whole and _is_dense(source.meta["val"])):
             return f"{source} is only a view of its buffer"
 
         readers = self._readers(source)

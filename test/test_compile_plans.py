@@ -1,0 +1,139 @@
+"""Plans: order, threads, streams, devices and lifetime. Each test runs with the task queue too."""
+
+import os
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+import torch
+import torch_npu
+
+import torch_ascend_ops
+from support import ours, run
+from support.compiling import _frees_plans, compiled, forget_compilations  # noqa: F401
+from torch_ascend_ops import _registry
+from torch_ascend_ops._launch._launcher import AclnnKernel, Plan
+from torch_ascend_ops.host import _bridge
+
+# Only C++ kernels run here, since Python ones cannot run on the queue's thread.
+COPY = AclnnKernel("aclnnInplaceCopy", [("Tensor!", "selfRef"), ("Tensor", "src")])
+
+
+def step(x, mask, other):
+    return x.masked_fill(mask, 1).masked_fill(other, 2)
+
+
+def assert_steps_right(function, device="npu", seed=0, size=4096):
+    """Nothing is read until every replay has been queued, each with its own addresses."""
+    random = torch.Generator().manual_seed(seed)
+    inputs = [
+        (
+            torch.rand(size, generator=random),
+            *(torch.rand(size, generator=random) > 0.7 for _ in "ab"),
+        )
+        for _ in range(30)
+    ]
+    moved = [[tensor.to(device) for tensor in tensors] for tensors in inputs]
+    results = [function(*tensors) for tensors in moved]
+    for result, tensors in zip(results, inputs, strict=True):
+        assert torch.equal(result.cpu(), step(*tensors))
+
+
+@pytest.fixture
+def executors():
+    """Counts those made since the test began."""
+
+    def count():
+        torch.npu.synchronize()
+        return _bridge.live_executors()
+
+    forget_compilations()
+    before = count()
+    return lambda: count() - before
+
+
+def test_plans_are_made_once_traced_and_freed(executors):
+    function = compiled(step)
+    for _ in range(2):
+        with torch_ascend_ops.trace() as calls:
+            assert_steps_right(function)
+        assert ours(calls) == ["aclnnInplaceMaskedFillScalar"] * 60
+        assert executors() == 2
+    del function
+    forget_compilations()
+    assert executors() == 0
+
+
+def test_a_site_keeps_few_plans(executors):
+    function = compiled(step, dynamic=True)
+    for size in range(10, 30):
+        assert_steps_right(function, size=size)
+    assert executors() == 2 * 8
+
+
+def test_the_process_keeps_a_bounded_number(executors):
+    x, y = torch.zeros(4).npu(), torch.ones(4).npu()
+    plans = [Plan(COPY) for _ in range(4200)]
+    for plan in plans:
+        plan(x, y)
+    assert 4000 < executors() <= 4096
+    plans[-1](x, torch.full([4], 5.0).npu())
+    assert x.cpu().tolist() == [5] * 4
+
+
+def test_threads_streams_and_devices():
+    function = compiled(step)
+    devices = ["npu:0", "npu:1"]
+    for device in devices:
+        assert_steps_right(function, device)
+
+    def work(seed):
+        device = devices[seed % 2]
+        with torch.npu.device(device), torch.npu.stream(torch.npu.Stream()):
+            assert_steps_right(function, device, seed)
+
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(work, range(6)))
+    assert torch.npu.current_device() == 0
+
+
+def test_a_plan_that_is_refused_still_launches(executors):
+    plan = Plan(COPY)
+    for _ in range(3):
+        x = torch.arange(5.0).npu()
+        plan(x[1:], x[:-1])
+        assert x.cpu().tolist() == [0, 0, 1, 2, 3]
+    assert executors() == 0
+
+
+def test_a_plan_is_not_replayed_on_another_layout(executors):
+    plan, source = Plan(COPY), torch.arange(8.0)
+    for part in (slice(0, 4), slice(4, 8), slice(0, 8, 2), slice(0, 4)):
+        x = torch.zeros(4).npu()
+        plan(x, source.npu()[part])
+        assert torch.equal(x.cpu(), source[part])
+    assert executors() == 1
+
+
+def test_a_private_format_goes_to_torch_npu(monkeypatch):
+    function = compiled(lambda x, mask: x.masked_fill_(mask, 1))
+    plain, mask = torch.zeros(16, 16).npu(), torch.ones(16, 16).bool().npu()
+    for _ in range(3):
+        function(plain, mask)
+    torch.npu.config.allow_internal_format = True
+    try:
+        private = torch_npu.empty_with_format((16, 16), device="npu", acl_format=29)
+    finally:
+        torch.npu.config.allow_internal_format = False
+    # The host runtime cannot compute on it, so torch_npu's kernel is stood in for.
+    calls, original = [], _registry.find("aten::masked_fill_.Scalar").original
+    monkeypatch.setattr(original, "call", lambda *args: calls.append(args))
+    function(private, mask)
+    assert [call[0].data_ptr() for call in calls] == [private.data_ptr()]
+
+
+@pytest.mark.skipif(os.environ["TASK_QUEUE_ENABLE"] != "0", reason="this is that run")
+@pytest.mark.parametrize("mode", ["1", "2"])
+def test_all_of_this_with_the_task_queue_on(mode):
+    result = run([sys.executable, "-m", "pytest", "-q", __file__], TASK_QUEUE_ENABLE=mode)
+    assert "7 passed" in result.stdout
