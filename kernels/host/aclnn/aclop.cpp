@@ -3,6 +3,7 @@
 #include <list>
 
 #include "host/aclnn/executor.h"
+#include "host/runtime/checking.h"
 #include "host/runtime/counters.h"
 #include "host/runtime/devices.h"
 
@@ -96,6 +97,7 @@ aclError compile_and_execute(const char* name, int input_count,
     const AclopCall call{to_tensors(input_count, input_descs, inputs, device),
                          to_tensors(output_count, output_descs, outputs, device),
                          attributes ? attributes->values : kNone};
+    const DeviceAccess access;
     run_counted(name, [&] { run(name, call); });
     finish(call.outputs);
   });

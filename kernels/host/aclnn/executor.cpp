@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "host/aclnn/embedder.h"
+#include "host/runtime/checking.h"
 #include "host/runtime/counters.h"
 #include "host/runtime/devices.h"
 #include "host/runtime/memory.h"
@@ -131,6 +132,7 @@ aclnnStatus execute(std::string_view name, void* workspace, uint64_t workspace_s
     for_each_tensor(executor->arguments, [&](const aclTensor& tensor) {
       check_on_device("a tensor", tensor.data(), tensor.span(), device);
     });
+    const DeviceAccess access;
     run_counted(name, [&] { executor->work.run(workspace); });
   };
   return in_dialect(name, guarded(name, body, ACLNN_ERR_INNER));

@@ -83,4 +83,9 @@ bool overlaps_block(const void* pointer, size_t size) {
   return start + block.size > address;
 }
 
+void for_each_block(const std::function<void(void*, const Block&)>& visit) {
+  std::shared_lock lock(mutex);
+  for (const auto& [start, block] : blocks) visit(reinterpret_cast<void*>(start), block);
+}
+
 }  // namespace ascend::host

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 namespace ascend::host {
@@ -26,6 +27,8 @@ Block remove_block(void* start, Block::Kind kind);
 // The block in which the bytes start, if they all lie in one allocation.
 std::optional<Block> block_holding(const void* pointer, size_t size);
 bool overlaps_block(const void* pointer, size_t size);
+// No block is added or removed meanwhile.
+void for_each_block(const std::function<void(void* start, const Block&)>& visit);
 
 // True in the child of a process that forked after it had used device memory. As on a card, the
 // child inherits none, so that workers cost their parent no copy-on-write faults.

@@ -7,6 +7,7 @@
 #include "common/parallel.h"
 #include "host/runtime/blocks.h"
 #include "host/runtime/capacity.h"
+#include "host/runtime/checking.h"
 #include "host/runtime/counters.h"
 #include "host/runtime/devices.h"
 #include "host/runtime/error.h"
@@ -26,7 +27,7 @@ void* allocate(size_t size, Block::Kind kind) {
     munmap(pages, size);
     throw;
   }
-  add_block(pages, {size, kind, device});
+  add_fresh_block(pages, {size, kind, device});
   return pages;
 }
 
@@ -67,6 +68,7 @@ void copy(void* to, size_t capacity, const void* from, size_t size, aclrtMemcpyK
   auto* target = static_cast<char*>(to);
   const auto* source = static_cast<const char*>(from);
   const bool overlap = target < source + size && source < target + size;
+  const DeviceAccess access;
   parallel_for(size, overlap ? size : kCopyGrain, [=](int64_t begin, int64_t end) {
     std::memmove(target + begin, source + begin, end - begin);
   });
@@ -79,6 +81,7 @@ void set(void* to, size_t capacity, int32_t value, size_t size) {
   if (!block_holding(to, size)) {
     fail(ACL_ERROR_RT_PARAM_INVALID, size, " bytes at ", to, " are not inside a live allocation");
   }
+  const DeviceAccess access;
   std::memset(to, value, size);
 }
 

@@ -8,6 +8,7 @@
 
 #include "host/runtime/blocks.h"
 #include "host/runtime/capacity.h"
+#include "host/runtime/checking.h"
 #include "host/runtime/devices.h"
 #include "host/runtime/error.h"
 
@@ -113,7 +114,7 @@ aclError aclrtMapMem(void* pointer, size_t size, size_t offset, aclrtDrvMemHandl
     const char* reservation = reservation_holding(pointer, size);
     if (overlaps_block(pointer, size)) fail(ACL_ERROR_RT_PARAM_INVALID, pointer, " is in use");
     map_pages(size, Block::kMapped, /*accessible=*/true, pointer);
-    add_block(pointer, {size, Block::kMapped, physical.device, reservation});
+    add_fresh_block(pointer, {size, Block::kMapped, physical.device, reservation});
     physical.is_mapped = true;
     mappings[pointer] = handle;
   });
