@@ -21,6 +21,8 @@ COMPILE_FLAGS = (
     *("-std=c++17", "-O3", "-fPIC", "-Wall", "-Wextra", "-fno-semantic-interposition"),
     # Neither changes a result; both let loops with comparisons and square roots vectorise.
     *("-fno-math-errno", "-fno-trapping-math"),
+    # It warns of passing vectors between code for two instruction sets, which nothing here does.
+    "-Wno-psabi",
 )
 PYTHON_FLAGS = (
     *("-fvisibility=hidden", "-DNDEBUG", "-fno-plt"),

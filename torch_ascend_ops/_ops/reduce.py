@@ -62,6 +62,19 @@ def _mean(image: Tensor, axis: int, dtype: torch.dtype) -> Tensor:
     return mean.round_() if rounds else mean
 
 
+def _reduce(image: Tensor, axis: int, op: str, dtype: torch.dtype) -> Tensor:
+    if op == "sum":
+        result = _sum(image, axis, dtype)
+    elif op == "mean":
+        result = _mean(image, axis, dtype)
+    elif op == "max":
+        result = torch.ops.torch_ascend_ops._reduce_max.default(image, [axis])
+    else:
+        result = torch.ops.torch_ascend_ops._reduce_min.default(image, [axis])
+    # Not `to`, which on the NPU gives float32 for float64.
+    return result if result.dtype is dtype else torch.empty_like(result, dtype=dtype).copy_(result)
+
+
 def reduce(image: Tensor, dim: str, op: str, *, dtype: torch.dtype | None = None) -> Tensor:
     """The sum, mean, max or min over the "height" or "width" of an HW, HWC or NHWC image on the NPU.
 
@@ -75,13 +88,8 @@ def reduce(image: Tensor, dim: str, op: str, *, dtype: torch.dtype | None = None
         raise ValueError(f'op must be "sum", "mean", "max" or "min", not {op!r}')
     if op != "sum" and image.shape[axis] == 0:
         raise ValueError(f"an image of {dim} 0 has no {op}")
-    if op == "sum":
-        result = _sum(image, axis, dtype)
-    elif op == "mean":
-        result = _mean(image, axis, dtype)
-    elif op == "max":
-        result = torch.ops.torch_ascend_ops._reduce_max.default(image, [axis])
-    else:
-        result = torch.ops.torch_ascend_ops._reduce_min.default(image, [axis])
-    # Not `to`, which on the NPU gives float32 for float64.
-    return result if result.dtype is dtype else torch.empty_like(result, dtype=dtype).copy_(result)
+    if image.requires_grad or torch.compiler.is_compiling():
+        return _reduce(image, axis, op, dtype)
+    # Autograd has nothing to record, and its Python layer takes as long as the rest of a launch.
+    with torch._C._AutoDispatchBelowAutograd():
+        return _reduce(image, axis, op, dtype)

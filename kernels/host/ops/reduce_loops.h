@@ -76,6 +76,16 @@ class ReductionLoop {
   static constexpr int64_t kBlock = 16384 / sizeof(Partial);
   static constexpr int kTreeRows = 8;
 
+  // A tree reads adjoining rows out of order, which the CPU takes for no stream at all.
+  static void prefetch(const Input* start, int64_t count) {
+    constexpr uintptr_t kLookAhead = 2048;
+    if (count * sizeof(Input) > kLookAhead) return;
+    for (uintptr_t byte = 0; byte < count * sizeof(Input); byte += 64) {
+      __builtin_prefetch(
+          reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(start) + byte + kLookAhead));
+    }
+  }
+
   // totals[i] = the reduction over r < count of rows[r * stride + i].
   static void reduce_rows(const Input* rows, int64_t stride, int64_t count, int64_t width,
                           Partial* __restrict partials, Total* __restrict totals) {
@@ -84,6 +94,7 @@ class ReductionLoop {
       std::fill_n(partials, width, Reducer::kIdentity);
       const int64_t end = std::min(count, r + Reducer::kRun);
       for (; r + kTreeRows <= end; r += kTreeRows) {
+        if (stride == width) prefetch(rows + r * stride, kTreeRows * width);
         RowCombiner<Reducer, kTreeRows>::add(partials, rows + r * stride, stride, width);
       }
       for (; r < end; ++r) RowCombiner<Reducer, 1>::add(partials, rows + r * stride, stride, width);
@@ -111,25 +122,27 @@ class ReductionLoop {
     });
   }
 
-  template <int kFrom, int kTo>
-  static void fold(Total* totals) {
+  // Leaves the result for each of kTo lanes at the front.
+  template <int kFrom, int kTo, class Value>
+  static void fold(Value* values) {
     if constexpr (kFrom > kTo) {
+#pragma GCC unroll 1
       for (int i = 0; i < kFrom / 2; ++i) {
-        totals[i] = Reducer::combine(totals[i], totals[i + kFrom / 2]);
+        values[i] = Reducer::combine(values[i], values[i + kFrom / 2]);
       }
-      fold<kFrom / 2, kTo>(totals);
+      fold<kFrom / 2, kTo>(values);
     }
   }
 
   // A row is read as lines of whole pixels and whole vectors, whose result is then folded.
   template <int kChannels>
   void along_rows(int64_t begin, int64_t end) const {
-    constexpr int kLine = kChannels == 3 ? 96 : 32;
+    constexpr int kLine = (kChannels == 3 ? 96 : 32) / sizeof(Input);
     const int64_t length = layout_.reduced.size * kChannels, lines = length / kLine;
     vectorized([=] {
-      alignas(64) Partial partials[kLine];
-      alignas(64) Total totals[kLine];
       for (int64_t task = begin; task < end; ++task) {
+        alignas(64) Partial partials[kLine];
+        alignas(64) Total totals[kLine];
         const auto [in, out] = layout_.offsets(task);
         reduce_rows(input_ + in, kLine, lines, kLine, partials, totals);
         const Input* rest = input_ + in + lines * kLine;

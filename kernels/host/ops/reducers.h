@@ -16,6 +16,19 @@
 
 namespace ascend::host {
 
+#if defined(__x86_64__)
+constexpr int kVectorBytes = 32;
+#else
+constexpr int kVectorBytes = 16;
+#endif
+
+template <class T>
+struct VectorOf {
+  typedef T Type __attribute__((vector_size(kVectorBytes)));
+};
+template <class T>
+using Vector = typename VectorOf<T>::Type;
+
 template <class T>
 struct Sum {
   static constexpr bool kIsBytes = std::is_same_v<T, uint8_t>;
@@ -54,14 +67,13 @@ struct Extreme {
                                      : (kIsMax ? Limits::min() : Limits::max());
 
   static T load(T value) { return value; }
-  static T combine(T a, T b) {
-    const T chosen = (kIsMax ? a > b : a < b) ? a : b;
-    if constexpr (std::is_same_v<T, float>) {
-      // A NaN in b is chosen already. All bits set is a NaN too, and cheaper than a blend.
-      return bit_cast<float>(bit_cast<int32_t>(chosen) | -static_cast<int32_t>(a != a));
-    } else {
-      return chosen;
-    }
+  static Vector<T> load(Vector<T> values) { return values; }
+  template <class Value>
+  static Value combine(Value a, Value b) {
+    // A NaN in b is chosen here, and one in a below.
+    const Value chosen = (kIsMax ? a > b : a < b) ? a : b;
+    if constexpr (Limits::has_quiet_NaN) return a != a ? a : chosen;
+    return chosen;
   }
   static T result(T total) { return total; }
 };
@@ -73,15 +85,19 @@ struct Extreme<T, kIsMax, true> : Extreme<int16_t, true> {
   static constexpr int16_t kInfinity = std::is_same_v<T, Half> ? 0x7c00 : 0x7f80;
   static constexpr int16_t kReversal = kIsMax ? 0 : -1;
 
-  static int16_t load(T value) {
-    const int16_t bits = value.bits, magnitude = bits & 0x7fff;
-    const int16_t key = ordered(bits) ^ kReversal;
-    return magnitude > kInfinity ? int16_t{INT16_MAX} : key;
+  static int16_t load(T value) { return load<int16_t>(value.bits); }
+  template <class Bits>
+  static Bits load(Bits bits) {
+    const Bits key = ordered(bits) ^ kReversal, highest = Bits{} + INT16_MAX;
+    return (bits & 0x7fff) > kInfinity ? highest : key;
   }
-  static T result(int16_t key) { return bit_cast<T>(ordered(key ^ kReversal)); }
+  static T result(int16_t key) { return bit_cast<T>(ordered<int16_t>(key ^ kReversal)); }
 
   // Its own inverse.
-  static int16_t ordered(int16_t bits) { return bits ^ ((bits >> 15) & 0x7fff); }
+  template <class Bits>
+  static Bits ordered(Bits bits) {
+    return bits ^ ((bits >> 15) & 0x7fff);
+  }
 };
 
 // Combines kRows rows into `partials`, as a tree, which keeps sums accurate and the CPU busy.
@@ -90,14 +106,30 @@ struct RowCombiner {
   using Input = typename Reducer::Input;
   using Partial = typename Reducer::Partial;
 
-  static Partial tree(const Input* column, int64_t stride) {
+  // `Stored` is an Input, or a vector of as many bytes as several.
+  template <class Stored>
+  static auto tree(const Input* column, int64_t stride) {
     if constexpr (kRows == 1) {
-      return Reducer::load(*column);
+      Stored stored;
+      std::memcpy(static_cast<void*>(&stored), column, sizeof(stored));
+      return Reducer::load(stored);
     } else {
       using Halves = RowCombiner<Reducer, kRows / 2>;
-      return Reducer::combine(Halves::tree(column, stride),
-                              Halves::tree(column + kRows / 2 * stride, stride));
+      return Reducer::combine(Halves::template tree<Stored>(column, stride),
+                              Halves::template tree<Stored>(column + kRows / 2 * stride, stride));
     }
+  }
+
+  // The compiler does not reliably vectorise a comparison that keeps NaN.
+  static int64_t add_vectors(Partial* partials, const Input* rows, int64_t stride, int64_t width) {
+    constexpr int64_t kLanes = sizeof(Vector<Partial>) / sizeof(Partial);
+    for (int64_t i = 0; i + kLanes <= width; i += kLanes) {
+      Vector<Partial> values;
+      std::memcpy(&values, partials + i, sizeof(values));
+      values = Reducer::combine(values, tree<Vector<Partial>>(rows + i, stride));
+      std::memcpy(partials + i, &values, sizeof(values));
+    }
+    return width / kLanes * kLanes;
   }
 
 #if defined(__x86_64__)
@@ -124,14 +156,18 @@ struct RowCombiner {
   static void add(Partial* __restrict partials, const Input* __restrict rows, int64_t stride,
                   int64_t width) {
     int64_t done = 0;
+    if constexpr (!std::is_same_v<Reducer, Sum<Input>>) {
+      done = add_vectors(partials, rows, stride, width);
+    }
 #if defined(__x86_64__)
     if constexpr (std::is_same_v<Reducer, Sum<Half>>) {
       if (has_avx2()) done = add_halves(partials, rows, stride, width);
     }
 #endif
 #pragma GCC ivdep
+#pragma GCC unroll 1
     for (int64_t i = done; i < width; ++i) {
-      partials[i] = Reducer::combine(partials[i], tree(rows + i, stride));
+      partials[i] = Reducer::combine(partials[i], tree<Input>(rows + i, stride));
     }
   }
 };
