@@ -10,6 +10,7 @@ import builtins
 import contextlib
 import functools
 import os
+import re
 import runpy
 import sys
 from collections.abc import Callable, Iterator
@@ -151,7 +152,7 @@ def _cann_hidden() -> Iterator[None]:
 
     # Not redirect_stdout: a log handler made during the import would keep the stand-in stream.
     def filtered_print(*values: object, **options: Any) -> None:
-        if not (values and str(values[0]).startswith("Warning: ASCEND_HOME_PATH")):
+        if not (values and re.match("Warning ?: ASCEND_HOME_PATH", str(values[0]))):
             real_print(*values, **options)
 
     builtins.print = filtered_print

@@ -35,3 +35,31 @@ def _libtorch() -> ctypes.CDLL:
 def torch_symbol(name: str) -> int:
     """The address of a function of torch's stable C interface."""
     return address_of(_libtorch(), name)
+
+
+def thread_pool() -> int:
+    """The address of torch_parallel_for. torch 2.9 has none, and 0 keeps a kernel on one thread."""
+    return torch_symbol("torch_parallel_for") if hasattr(_libtorch(), "torch_parallel_for") else 0
+
+
+def raw_stream_getter(torch_npu: Any) -> Callable[[int], int]:
+    """Gives a device's current stream. Before torch_npu 2.10, that also waits for its task queue."""
+    waiting = torch_npu._C._npu_getCurrentRawStream
+    return getattr(torch_npu._C, "_npu_getCurrentRawStreamNoWait", waiting)
+
+
+def boxed(module: torch.fx.GraphModule) -> Callable[..., Any]:
+    """The graph as AOTAutograd calls it, with one list of arguments."""
+    from torch._functorch.aot_autograd import make_boxed_func
+    from torch.fx._lazy_graph_module import _LazyGraphModule
+
+    if not hasattr(torch.fx.graph, "_BoxedCodeGen"):  # torch 2.9
+        _LazyGraphModule.force_recompile(module)
+        return make_boxed_func(module.forward)
+    # It empties the list, and so frees each saved tensor after its last use.
+    module.graph.set_codegen(torch.fx.graph._BoxedCodeGen())
+    module.recompile()
+    _LazyGraphModule.force_recompile(module)
+    run = functools.partial(module.forward)
+    run._boxed_call = True  # type: ignore[attr-defined]
+    return run

@@ -10,10 +10,9 @@ import torch._inductor.config
 from torch._dynamo.backends.common import aot_autograd
 from torch._functorch.partitioners import default_partition
 from torch.fx import Graph, GraphModule
-from torch.fx._lazy_graph_module import _LazyGraphModule
-from torch.fx.graph import _BoxedCodeGen
 
 from .. import _startup
+from .._torch_internals import boxed
 from .lowering import lower
 from .report import Listing, logger
 from .rewrites import buffers, fills, mutations, views
@@ -32,13 +31,7 @@ def _compile(kind: str, module: GraphModule, _example_inputs: Sequence[Any]) -> 
             _transform(part.graph)
             part.recompile()
     logger.info("%s graph:\n%s", kind, Listing(module.graph))
-    # Given one list, which it empties, the graph frees each saved tensor after its last use.
-    module.graph.set_codegen(_BoxedCodeGen())
-    module.recompile()
-    _LazyGraphModule.force_recompile(module)
-    run = functools.partial(module.forward)
-    run._boxed_call = True  # type: ignore[attr-defined]
-    return run
+    return boxed(module)
 
 
 def backend(module: GraphModule, example_inputs: Sequence[Any], **settings: Any) -> Any:

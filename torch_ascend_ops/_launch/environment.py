@@ -11,7 +11,7 @@ import torch_npu
 from torch import Tensor, dtype
 
 from .._dtypes import ACL_DTYPES
-from .._torch_internals import address_of, torch_symbol
+from .._torch_internals import address_of, raw_stream_getter, torch_symbol
 from .symbols import cann_symbol
 
 __all__ = ["Tensor", "cann_symbol", "dtype", "torch_symbol"]
@@ -20,7 +20,7 @@ DTYPES = {dtype: (code, dtype.itemsize) for code, dtype in ACL_DTYPES.items()}
 
 _PRECISION_MODE = 0
 
-current_stream = torch_npu._C._npu_getCurrentRawStreamNoWait
+current_stream = raw_stream_getter(torch_npu)
 
 
 def _implementation_offset() -> int:

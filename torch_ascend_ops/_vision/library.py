@@ -8,7 +8,7 @@ from pathlib import Path
 
 import torch
 
-from .._torch_internals import torch_symbol
+from .._torch_internals import thread_pool
 
 DTYPE_CODES = {torch.float32: 0, torch.float16: 1, torch.bfloat16: 2}
 
@@ -37,7 +37,7 @@ class VisionOptions(ctypes.Structure):
 @functools.cache
 def _library() -> ctypes.CDLL:
     library = ctypes.CDLL(str(Path(__file__).with_name("libvision.so")))
-    library.vision_set_thread_pool(ctypes.c_void_p(torch_symbol("torch_parallel_for")))
+    library.vision_set_thread_pool(ctypes.c_void_p(thread_pool()))
     return library
 
 

@@ -14,7 +14,7 @@ import torch_npu
 
 from .. import _trace
 from .._dtypes import ACL_DTYPES
-from .._torch_internals import torch_symbol
+from .._torch_internals import thread_pool, torch_symbol
 from . import _bridge, _dispatch
 
 _LOG_ERRORS_ONLY = 2
@@ -39,9 +39,7 @@ def _connect() -> None:
     torch_npu.npu.reset_peak_memory_stats()
     torch_npu.npu.reset_accumulated_memory_stats()
     _bridge.take_totals()
-    _bridge.install(
-        _dispatch, torch._C._from_dlpack, ACL_DTYPES, torch_symbol("torch_parallel_for")
-    )
+    _bridge.install(_dispatch, torch._C._from_dlpack, ACL_DTYPES, thread_pool())
     _trace.add_runtime_source(_bridge.set_observer)
 
 
