@@ -6,7 +6,7 @@ INSTALLED ?= $(VENV)/.installed
 # This checkout wins over any other that the environment has installed.
 export PYTHONPATH := $(CURDIR)
 
-.PHONY: demo test bench conformance lint format generate build clean
+.PHONY: demo test bench conformance install-check lint format generate build clean
 
 demo: build
 	$(BIN)/python examples/demo.py
@@ -19,6 +19,9 @@ bench: build
 
 conformance: build
 	$(BIN)/python -m pytest test/conformance --full-conformance $(ARGS)
+
+install-check:
+	$(PYTHON) tools/check_install.py
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
