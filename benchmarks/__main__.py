@@ -12,6 +12,7 @@ import torch
 import torch_ascend_ops
 
 from ._harness import Row
+from ._publish import publish
 
 _SCALES = {
     "s": ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs")),
@@ -32,25 +33,40 @@ def _line(row: Row) -> str:
     return f"| {' | '.join((row.work, row.peer, *amounts, f'{row.ratio:.2f}x', target))} |"
 
 
+def _heading() -> str:
+    info = torch_ascend_ops.info()
+    where = (
+        "the host runtime, so these are not Ascend figures" if info.runtime == "host" else "a card"
+    )
+    return (
+        f"Measured as {info.soc} on {where}. torch {info.torch_version}, "
+        f"{torch.get_num_threads()} threads.\n\n"
+        "| Work | Peer | Ours | Peer's | Peer ÷ ours | Target |\n|---|---|--:|--:|--:|--:|"
+    )
+
+
 def main() -> None:
     modules = pkgutil.iter_modules([str(Path(__file__).parent)])
     known = [name for _, name, _ in modules if not name.startswith("_")]
     parser = argparse.ArgumentParser(prog="benchmarks", description=__doc__)
-    parser.add_argument("names", nargs="*", help=", ".join(known))
-    names = parser.parse_args().names or known
-    if unknown := set(names) - set(known):
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("names", nargs="*", default=known, help=", ".join(known))
+    choice.add_argument(
+        "--publish", action="store_true", help="run all, and rewrite the docs' figures"
+    )
+    args = parser.parse_args()
+    if unknown := set(args.names) - set(known):
         parser.error(f"no benchmark is named {', '.join(unknown)}")
 
-    info = torch_ascend_ops.info()
-    where = (
-        "the host runtime, on the CPU: not Ascend figures" if info.runtime == "host" else info.soc
-    )
-    print(f"Measured on {where}. torch {info.torch_version}, {torch.get_num_threads()} threads.\n")
-    print("| Work | Peer | Ours | Peer's | Peer ÷ ours | Target |\n|---|---|--:|--:|--:|--:|")
-    for name in names:
+    print(_heading())
+    rows = []
+    for name in args.names:
         torch.manual_seed(0)
         for row in importlib.import_module(f"{__package__}.{name}").rows():
+            rows.append(row)
             print(_line(row), flush=True)
+    if args.publish:
+        publish("\n".join([_heading(), *map(_line, rows)]), rows)
 
 
 if __name__ == "__main__":

@@ -56,8 +56,8 @@ def _quietly() -> Iterator[None]:
 
 
 def _spend_irrelevant_warnings() -> None:
-    """torch_npu warns once about padding and once about formats, on any first copy to the device."""
-    torch.empty(1).to("npu")
+    """torch_npu warns once about padding and once about formats, on the first strided copy."""
+    torch.empty(2, 2).t().to("npu")
 
 
 def _let_the_queue_run_python() -> None:
