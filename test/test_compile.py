@@ -290,3 +290,15 @@ def test_a_reloaded_entry_takes_effect(load):
     load(OPERATORS.replace("aclnnSin", "aclnnCos"))
     for _ in range(3):
         assert_close(function(x.npu()), x.cos())
+
+
+@pytest.mark.parametrize(
+    "layer",
+    [torch.nn.InstanceNorm2d(3), torch.nn.BatchNorm2d(3, affine=False, track_running_stats=False)],
+    ids=["instance", "batch"],
+)
+def test_norms_without_running_statistics_have_the_cpus_gradients(layer):
+    x, upstream = (torch.randn(2, 3, 5, 5) * 4).requires_grad_(), torch.randn(2, 3, 5, 5)
+    (on_device,) = on_npu(x)
+    actual = torch.autograd.grad(compiled(layer)(on_device), on_device, upstream.npu())
+    assert_close(actual, torch.autograd.grad(layer(x), x, upstream))

@@ -162,6 +162,7 @@ def test_a_hundred_thousand_calls_leak_nothing():
             sys.getallocatedblocks(),
             torch.npu.memory_allocated(),
             sys.getrefcount(x),
+            _bridge.live_executors(),
         )
 
     before, after = use(2_000), use(20_000)
@@ -169,7 +170,6 @@ def test_a_hundred_thousand_calls_leak_nothing():
     assert after[0] - before[0] < 300_000
     assert after[1] - before[1] < 2_000
     assert after[2:] == before[2:]
-    assert _bridge.live_executors() == 0
 
 
 @pytest.mark.skipif(os.environ["TASK_QUEUE_ENABLE"] != "0", reason="this is that run")

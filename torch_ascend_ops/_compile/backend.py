@@ -11,14 +11,18 @@ from torch._dynamo.backends.common import aot_autograd
 from torch._functorch.partitioners import default_partition
 from torch.fx import Graph, GraphModule
 
+from _torch_ascend_ops_boot import lifecycle
+
 from .. import _startup
+from .._ops import npu_ciou
 from .._torch_internals import boxed
 from .lowering import lower
 from .report import Listing, logger
-from .rewrites import buffers, fills, mutations, views
+from .rewrites import batch_norm, buffers, fills, mutations, views
 
 
 def _transform(graph: Graph) -> None:
+    batch_norm.keep_on_device(graph)
     views.relax_views(graph)
     buffers.reuse_buffers(graph, [fills.fill_in_place, fills.where_to_fill, mutations.unwrap])
     lower(graph)
@@ -61,4 +65,7 @@ def _install_substitutes() -> None:
 
 
 _startup.start()
+if lifecycle.torch_npu_is_ready():
+    # Also with the overrides off, or tracing would lose that gradient.
+    npu_ciou.expose_gradient()
 _install_substitutes()
