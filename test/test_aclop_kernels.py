@@ -12,7 +12,8 @@ FRACTAL_NZ = 29
 @pytest.fixture
 def jit_compile():
     torch.npu.set_compile_mode(jit_compile=True)
-    with torch_ascend_ops.unregistered():
+    # torch_npu keeps the mode per thread, and autograd's thread would keep it for good.
+    with torch_ascend_ops.unregistered(), torch.autograd.set_multithreading_enabled(False):
         yield
     torch.npu.set_compile_mode(jit_compile=False)
 
