@@ -34,7 +34,9 @@ def test_a_clean_environment_is_offered_the_supported_releases():
     ("torch", "torch_npu", "added"),
     [
         ("2.13.0+cpu", None, "2.13.0"),
-        ("2.14.1", None, "2.14.0"),
+        ("2.14.0", "2.14.0", "2.14.0"),
+        # torch_npu 2.14.0 pins torch==2.14.0.*
+        ("2.14.1", None, None),
         ("2.10.0+cpu", None, "2.10.0.post7"),
         ("2.10.0", None, None),
         ("2.10.0", "2.10.0", None),

@@ -18,7 +18,7 @@ _SUPPORTED, _series_of = _VERSIONS["SUPPORTED"], _VERSIONS["series_of"]
 # torch_npu's own pins. Asking for it beside any other torch would fail the whole install.
 _ACCEPTED_BY_TORCH_NPU = (
     *("2.9.[01]+cpu", "2.10.0+cpu", "2.11.0+cpu"),
-    *("2.12.0", "2.12.0+*", "2.13.*", "2.14.*"),
+    *("2.1[2-4].0", "2.1[2-4].0+*"),
 )
 
 _LIST_VERSIONS = """
@@ -37,13 +37,15 @@ def installed_versions(python: str = sys.executable) -> tuple[str | None, str | 
 
 def requirements(torch: str | None, torch_npu: str | None) -> list[str]:
     """For an environment that holds these versions. `doctor` names whatever is then amiss."""
-    if torch_npu:
-        # Not torch_npu itself, or pip would enforce its pin.
-        return [f"torch=={torch or _series_of(torch_npu) + '.*'}"]
+    if not torch and torch_npu:
+        return [f"torch=={_series_of(torch_npu)}.*"]
     if not torch:
         major, minor = _SUPPORTED[-1].split(".")
         bounds = f">={_SUPPORTED[0]},<{major}.{int(minor) + 1}"
         return [f"torch{bounds}", f"torch_npu{bounds}"]
-    if any(fnmatch(torch, pattern) for pattern in _ACCEPTED_BY_TORCH_NPU):
+    is_accepted = any(fnmatch(torch, pattern) for pattern in _ACCEPTED_BY_TORCH_NPU)
+    if is_accepted and _series_of(torch_npu or torch) == _series_of(torch):
+        # Even if it is installed, so that a wheel built here is complete elsewhere.
         return [f"torch=={torch}", f"torch_npu=={_series_of(torch)}.*"]
+    # Not torch_npu, or pip would enforce its pin.
     return [f"torch=={torch}"]
