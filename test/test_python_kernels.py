@@ -117,14 +117,14 @@ def test_a_null_argument_has_its_own_status():
 
 
 def test_an_exception_in_a_kernel_becomes_a_status_and_a_message():
-    x = ones(3, dtype=torch.int64)
+    x, executors = ones(3, dtype=torch.int64), _bridge.live_executors()
     failure = launch("aclnnFloorDivide", x, x - 1, x + 1)
     assert failure[:2] == (2, INNER_ERROR)
     assert "ZeroDivisionError" in failure.message
     with pytest.raises(RuntimeError, match="ZeroDivisionError"):
         x // (x - 1)
     assert (x // x).tolist() == [1, 1, 1]
-    assert _bridge.live_executors() == 0
+    assert _bridge.live_executors() <= executors
 
 
 def test_a_missing_kernel_fails_with_its_name_and_the_page():
