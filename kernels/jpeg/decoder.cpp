@@ -8,8 +8,8 @@
 // It needs <cstdio> first.
 #include <jpeglib.h>
 
-#include "common/simd.h"
 #include "jpeg/exif.h"
+#include "jpeg/split.h"
 
 namespace {
 
@@ -101,23 +101,14 @@ void convert_cmyk_row(const uint8_t* cmyk, int64_t width, int channels, uint8_t*
   }
 }
 
-void split_rgb_row(const uint8_t* __restrict rgb, int64_t width, uint8_t* __restrict red,
-                   uint8_t* __restrict green, uint8_t* __restrict blue) {
-  for (int64_t x = 0; x < width; ++x) {
-    red[x] = rgb[3 * x];
-    green[x] = rgb[3 * x + 1];
-    blue[x] = rgb[3 * x + 2];
-  }
-}
-
-void store_row(const uint8_t* row, int components, int64_t width, int channels, uint8_t* out,
+void store_row(const uint8_t* row, J_COLOR_SPACE space, int64_t width, int channels, uint8_t* out,
                size_t plane) {
-  if (components != channels) {
+  if (space == JCS_CMYK && channels != 4) {
     convert_cmyk_row(row, width, channels, out, plane);
   } else if (channels == 1) {
     std::memcpy(out, row, width);
   } else if (channels == 3) {
-    ascend::vectorized([=] { split_rgb_row(row, width, out, out + plane, out + 2 * plane); });
+    ascend::split_rgbx(row, width, out, plane);
   } else {
     for (int c = 0; c < channels; ++c) {
       for (int64_t x = 0; x < width; ++x) out[c * plane + x] = row[x * channels + c];
@@ -155,8 +146,8 @@ bool jpeg_decode_planes(const uint8_t* data, size_t size, int32_t channels, int3
       reader.fail("the output's channels do not suit the image");
     }
     // libjpeg converts everything but CMYK.
-    if (jpeg.out_color_space != JCS_CMYK && channels != jpeg.num_components) {
-      jpeg.out_color_space = channels == 1 ? JCS_GRAYSCALE : JCS_RGB;
+    if (jpeg.out_color_space != JCS_CMYK && (channels == 1 || channels == 3)) {
+      jpeg.out_color_space = channels == 1 ? JCS_GRAYSCALE : JCS_EXT_RGBX;
     }
     jpeg_start_decompress(&jpeg);
     const JSAMPARRAY rows =
@@ -167,7 +158,7 @@ bool jpeg_decode_planes(const uint8_t* data, size_t size, int32_t channels, int3
       uint8_t* out = planes + size_t{jpeg.output_scanline} * width;
       const int count = jpeg_read_scanlines(&jpeg, rows, kRowsAtOnce);
       for (int i = 0; i < count; ++i, out += width) {
-        store_row(rows[i], jpeg.output_components, width, channels, out, plane);
+        store_row(rows[i], jpeg.out_color_space, width, channels, out, plane);
       }
     }
     jpeg_finish_decompress(&jpeg);

@@ -12,33 +12,29 @@
 namespace ascend::host::ciou {
 namespace {
 
-constexpr int64_t kBlock = 256;
+constexpr int64_t kBlock = 512;
 constexpr int64_t kGrain = 1 << 14;
 constexpr int64_t kColumnMultiple = 1024;
 
-// Up to kBlock columns of a tensor as float32. Working on copies keeps one loop for every dtype
-// and stride, and tells the compiler that nothing aliases.
+// Up to kBlock columns of a tensor as rows of float32: its own memory if that serves, else a copy.
 template <int kRows>
-struct Block {
-  alignas(64) float rows[kRows][kBlock];
+class Block {
+ public:
+  Block(const aclTensor& tensor, int64_t begin, int64_t count)
+      : tensor_(tensor), begin_(begin), count_(count) {
+    for (int row = 0; row < kRows; ++row) {
+      rows[row] = is_direct() ? tensor.data<float>() + offset(row) : copy_[row];
+    }
+  }
+  Block(const Block&) = delete;
 
-  Block() = default;
-
-  Block(const aclTensor& tensor, int64_t begin, int64_t count) {
-    for_each_row(tensor, begin, [=](const auto* from, int64_t step, float* to) {
-      if (step == 1) return void(std::copy_n(from, count, to));
-      for (int64_t i = 0; i < count; ++i) to[i] = from[i * step];
-    });
+  void load() {
+    for_each_copied([](const auto& element, float& value) { value = element; });
   }
 
-  void store(const aclTensor& tensor, int64_t begin, int64_t count) {
-    for_each_row(tensor, begin, [=](auto* to, int64_t step, const float* from) {
-      using T = std::remove_pointer_t<decltype(to)>;
-      if constexpr (std::is_same_v<T, float>) {
-        if (step == 1) return void(std::copy_n(from, count, to));
-      }
-      for (int64_t i = 0; i < count; ++i) to[i * step] = T(from[i]);
-    });
+  void store() {
+    for_each_copied(
+        [](auto& element, float value) { element = std::decay_t<decltype(element)>(value); });
   }
 
   template <bool kCentered>
@@ -51,19 +47,30 @@ struct Block {
     rows[3][i] = box.y.high;
   }
 
+  float* rows[kRows];
+
  private:
-  template <class Move>
-  void for_each_row(const aclTensor& tensor, int64_t begin, const Move& move) {
-    const int64_t step = tensor.strides.back();
-    for (int row = 0; row < kRows; ++row) {
-      const int64_t offset = row * tensor.strides.front() + begin * step;
-      if (tensor.dtype == ACL_FLOAT) {
-        move(tensor.data<float>() + offset, step, rows[row]);
-      } else {
-        move(tensor.data<Half>() + offset, step, rows[row]);
-      }
-    }
+  bool is_direct() const { return tensor_.dtype == ACL_FLOAT && tensor_.strides.back() == 1; }
+
+  int64_t offset(int row) const {
+    return row * tensor_.strides.front() + begin_ * tensor_.strides.back();
   }
+
+  template <class Move>
+  __attribute__((noinline)) void for_each_copied(const Move& move) {
+    if (is_direct()) return;
+    const auto move_rows = [&, step = tensor_.strides.back()](auto* data) {
+      for (int row = 0; row < kRows; ++row) {
+        auto* elements = data + offset(row);
+        for (int64_t i = 0; i < count_; ++i) move(elements[i * step], copy_[row][i]);
+      }
+    };
+    tensor_.dtype == ACL_FLOAT ? move_rows(tensor_.data<float>()) : move_rows(tensor_.data<Half>());
+  }
+
+  const aclTensor& tensor_;
+  int64_t begin_, count_;
+  alignas(64) float copy_[kRows][kBlock];
 };
 
 // Calls body(centered, begin, count) on each block, with `centered` as a compile-time constant.
@@ -97,16 +104,17 @@ struct Forward {
 
   void run() const {
     for_each_block(boxes.shape[1], centered, [&](auto is_centered, int64_t begin, int64_t count) {
-      const Block<4> b(boxes, begin, count), g(truth, begin, count);
-      Block<1> scores, angles;
+      Block<4> b(boxes, begin, count), g(truth, begin, count);
+      Block<1> scores(overlap, begin, count), angles(atan_sub, begin, count);
+      b.load(), g.load();
       const float union_share = over_truth ? 0 : 1;
+#pragma GCC ivdep
       for (int64_t i = 0; i < count; ++i) {
         const Score result = score(b.box<is_centered>(i), g.box<is_centered>(i), union_share);
         scores.rows[0][i] = result.overlap;
         angles.rows[0][i] = result.atan_sub;
       }
-      scores.store(overlap, begin, count);
-      angles.store(atan_sub, begin, count);
+      scores.store(), angles.store();
     });
   }
 };
@@ -149,17 +157,17 @@ const AclopKernel kBackward("CIoUGrad", 4, 2, [](const AclopCall& call) {
 
   for_each_block(
       columns, call.attribute("trans", false), [&](auto is_centered, int64_t begin, int64_t count) {
+        // Contiguous float32, so nothing is copied.
         const Block<4> b(boxes, begin, count), g(truth, begin, count);
         const Block<1> d(upstream, begin, count), angles(atan_sub, begin, count);
-        Block<4> db, dg;
+        Block<4> db(out[0], begin, count), dg(out[1], begin, count);
+#pragma GCC ivdep
         for (int64_t i = 0; i < count; ++i) {
           const Gradients result = gradients<is_centered>(
               b.box<is_centered>(i), g.box<is_centered>(i), angles.rows[0][i], d.rows[0][i]);
           db.set(i, result.b);
           dg.set(i, result.g);
         }
-        db.store(call.outputs[0], begin, count);
-        dg.store(call.outputs[1], begin, count);
       });
 });
 
