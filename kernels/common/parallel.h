@@ -14,7 +14,8 @@ using RangeCallback = void (*)(int64_t begin, int64_t end, void* context);
 // The signature of torch_parallel_for, in torch's stable C interface.
 using ThreadPool = int32_t (*)(int64_t begin, int64_t end, int64_t grain, RangeCallback, void*);
 
-inline ThreadPool thread_pool = nullptr;
+// Visible, or the library that lends the pool would set a copy of its own.
+__attribute__((visibility("default"))) inline ThreadPool thread_pool = nullptr;
 
 // Calls body(begin, end) on disjoint ranges that cover [0, count). Work up to `grain` is not split.
 template <class Body>
