@@ -45,7 +45,8 @@ def test_all_four_reductions_run_on_each_axis_that_fits(write, shape, result, ax
     with trace() as calls:
         report = preload(path)
     launched = [(call.name, list(call.args[1])) for call in calls if call.name in KERNELS]
-    assert launched == [(name, [axis]) for axis in axes.values() for name in KERNELS]
+    expected = [(name, [axis]) for axis in axes.values() for name in KERNELS]
+    assert launched[::2] == launched[1::2] == expected
     assert [(entry.dtype, entry.dims) for entry in report.loaded] == [(torch.float32, tuple(axes))]
     assert report.skipped == []
 

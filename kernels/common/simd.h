@@ -6,7 +6,23 @@
 
 namespace ascend {
 
+template <class T, int kLanes>
+struct VectorOf {
+  typedef T Type __attribute__((vector_size(kLanes * sizeof(T))));
+};
+template <class T, int kLanes>
+using Vector = typename VectorOf<T, kLanes>::Type;
+
+// The vectors that every CPU has: SSE2's, or NEON's.
+struct Baseline {
+  static constexpr int kBytes = 16;
+};
+
 #if defined(__x86_64__)
+
+struct Avx2 {
+  static constexpr int kBytes = 32;
+};
 
 #define ASCEND_AVX2 __attribute__((target("avx2,fma,f16c")))
 
@@ -35,6 +51,15 @@ void vectorized(Loop loop) {
   if (has_avx2()) return compiled_for_avx2(loop);
 #endif
   loop();
+}
+
+// The same for a loop that is written in vectors, and so is told which to use.
+template <class Loop>
+void with_vectors(Loop loop) {
+#if defined(__x86_64__)
+  if (has_avx2()) return compiled_for_avx2([=] { loop(Avx2{}); });
+#endif
+  loop(Baseline{});
 }
 
 }  // namespace ascend

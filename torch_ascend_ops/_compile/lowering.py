@@ -18,7 +18,7 @@ from torch.utils._pytree import tree_leaves
 from .._launch._launcher import signature
 from .._operator import Operator
 from .._registry import find
-from .recording import Recording, as_target, record
+from .._replay.recording import Recording, as_target, record
 from .report import Listing, describe, logger
 
 MAX_RECORDINGS = 8
@@ -61,7 +61,7 @@ class _Site:
     def _record(
         self, key: bytes, operator: Operator, function: Callable[..., Any], arguments: Sequence[Any]
     ) -> Any:
-        result, recording = record(operator, function, arguments)
+        result, recording = record(function, arguments, operator)
         self._recordings[key] = recording
         described = (f"in{index}={describe(value)}" for index, value in enumerate(arguments))
         call = f"{self._name}({', '.join(described)})"

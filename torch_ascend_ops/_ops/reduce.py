@@ -7,6 +7,8 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor
 
+from .._replay.eager import replayed
+
 OPS = ("sum", "mean", "max", "min")
 DIMS = ("height", "width")
 
@@ -62,7 +64,15 @@ def _mean(image: Tensor, axis: int, dtype: torch.dtype) -> Tensor:
     return mean.round_() if rounds else mean
 
 
-def _reduce(image: Tensor, axis: int, op: str, dtype: torch.dtype) -> Tensor:
+@replayed
+def _reduce(image: Tensor, dim: str, op: str, dtype: torch.dtype | None) -> Tensor:
+    if not isinstance(image, Tensor):
+        raise TypeError(f"reduce takes a tensor on the NPU, not {type(image).__name__}")
+    axis, dtype = axis_of(image.shape, dim), _result_dtype(image, dtype)
+    if op not in OPS:
+        raise ValueError(f'op must be "sum", "mean", "max" or "min", not {op!r}')
+    if op != "sum" and image.shape[axis] == 0:
+        raise ValueError(f"an image of {dim} 0 has no {op}")
     if op == "sum":
         result = _sum(image, axis, dtype)
     elif op == "mean":
@@ -81,15 +91,4 @@ def reduce(image: Tensor, dim: str, op: str, *, dtype: torch.dtype | None = None
     The result has the image's dtype unless `dtype` names another. An integer sum saturates, and an
     integer mean rounds half to even.
     """
-    if not isinstance(image, Tensor):
-        raise TypeError(f"reduce takes a tensor on the NPU, not {type(image).__name__}")
-    axis, dtype = axis_of(image.shape, dim), _result_dtype(image, dtype)
-    if op not in OPS:
-        raise ValueError(f'op must be "sum", "mean", "max" or "min", not {op!r}')
-    if op != "sum" and image.shape[axis] == 0:
-        raise ValueError(f"an image of {dim} 0 has no {op}")
-    if image.requires_grad or torch.compiler.is_compiling():
-        return _reduce(image, axis, op, dtype)
-    # Autograd has nothing to record, and its Python layer takes as long as the rest of a launch.
-    with torch._C._AutoDispatchBelowAutograd():
-        return _reduce(image, axis, op, dtype)
+    return _reduce(image, dim, op, dtype)

@@ -65,7 +65,8 @@ def _judge(name: str, index: int | None, fields: object) -> Loaded | Skipped:
 
 def _warm(entry: Loaded) -> None:
     image = torch.zeros(entry.shape, dtype=entry.dtype, device="npu")
-    for dim, op in itertools.product(entry.dims, OPS):
+    # The first call is recorded, and the second makes the executors that later ones reuse.
+    for dim, op, _ in itertools.product(entry.dims, OPS, range(2)):
         reduce(image, dim, op)
     torch.get_device_module("npu").synchronize()
 

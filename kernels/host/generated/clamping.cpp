@@ -9,11 +9,6 @@ extern "C" aclnnStatus aclnnClampGetWorkspaceSize(const aclTensor* self_, const 
 }
 ACLNN_PHASE_TWO(aclnnClamp)
 
-extern "C" aclnnStatus aclnnClampMaxGetWorkspaceSize(const aclTensor* self_, const aclScalar* high_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnClampMax", {self_, high_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnClampMax)
-
 extern "C" aclnnStatus aclnnClampMaxTensorGetWorkspaceSize(const aclTensor* self_, const aclTensor* high_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnClampMaxTensor", {self_, high_, out_}, size, executor);
 }
@@ -33,11 +28,6 @@ extern "C" aclnnStatus aclnnClampTensorGetWorkspaceSize(const aclTensor* self_, 
   return delegate("aclnnClampTensor", {self_, low_, high_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnClampTensor)
-
-extern "C" aclnnStatus aclnnInplaceClampMaxGetWorkspaceSize(aclTensor* self_, const aclScalar* high_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnInplaceClampMax", {self_, high_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnInplaceClampMax)
 
 extern "C" aclnnStatus aclnnInplaceClampMaxTensorGetWorkspaceSize(aclTensor* self_, const aclTensor* high_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnInplaceClampMaxTensor", {self_, high_}, size, executor);

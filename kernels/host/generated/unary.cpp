@@ -329,11 +329,6 @@ extern "C" aclnnStatus aclnnReciprocalGetWorkspaceSize(const aclTensor* self_, a
 }
 ACLNN_PHASE_TWO(aclnnReciprocal)
 
-extern "C" aclnnStatus aclnnRoundGetWorkspaceSize(const aclTensor* self_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnRound", {self_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnRound)
-
 extern "C" aclnnStatus aclnnRoundDecimalsGetWorkspaceSize(const aclTensor* self_, int64_t decimals_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnRoundDecimals", {self_, decimals_, out_}, size, executor);
 }

@@ -171,8 +171,7 @@ void run(const Call& call, const ReductionLayout& layout, Write<Reducer> write) 
                       stride = layout.inner.out_stride](auto* totals, int64_t count, int64_t at) {
     write(totals, count, divisor, out, at, stride);
   };
-  const auto* input = call.self->data<typename Reducer::Input>();
-  ReductionLoop<Reducer, decltype(store)>(layout, input, store).run();
+  run_reduction<Reducer>(layout, call.self->data<typename Reducer::Input>(), store);
 }
 
 template <class T>

@@ -1,6 +1,8 @@
 // Reduces one axis of a tensor, in parallel. The result does not depend on the number of threads.
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <vector>
 
 #include "common/parallel.h"
@@ -47,117 +49,186 @@ struct ReductionLayout {
   }
 };
 
+// A thread's share of a reduction, in the vectors of one instruction set.
 // `store(totals, count, offset)` writes the results for a stretch of the inner axis.
-template <class Reducer, class Store>
+template <class Reducer, class Isa, class Store>
 class ReductionLoop {
  public:
   using Input = typename Reducer::Input;
-  using Partial = typename Reducer::Partial;
-  using Total = typename Reducer::Total;
 
   ReductionLoop(const ReductionLayout& layout, const Input* input, const Store& store)
       : layout_(layout), input_(input), store_(store) {}
 
-  void run() const {
-    constexpr Walk kByChannels[] = {&ReductionLoop::along_rows<1>, &ReductionLoop::along_rows<2>,
-                                    &ReductionLoop::along_rows<3>, &ReductionLoop::along_rows<4>};
-    const Walk walk = layout_.is_interleaved() ? kByChannels[layout_.inner.size - 1]
-                                               : &ReductionLoop::down_columns;
-    const int64_t task_size = layout_.reduced.size * std::min(layout_.inner.size, kGroup);
-    parallel_for(layout_.tasks(), kGrainBytes / (task_size * sizeof(Input)) + 1,
-                 [&](int64_t begin, int64_t end) { (this->*walk)(begin, end); });
-  }
-
- private:
-  using Walk = void (ReductionLoop::*)(int64_t begin, int64_t end) const;
-  static constexpr int64_t kGroup = ReductionLayout::kColumnGroup;
-  static constexpr int64_t kGrainBytes = 1 << 18;
-  // The partials of a block stay in the first-level cache.
-  static constexpr int64_t kBlock = 16384 / sizeof(Partial);
-  static constexpr int kTreeRows = 8;
-
-  // A tree reads adjoining rows out of order, which the CPU takes for no stream at all.
-  static void prefetch(const Input* start, int64_t count) {
-    constexpr uintptr_t kLookAhead = 2048;
-    if (count * sizeof(Input) > kLookAhead) return;
-    for (uintptr_t byte = 0; byte < count * sizeof(Input); byte += 64) {
-      __builtin_prefetch(
-          reinterpret_cast<void*>(reinterpret_cast<uintptr_t>(start) + byte + kLookAhead));
+  void run(int64_t begin, int64_t end) const {
+    switch (layout_.is_interleaved() ? layout_.inner.size : 0) {
+      // clang-format off
+      case 1: return along_rows<1>(begin, end);
+      case 2: return along_rows<2>(begin, end);
+      case 3: return along_rows<3>(begin, end);
+      case 4: return along_rows<4>(begin, end);
+      default: return down_columns(begin, end);
+        // clang-format on
     }
   }
 
-  // totals[i] = the reduction over r < count of rows[r * stride + i].
-  static void reduce_rows(const Input* rows, int64_t stride, int64_t count, int64_t width,
-                          Partial* __restrict partials, Total* __restrict totals) {
+ private:
+  using Partial = typename Reducer::Partial;
+  using Total = typename Reducer::Total;
+  static constexpr int kLanes = Isa::kBytes / sizeof(Partial);
+  using Lanes = Vector<Partial, kLanes>;
+
+  static constexpr int64_t kGroup = ReductionLayout::kColumnGroup;
+  // The partials of a block stay in the first-level cache.
+  static constexpr int64_t kBlock = 16384 / sizeof(Partial);
+  // Reading a few places at once draws more from memory than reading one, or many.
+  static constexpr int kRowsDown = 4, kRowsAlong = 2;
+
+  // A tree keeps sums accurate and the CPU busy.
+  template <int kRows, class Value>
+  static Value tree(const Input* column, int64_t stride) {
+    if constexpr (kRows == 1) {
+      return Reducer::template load<Value>(column);
+    } else {
+      return Reducer::combine(tree<kRows / 2, Value>(column, stride),
+                              tree<kRows / 2, Value>(column + kRows / 2 * stride, stride));
+    }
+  }
+
+  template <int kRows>
+  static void add_rows(Partial* partials, const Input* rows, int64_t stride, int64_t width) {
+    int64_t i = 0;
+    for (; i + kLanes <= width; i += kLanes) {
+      const Lanes added = tree<kRows, Lanes>(rows + i, stride);
+      const Lanes lanes = Reducer::combine(load_unaligned<Lanes>(partials + i), added);
+      std::memcpy(partials + i, &lanes, sizeof(lanes));
+    }
+    for (; i < width; ++i) {
+      partials[i] = Reducer::combine(partials[i], tree<kRows, Partial>(rows + i, stride));
+    }
+  }
+
+  void down_block(const Input* rows, int64_t width, int64_t out) const {
+    const int64_t count = layout_.reduced.size, stride = layout_.reduced.stride;
+    alignas(64) Partial partials[kBlock];
+    alignas(64) Total totals[kBlock];
     std::fill_n(totals, width, Reducer::kIdentity);
     for (int64_t r = 0; r < count;) {
       std::fill_n(partials, width, Reducer::kIdentity);
       const int64_t end = std::min(count, r + Reducer::kRun);
-      for (; r + kTreeRows <= end; r += kTreeRows) {
-        if (stride == width) prefetch(rows + r * stride, kTreeRows * width);
-        RowCombiner<Reducer, kTreeRows>::add(partials, rows + r * stride, stride, width);
+      for (; r + kRowsDown <= end; r += kRowsDown) {
+        add_rows<kRowsDown>(partials, rows + r * stride, stride, width);
       }
-      for (; r < end; ++r) RowCombiner<Reducer, 1>::add(partials, rows + r * stride, stride, width);
-      for (int64_t i = 0; i < width; ++i) {
-        totals[i] = Reducer::combine(totals[i], static_cast<Total>(partials[i]));
-      }
+      for (; r < end; ++r) add_rows<1>(partials, rows + r * stride, stride, width);
+      for (int64_t i = 0; i < width; ++i)
+        totals[i] = Reducer::combine(totals[i], Total(partials[i]));
     }
+    store_(totals, width, out);
   }
 
   void down_columns(int64_t begin, int64_t end) const {
     const int64_t groups = layout_.groups();
-    const ReductionAxis reduced = layout_.reduced, inner = layout_.inner;
-    vectorized([=] {
-      alignas(64) Partial partials[kBlock];
-      alignas(64) Total totals[kBlock];
-      for (int64_t task = begin; task < end;) {
-        const auto [in, out] = layout_.offsets(task / groups);
-        const int64_t taken = std::min({end - task, groups - task % groups, kBlock / kGroup});
-        const int64_t first = task % groups * kGroup;
-        const int64_t width = std::min(taken * kGroup, inner.size - first);
-        reduce_rows(input_ + in + first, reduced.stride, reduced.size, width, partials, totals);
-        store_(totals, width, out + first * inner.out_stride);
-        task += taken;
-      }
-    });
-  }
-
-  // Leaves the result for each of kTo lanes at the front.
-  template <int kFrom, int kTo, class Value>
-  static void fold(Value* values) {
-    if constexpr (kFrom > kTo) {
-#pragma GCC unroll 1
-      for (int i = 0; i < kFrom / 2; ++i) {
-        values[i] = Reducer::combine(values[i], values[i + kFrom / 2]);
-      }
-      fold<kFrom / 2, kTo>(values);
+    const ReductionAxis inner = layout_.inner;
+    for (int64_t task = begin; task < end;) {
+      const auto [in, out] = layout_.offsets(task / groups);
+      const int64_t taken = std::min({end - task, groups - task % groups, kBlock / kGroup});
+      const int64_t first = task % groups * kGroup;
+      down_block(input_ + in + first, std::min(taken * kGroup, inner.size - first),
+                 out + first * inner.out_stride);
+      task += taken;
     }
   }
 
-  // A row is read as lines of whole pixels and whole vectors, whose result is then folded.
+  // Combines the two halves of a line of vectors until one lane is left for each channel.
+  template <int kChannels, int kWidth, size_t kCount>
+  static void fold(const std::array<Vector<Total, kWidth>, kCount>& line, Total* totals) {
+    if constexpr (kCount * kWidth == kChannels) {
+      for (int c = 0; c < kChannels; ++c) {
+        totals[c] = Reducer::combine(totals[c], line[c / kWidth][c % kWidth]);
+      }
+    } else {
+      constexpr int kNarrower = kCount % 2 ? kWidth / 2 : kWidth;
+      using Halved = std::array<Vector<Total, kNarrower>, kCount % 2 ? kCount : kCount / 2>;
+      auto [front, back] = bit_cast<std::array<Halved, 2>>(line);
+      for (size_t i = 0; i < front.size(); ++i) front[i] = Reducer::combine(front[i], back[i]);
+      fold<kChannels, kNarrower>(front, totals);
+    }
+  }
+
+  // Reduces the same stretch of each row, which is read as lines of whole pixels and whole vectors.
+  template <int kChannels, int kCount>
+  static void along_run(const Input* const* rows, int64_t begin, int64_t end,
+                        Total (*totals)[kChannels]) {
+    Lanes lines[kRowsAlong][kCount];
+    for (auto& line : lines) std::fill_n(line, kCount, Lanes{} + Reducer::kIdentity);
+    constexpr int kLine = kCount * kLanes;
+    const auto add = [&](int64_t at, auto depth) {
+      for (int r = 0; r < kRowsAlong; ++r) {
+        for (int v = 0; v < kCount; ++v) {
+          const Lanes added = tree<depth(), Lanes>(rows[r] + at + v * kLanes, kLine);
+          lines[r][v] = Reducer::combine(lines[r][v], added);
+        }
+      }
+    };
+    for (; begin + 4 * kLine <= end; begin += 4 * kLine)
+      add(begin, std::integral_constant<int, 4>{});
+    for (; begin < end; begin += kLine) add(begin, std::integral_constant<int, 1>{});
+    for (int r = 0; r < kRowsAlong; ++r) {
+      using Wide = Vector<Total, kLanes>;
+      std::array<Wide, kCount> line;
+      for (int v = 0; v < kCount; ++v) line[v] = __builtin_convertvector(lines[r][v], Wide);
+      constexpr int kWidth = Isa::kBytes / sizeof(Total);
+      using Native = std::array<Vector<Total, kWidth>, kCount * kLanes / kWidth>;
+      fold<kChannels, kWidth>(bit_cast<Native>(line), totals[r]);
+    }
+  }
+
   template <int kChannels>
   void along_rows(int64_t begin, int64_t end) const {
-    constexpr int kLine = (kChannels == 3 ? 96 : 32) / sizeof(Input);
-    const int64_t length = layout_.reduced.size * kChannels, lines = length / kLine;
-    vectorized([=] {
-      for (int64_t task = begin; task < end; ++task) {
-        alignas(64) Partial partials[kLine];
-        alignas(64) Total totals[kLine];
-        const auto [in, out] = layout_.offsets(task);
-        reduce_rows(input_ + in, kLine, lines, kLine, partials, totals);
-        const Input* rest = input_ + in + lines * kLine;
-        for (int64_t i = 0; i < length % kLine; ++i) {
-          totals[i] = Reducer::combine(totals[i], static_cast<Total>(Reducer::load(rest[i])));
-        }
-        fold<kLine, kChannels>(totals);
-        store_(totals, kChannels, out);
+    constexpr int kCount = kChannels == 3 ? 3 : 2, kLine = kCount * kLanes;
+    constexpr int64_t kRun = Reducer::kRun * kLine;
+    const int64_t length = layout_.reduced.size * kChannels, whole = length / kLine * kLine;
+    const int64_t apart = (end - begin + kRowsAlong - 1) / kRowsAlong;
+    for (int64_t task = begin; task < begin + apart; ++task) {
+      const Input* rows[kRowsAlong];
+      int64_t outs[kRowsAlong];
+      Total totals[kRowsAlong][kChannels];
+      for (int r = 0; r < kRowsAlong; ++r) {
+        // Where the rows run out, the last is done again.
+        const auto [in, out] = layout_.offsets(std::min(task + r * apart, end - 1));
+        rows[r] = input_ + in, outs[r] = out;
+        std::fill_n(totals[r], kChannels, Reducer::kIdentity);
       }
-    });
+      for (int64_t i = 0; i < whole; i += kRun) {
+        along_run<kChannels, kCount>(rows, i, std::min(i + kRun, whole), totals);
+      }
+      for (int r = 0; r < kRowsAlong; ++r) {
+        for (int64_t i = whole; i < length; i += kChannels) {
+          for (int c = 0; c < kChannels; ++c) {
+            const Total value = Reducer::template load<Partial>(rows[r] + i + c);
+            totals[r][c] = Reducer::combine(totals[r][c], value);
+          }
+        }
+        store_(totals[r], kChannels, outs[r]);
+      }
+    }
   }
 
   const ReductionLayout& layout_;
   const Input* input_;
   const Store& store_;
 };
+
+template <class Reducer, class Store>
+void run_reduction(const ReductionLayout& layout, const typename Reducer::Input* input,
+                   const Store& store) {
+  constexpr int64_t kGrainBytes = 1 << 18;
+  const int64_t columns = std::min(layout.inner.size, ReductionLayout::kColumnGroup);
+  const int64_t task_bytes = layout.reduced.size * columns * sizeof(*input);
+  parallel_for(layout.tasks(), kGrainBytes / task_bytes + 1, [&](int64_t begin, int64_t end) {
+    with_vectors([&](auto isa) {
+      ReductionLoop<Reducer, decltype(isa), Store>(layout, input, store).run(begin, end);
+    });
+  });
+}
 
 }  // namespace ascend::host

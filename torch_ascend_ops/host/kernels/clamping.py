@@ -19,7 +19,7 @@ def aclnnClampMin(self: Tensor, low: Scalar, out: Out) -> None:
     write(out, torch.clamp_min, self, low)
 
 
-@pointwise(dtypes=REALS, in_place=True)
+@pointwise(dtypes=REALS, in_place=True, has_cpp_entry=True)
 def aclnnClampMax(self: Tensor, high: Scalar, out: Out) -> None:
     write(out, torch.clamp_max, self, high)
 

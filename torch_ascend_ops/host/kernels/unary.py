@@ -18,7 +18,6 @@ _OUT_OF_PLACE_ONLY: _Table = {
     "IsNegInf": (torch.isneginf, FLOATS | INTEGERS | BOOL),
     "IsPosInf": (torch.isposinf, FLOATS | INTEGERS | BOOL),
     "Neg": (torch.neg, ALL - BOOL - {torch.uint8, torch.int16}),
-    "Round": (torch.round, FLOATS | DOUBLE | INDICES),
     "Sign": (torch.sgn, FLOATS | DOUBLE | INDICES | BOOL | COMPLEX),
     "Signbit": (torch.signbit, REALS | BOOL),
     "Trunc": (torch.trunc, FLOATS),
@@ -72,6 +71,11 @@ for _name, _entry in (_OUT_OF_PLACE_ONLY | _ALSO_IN_PLACE).items():
 @pointwise()
 def aclnnIsFinite(self: Tensor, out: Out) -> None:
     store(out, self.isfinite())
+
+
+@pointwise(dtypes=FLOATS | DOUBLE | INDICES, has_cpp_entry=True)
+def aclnnRound(self: Tensor, out: Out) -> None:
+    write(out, torch.round, self)
 
 
 @pointwise(dtypes=FLOATS | DOUBLE | INDICES, in_place=True)

@@ -1,0 +1,50 @@
+"""Replays a function of one image outside torch.compile, where its Python would outlast its kernels."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from .._launch._launcher import signature
+from .recording import record
+
+# Each holds a few executors. Calls with any further signature run the function.
+MAX_SIGNATURES = 256
+
+_is_compiling = torch.compiler.is_compiling
+_dispatch_modes = torch._C._len_torch_dispatch_stack
+_jit_trace = torch._C._get_tracing_state
+_functorch_is_active = torch._C._are_functorch_transforms_active
+_profiler_is_active = torch._C._autograd._profiler_enabled
+
+
+def replayed(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
+    """`function(tensor, *options)` must call no operator that `unregistered()` replaces."""
+    replays: dict[bytes, Callable[..., Tensor]] = {}
+
+    def call(tensor: Tensor, *options: Any) -> Tensor:
+        # A replay goes round the dispatcher, which is where all of these watch.
+        if (
+            _is_compiling()
+            or type(tensor) is not Tensor
+            or tensor.requires_grad
+            or _dispatch_modes()
+            or _jit_trace()
+            or _functorch_is_active()
+            or _profiler_is_active()
+            or (key := signature(tensor, *options)) is None
+        ):
+            return function(tensor, *options)
+        if replay := replays.get(key):
+            return replay(tensor, *options)
+        if len(replays) >= MAX_SIGNATURES:
+            return function(tensor, *options)
+        result: Tensor
+        result, recording = record(function, (tensor, *options))
+        replays[key] = recording.replay
+        return result
+
+    return call
