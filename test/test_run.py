@@ -69,10 +69,12 @@ def test_json_report_of_a_failing_script(failed_model):
 def test_text_report(failed_model):
     script, result = failed_model
     report = json.loads(result.stdout)
-    lines = [line.split() for line in format_report(report).splitlines()]
-    assert ["aten::special_i1.out", "3", "x", f"{script}:7"] in lines
+    lines = [line.split() for line in format_report(report, script.parent).splitlines()]
+    assert ["aten::special_i1.out", "3", "x", "model.py:7"] in lines
     assert ["host", "to", "device", "5", "x", "19.53", "KiB"] in lines
-    on_a_card = format_report({**report, "runtime": "cann", "kernels": None, "copies": None})
+    on_a_card = format_report(
+        {**report, "runtime": "cann", "kernels": None, "copies": None}, script.parent
+    )
     assert "Kernels: not visible on a card" in on_a_card
     assert "aten::special_i1.out" in on_a_card
 
@@ -93,6 +95,12 @@ def test_script_runs_as_under_python(tmp_path, ending):
     assert (result.returncode, result.stdout) == (expected.returncode, expected.stdout)
     note = "\ntorch-ascend-ops run: the script did not load torch_npu.\n"
     assert result.stderr == expected.stderr + note
+
+
+def test_the_report_never_lands_in_a_file_of_the_scripts(tmp_path):
+    (tmp_path / "a.py").write_text("import os; os.closerange(3, 99); file = open('data', 'w')")
+    assert run_cli("run", "a.py", cwd=tmp_path).stderr == ""
+    assert (tmp_path / "data").read_text() == ""
 
 
 def test_missing_script(tmp_path):

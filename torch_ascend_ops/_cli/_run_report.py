@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 _UNSEEN = "not visible on a card; TORCH_ASCEND_OPS_RUNTIME=host shows them"
@@ -17,8 +17,8 @@ def _size(count: float) -> str:
     return f"{count:.2f} GiB"
 
 
-def _place(fallback: dict[str, Any]) -> str:
-    file = fallback["file"].removeprefix(os.getcwd() + os.sep)
+def _place(fallback: dict[str, Any], folder: Path) -> str:
+    file = fallback["file"].removeprefix(f"{folder}/")
     return f"{file}:{fallback['line']}"
 
 
@@ -35,7 +35,8 @@ def _times(count: int | None) -> str:
     return "1+ x" if count is None else f"{count} x"
 
 
-def format_report(report: dict[str, Any]) -> str:
+def format_report(report: dict[str, Any], folder: Path) -> str:
+    """Files inside `folder` are named from there."""
     if report["runtime"] is None:
         return "\ntorch-ascend-ops run: the script did not load torch_npu."
     kernels = report["kernels"] and [
@@ -47,7 +48,7 @@ def format_report(report: dict[str, Any]) -> str:
         for direction, total in report["copies"].items()
     ]
     fallbacks = [
-        (fallback["operator"], _times(fallback["count"]), _place(fallback))
+        (fallback["operator"], _times(fallback["count"]), _place(fallback, folder))
         for fallback in report["fallbacks"]
     ]
     memory = [

@@ -12,6 +12,7 @@ import json
 import os
 import sys
 import types
+from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
@@ -42,12 +43,8 @@ def run(args: argparse.Namespace) -> int:
         print(f"torch-ascend-ops run: cannot read {argv[0]}: {error.strerror}", file=sys.stderr)
         return 2
 
-    # A copy of the descriptor, since scripts replace and close sys.stdout and sys.stderr.
-    destination = os.dup(_STDOUT if args.json else _STDERR)
-    if args.json:
-        os.dup2(_STDERR, _STDOUT)
     # Registered first, so it runs last: after the script's threads and its own exit handlers.
-    atexit.register(_report, Watch(script), destination, args.json, os.getpid())
+    atexit.register(_reporter(Watch(script), as_json=args.json))
     _execute(script, source, argv)
     return 0
 
@@ -84,10 +81,21 @@ def _hide_our_frames(script_globals: dict[str, object]) -> None:
     sys.excepthook = from_script
 
 
-def _report(watch: Watch, destination: int, as_json: bool, pid: int) -> None:
-    # A child that the script forked inherits this handler.
-    if os.getpid() != pid:
-        return
-    report = watch.report()
-    with open(destination, "w", errors="backslashreplace") as file:
-        print(json.dumps(report) if as_json else format_report(report), file=file)
+def _reporter(watch: Watch, *, as_json: bool) -> Callable[[], None]:
+    # A copy of the descriptor, since scripts replace and close sys.stdout and sys.stderr.
+    destination = os.dup(_STDOUT if as_json else _STDERR)
+    if as_json:
+        os.dup2(_STDERR, _STDOUT)
+    pid, folder, stream = os.getpid(), Path.cwd(), os.fstat(destination)
+
+    def write_report() -> None:
+        # A child that the script forked inherits this handler.
+        if os.getpid() != pid:
+            return
+        report = watch.report()
+        # If the script closed every descriptor, this number may now be one of its files.
+        if os.path.exists(destination) and os.path.samestat(os.fstat(destination), stream):
+            with open(destination, "w", errors="backslashreplace") as file:
+                print(json.dumps(report) if as_json else format_report(report, folder), file=file)
+
+    return write_report
