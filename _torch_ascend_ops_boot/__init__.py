@@ -20,9 +20,10 @@ if TYPE_CHECKING:
     # Receives a module that is about to run, and the function that runs it.
     Around = Callable[[ModuleType, Callable[[], None]], None]
 
+_HOME = os.path.dirname(os.path.dirname(__file__))
 # Huawei's packages win where they are installed; otherwise these come from torch_ascend_ops/_compat.
 _STAND_INS = ("torchvision_npu", "accdata")
-_COMPAT = os.path.join(os.path.dirname(os.path.dirname(__file__)), "torch_ascend_ops", "_compat")
+_COMPAT = os.path.join(_HOME, "torch_ascend_ops", "_compat")
 
 
 def _around_torch(module: ModuleType, execute: Callable[[], None]) -> None:
@@ -56,6 +57,9 @@ class _Finder:
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
+        if name == "torch_ascend_ops":
+            # The copy beside this hook, even in a clone, whose own copy `pip install .` leaves unbuilt.
+            return self._ask_others(name, [_HOME])
         if name in _STAND_INS:
             return self._ask_others(name, path) or self._ask_others(name, [_COMPAT])
         if name not in _watched:

@@ -10,9 +10,12 @@ import ctypes
 import os
 from pathlib import Path
 
+from .integrity import check_library
+
 _SHIM = Path(__file__).parents[1] / "torch_ascend_ops" / "_launch" / "liballocator_keys.so"
 
 
 def forget_cuda_keys(torch_folder: str) -> None:
+    check_library(_SHIM)
     c10 = os.path.join(torch_folder, "lib", "libc10.so")
     ctypes.CDLL(str(_SHIM)).forget_cuda_allocator_keys(os.fsencode(c10))

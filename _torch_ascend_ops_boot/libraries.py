@@ -6,6 +6,8 @@ import ctypes
 import os
 from pathlib import Path
 
+from .integrity import check_all_libraries
+
 HOST_FOLDER = Path(__file__).parents[1] / "torch_ascend_ops" / "host" / "lib"
 USE_HOST = "To run on the CPU instead, set TORCH_ASCEND_OPS_RUNTIME=host."
 
@@ -45,6 +47,7 @@ def check_cann_loads() -> None:
 
 def load_host_runtime() -> None:
     """Load each library by path, so that torch_npu finds it by name without LD_LIBRARY_PATH."""
+    check_all_libraries()
     # The core comes first, for an error that names it if the package was not built.
     for library in (HOST_FOLDER / "libascend_host.so", *HOST_FOLDER.glob("*.so")):
         ctypes.CDLL(str(library))

@@ -1,7 +1,8 @@
 """What happens around `import torch` and `import torch_npu`, in either order.
 
-An exception inside `import torch` ends in a crash at exit. So a fault that the user must mend is
-raised before torch starts to load, and after that point torch_npu only stands back.
+No fault of ours may break `import torch`: torch_npu stands back, and one line on stderr says why.
+A CANN that does not load breaks it without us too. That is raised before torch starts to load,
+since an exception inside `import torch` ends in a crash at exit.
 """
 
 from __future__ import annotations
@@ -19,7 +20,7 @@ from typing import Any
 
 from . import libraries, versions
 from .allocator_keys import forget_cuda_keys
-from .settings import read_settings
+from .settings import read_settings, requested_runtime
 
 # Why torch_npu was not loaded, if it was not.
 off_reason: str | None = None
@@ -35,7 +36,7 @@ class _StandBackError(Exception):
 @functools.cache
 def chosen_runtime() -> str:
     """`cann`, `host` or `off`, as the settings and the machine have it."""
-    runtime = read_settings().runtime
+    runtime = requested_runtime()
     if runtime != "auto":
         return runtime
     return "cann" if libraries.cann_is_installed() else "host"
@@ -43,7 +44,11 @@ def chosen_runtime() -> str:
 
 def import_torch(execute: Callable[[], None]) -> None:
     global _torch_is_importing
-    if chosen_runtime() == "cann" and _torch_npu_autoloads():
+    runtime = None
+    # import_torch_npu reports a bad value.
+    with contextlib.suppress(ValueError):
+        runtime = chosen_runtime()
+    if runtime == "cann" and _torch_npu_autoloads():
         libraries.check_cann_loads()
     # torch's autoload must find a module to call; import_torch_npu gives it an empty one.
     if sys.modules.get("torch_npu", True) is None:
@@ -53,7 +58,7 @@ def import_torch(execute: Callable[[], None]) -> None:
         execute()
     finally:
         _torch_is_importing = False
-    if off_reason or chosen_runtime() == "off":
+    if off_reason or runtime == "off":
         _hide_torch_npu()
     elif _torch_npu_is_loaded:
         _register_or_report()
@@ -104,7 +109,6 @@ def _load(torch_npu: ModuleType, execute: Callable[[], None]) -> None:
 
 
 def _register_or_report() -> None:
-    """No fault of ours may break the import of torch, or of torch_npu."""
     try:
         _register_operators()
     except Exception as error:
@@ -124,7 +128,7 @@ def _prepare(torch: Any, torch_npu: ModuleType) -> None:
     accelerator = torch._C._get_accelerator().type
     if accelerator not in ("cpu", "npu"):
         reason = f"torch_npu cannot load while a {accelerator} device is visible"
-        if read_settings().runtime == "auto":
+        if requested_runtime() == "auto":
             raise _StandBackError(reason)
         raise RuntimeError(f"{reason}. Hide it, for example with CUDA_VISIBLE_DEVICES=''.")
     # On a card, torch_npu needs nothing of ours, so it loads beside any torch that it matches.
@@ -134,6 +138,7 @@ def _prepare(torch: Any, torch_npu: ModuleType) -> None:
     if fault := versions.pair_fault(torch.__version__, version):
         raise RuntimeError(fault)
     if runtime == "host":
+        read_settings()
         libraries.load_host_runtime()
         # A card queues work on a second thread. Here that would only add a wait for the GIL.
         os.environ.setdefault("TASK_QUEUE_ENABLE", "0")

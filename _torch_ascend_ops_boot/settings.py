@@ -21,7 +21,6 @@ _BYTES_IN = {
 
 @dataclass(frozen=True)
 class Settings:
-    runtime: str
     # None leaves it to the runtime's default.
     overrides: bool | None
 
@@ -45,13 +44,15 @@ def _check_memory() -> None:
         )
 
 
+def requested_runtime() -> str:
+    return _choice("RUNTIME", ("auto", "cann", "host", "off")) or "auto"
+
+
 def read_settings() -> Settings:
+    """Checks all the other variables, too."""
     _check_memory()
     _choice("CHECK", ("0", "1"))
     _choice("SOC", HOST_SOCS)
     _choice("DEVICES", [str(count) for count in range(1, MAX_DEVICES + 1)])
     overrides = _choice("OVERRIDES", ("0", "1"))
-    return Settings(
-        runtime=_choice("RUNTIME", ("auto", "cann", "host", "off")) or "auto",
-        overrides=None if overrides is None else overrides == "1",
-    )
+    return Settings(overrides=None if overrides is None else overrides == "1")

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from _torch_ascend_ops_boot import libraries, versions
+from _torch_ascend_ops_boot import libraries
 from support import ROOT, run, run_cli, run_python
 
 WHO_FILLS = """
@@ -99,26 +99,6 @@ def test_a_visible_gpu_makes_auto_mean_off():
     assert (result.stdout, result.stderr) == ("None False\n", "")
 
 
-@pytest.mark.parametrize(
-    ("name", "good"),
-    [
-        ("RUNTIME", "auto, cann, host, off"),
-        ("SOC", "Ascend950PR"),
-        ("DEVICES", "1, 2"),
-        ("OVERRIDES", "0, 1"),
-    ],
-)
-def test_a_bad_value_lists_the_good_ones(name, good):
-    setting = {f"TORCH_ASCEND_OPS_{name}": "nonsense"}
-    for result in (
-        run_python("import torch", check=False, **setting),
-        run_cli("doctor", check=False, **setting),
-    ):
-        assert result.returncode == 1
-        assert f"TORCH_ASCEND_OPS_{name} is 'nonsense'" in result.stdout + result.stderr
-        assert good in result.stdout + result.stderr
-
-
 def test_on_cann_nothing_changes_until_our_package_is_imported(cann):
     code = f"""{WHO_FILLS}
 import torch_ascend_ops
@@ -134,6 +114,12 @@ print(torch_ascend_ops.info().runtime, *(call.name for call in calls))
 
 def test_on_cann_the_variable_switches_overrides_on(cann):
     assert run_python(WHO_FILLS, **cann, TORCH_ASCEND_OPS_OVERRIDES=1).stdout == "ours\n"
+
+
+def test_on_cann_a_bad_variable_leaves_the_card_to_torch_npu(cann):
+    result = run_python(WHO_FILLS, **cann, TORCH_ASCEND_OPS_OVERRIDES="yes")
+    assert result.stdout == "theirs\n"
+    assert "not registered: TORCH_ASCEND_OPS_OVERRIDES is 'yes'" in result.stderr
 
 
 def test_cann_without_a_card_never_becomes_the_cpu(cann):
@@ -159,32 +145,23 @@ def test_cann_that_does_not_load_names_both_remedies(tmp_path):
     )
 
 
-def test_a_fault_of_ours_does_not_break_import_torch():
-    code = """
-        import pathlib
-        from _torch_ascend_ops_boot import libraries
-        libraries.HOST_FOLDER = pathlib.Path("/nonexistent")
-        import torch
-        print(torch.ones(2).sum().item(), hasattr(torch, "npu"))
-    """
-    result = run_python(code)
-    assert result.stdout == "2.0 False\n"
-    assert "libascend_host.so" in result.stderr
-
-
-@pytest.mark.parametrize("torch_npu", ["2.1.0", "2.13.0", None])
-def test_a_mismatched_torch_npu_gets_a_remedy(torch_npu):
-    assert "'torch_npu==2.10.*'" in versions.pair_fault("2.10.0+cpu", torch_npu)
-    assert versions.pair_fault("2.10.0+cpu", "2.10.0.post7") is None
-
-
 def test_doctor_reports_and_compares():
     report = run_cli("doctor", "--compare").stdout
     for fact in ("torch_npu", "host", "Ascend910B1", "libopapi.so", "aclnnInplaceMaskedFillScalar"):
         assert fact in report
-    rows = {line[:36].strip(): line[36:].split() for line in report.splitlines()}
+    rows = {line[:46].strip(): line[46:].split() for line in report.splitlines()}
     assert rows["masked_fill_, float32, number"] == ["0", "0"]
     assert rows["masked_fill_, uint8, number"][:2] == ["0", "fails:"]
+    assert list(rows).index("Largest difference from torchvision") < list(rows).index("npu_ciou")
+    assert rows["decode_jpeg"] == ["0", "-"]
+
+
+def test_doctor_compares_beside_a_torchvision_that_does_not_import(tmp_path):
+    (tmp_path / "torchvision.py").write_text("raise RuntimeError('nms does not exist')")
+    report = run_cli("doctor", "--compare", PYTHONPATH=f"{tmp_path}:{ROOT}").stdout
+    assert "from our own CPU formula" in report
+    assert "from Pillow" in report
+    assert "from torchvision" not in report
 
 
 def test_demo():

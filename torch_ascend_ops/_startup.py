@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 
-from _torch_ascend_ops_boot import lifecycle, versions
+from _torch_ascend_ops_boot import integrity, lifecycle, versions
 from _torch_ascend_ops_boot.settings import read_settings
 
 
@@ -31,6 +31,7 @@ def register_operators() -> None:
 
     if fault := versions.support_fault(torch.__version__):
         raise RuntimeError(fault)
+    integrity.check_all_libraries()
 
     from . import _registry, _torchvision
     from ._generated.native_functions import OPERATORS

@@ -9,9 +9,6 @@ import torch
 
 import torch_ascend_ops
 
-from .. import _registry
-from . import _compare
-
 _LIBRARIES = ("libascendcl", "libopapi", "libnnopbase", "libcust_opapi", "libacl_dvpp_op")
 
 
@@ -24,6 +21,8 @@ def _loaded_libraries() -> list[str]:
 
 def _report_device() -> None:
     info = torch_ascend_ops.info()
+    from .. import _registry
+
     emulated = ", emulated on the CPU" if info.runtime == "host" else ""
     print(f"{'SoC':<18}{torch.get_device_module('npu').device_count()} x {info.soc}{emulated}")
     print(f"{'CANN interface':<18}{info.cann_version or 'unknown'}")
@@ -44,8 +43,12 @@ def _report_device() -> None:
 def main() -> str | None:
     try:
         _report_device()
+        from . import _compare
+
         if "--compare" in sys.argv and not _compare.print_table():
             return "FAULT: Our kernels are wrong here. Set TORCH_ASCEND_OPS_OVERRIDES=0, and report this."
+    except (ImportError, OSError) as error:
+        return f"FAULT: A part of the installation does not load ({error}). Reinstall it."
     except RuntimeError as error:
         return f"FAULT: {error}"
     return None

@@ -17,8 +17,10 @@ from types import FrameType, ModuleType
 from typing import Any
 
 from _torch_ascend_ops_boot import after_import, lifecycle
+from _torch_ascend_ops_boot.integrity import check_library
 
 _PACKAGE = Path(__file__).parents[1]
+_WATCHER = _PACKAGE / "_launch" / "libfallback_watch.so"
 _LIBRARIES = tuple(
     f"{folder}/"
     for folder in (
@@ -40,9 +42,8 @@ class _Fallbacks:
         self._counted: defaultdict[str, Counter[Line]] = defaultdict(Counter)
         # A few of torch_npu's kernels go to the CPU by themselves, and say so the first time only.
         self._announced: dict[str, Line] = {}
-        self._library = ctypes.CDLL(
-            str(_PACKAGE / "_launch" / "libfallback_watch.so"), ctypes.RTLD_GLOBAL
-        )
+        check_library(_WATCHER)
+        self._library = ctypes.CDLL(str(_WATCHER), ctypes.RTLD_GLOBAL)
         self._listeners = _Listener(self._on_fallback), _Listener(self._on_warning)
         self._library.watch_fallbacks(*self._listeners)
 

@@ -4,17 +4,26 @@ from __future__ import annotations
 
 import argparse
 import importlib.metadata
+import importlib.util
 import platform
 import signal
 import subprocess
 import sys
 
-from _torch_ascend_ops_boot import libraries, lifecycle
+from _torch_ascend_ops_boot import integrity, libraries, lifecycle
+from _torch_ascend_ops_boot.settings import read_settings
 from _torch_ascend_ops_boot.versions import pair_fault, support_fault
 
 from .. import __version__
 
 _PACKAGES = ("torch", "torch_npu", "torchvision")
+# `pip install --no-deps` leaves these out.
+_DEPENDENCIES = {
+    "numpy": "numpy",
+    "pyyaml": "yaml",
+    "tree-sitter": "tree_sitter",
+    "tree-sitter-c": "tree_sitter_c",
+}
 _SECONDS = 600
 
 
@@ -37,8 +46,12 @@ def _package_faults(versions: dict[str, str | None]) -> list[str]:
     torch, torch_npu = versions["torch"], versions["torch_npu"]
     if not torch:
         return ["torch is not installed. Run `pip install torch torch_npu`."]
-    fault = support_fault(torch) or pair_fault(torch, torch_npu)
-    return [fault] if fault else []
+    if fault := support_fault(torch) or pair_fault(torch, torch_npu):
+        return [fault]
+    missing = [
+        name for name, module in _DEPENDENCIES.items() if not importlib.util.find_spec(module)
+    ]
+    return [f"{name} is not installed. Run `pip install {name}`." for name in missing]
 
 
 def _runtime_faults() -> list[str]:
@@ -47,6 +60,8 @@ def _runtime_faults() -> list[str]:
         print(f"{'runtime':<18}{runtime}")
         if runtime == "off":
             return ["TORCH_ASCEND_OPS_RUNTIME is off, so there is no npu device. Unset it."]
+        read_settings()
+        integrity.check_all_libraries()
         if runtime == "cann":
             libraries.check_cann_loads()
         else:
