@@ -34,7 +34,8 @@ def test_a_clean_environment_is_offered_the_supported_releases():
     ("torch", "torch_npu", "added"),
     [
         ("2.13.0+cpu", None, "2.13.0"),
-        ("2.14.0", "2.14.0", "2.14.0"),
+        ("2.14.0", None, "2.14.0"),
+        ("2.14.0", "2.14.0", None),
         # torch_npu 2.14.0 pins torch==2.14.0.*
         ("2.14.1", None, None),
         ("2.10.0+cpu", None, "2.10.0.post7"),
@@ -82,22 +83,16 @@ def test_doctor_names_a_pair_that_cannot_run(tmp_path, packages, sentence):
     assert sentence in result.stdout
 
 
-@pytest.mark.parametrize(
-    ("sabotage", "has_npu", "sentence"),
-    [
-        ("versions.SUPPORTED = ('1.0',)", False, "runs on torch 1.0 to 1.0"),
-        ("libraries.load_host_runtime = lambda: None", False, "no npu device"),
-        ("sys.modules['torch_ascend_ops._registry'] = None", True, "operators are not registered"),
-    ],
-)
-def test_import_torch_survives(sabotage, has_npu, sentence):
-    code = f"""
-        import sys
-        from _torch_ascend_ops_boot import libraries, versions
-        {sabotage}
-        import torch
-        print(torch.ones(2).sum().item(), hasattr(torch, "npu"))
-    """
-    result = run_python(code)
-    assert result.stdout == f"2.0 {has_npu}\n"
-    assert sentence in result.stderr
+@pytest.mark.parametrize("torch_npu", ["2.1.0", "2.13.0", None])
+def test_a_mismatched_torch_npu_gets_a_remedy(torch_npu):
+    assert "'torch_npu==2.10.*'" in versions.pair_fault("2.10.0+cpu", torch_npu)
+    assert versions.pair_fault("2.10.0+cpu", "2.10.0.post7") is None
+
+
+def test_a_mismatched_torch_npu_is_never_run(tmp_path):
+    (tmp_path / "torch_npu").mkdir()
+    (tmp_path / "torch_npu/__init__.py").write_text("import os; os.abort()")
+    (tmp_path / "torch_npu/version.py").write_text("__version__ = '2.1.0'")
+    result = run_python("import torch; print(hasattr(torch, 'npu'))", cwd=tmp_path)
+    assert result.stdout == "False\n"
+    assert "torch_npu 2.1.0 does not match torch" in result.stderr

@@ -43,9 +43,7 @@ def requirements(torch: str | None, torch_npu: str | None) -> list[str]:
         major, minor = _SUPPORTED[-1].split(".")
         bounds = f">={_SUPPORTED[0]},<{major}.{int(minor) + 1}"
         return [f"torch{bounds}", f"torch_npu{bounds}"]
-    is_accepted = any(fnmatch(torch, pattern) for pattern in _ACCEPTED_BY_TORCH_NPU)
-    if is_accepted and _series_of(torch_npu or torch) == _series_of(torch):
-        # Even if it is installed, so that a wheel built here is complete elsewhere.
+    if not torch_npu and any(fnmatch(torch, pattern) for pattern in _ACCEPTED_BY_TORCH_NPU):
         return [f"torch=={torch}", f"torch_npu=={_series_of(torch)}.*"]
-    # Not torch_npu, or pip would enforce its pin.
+    # Not torch_npu, or pip would enforce its pin, which differs even between post-releases.
     return [f"torch=={torch}"]
