@@ -6,7 +6,7 @@ INSTALLED ?= $(VENV)/.installed
 # This checkout wins over any other that the environment has installed.
 export PYTHONPATH := $(CURDIR)
 
-.PHONY: demo test bench conformance install-check sanitize cross-check lint format generate build clean
+.PHONY: demo test bench conformance install-check version-check sanitize cross-check lint format generate build clean
 
 demo: build
 	$(BIN)/python examples/demo.py
@@ -22,6 +22,9 @@ conformance: build
 
 install-check:
 	$(PYTHON) tools/check_install.py
+
+version-check:
+	$(PYTHON) tools/check_versions.py $(ARGS)
 
 sanitize: $(INSTALLED)
 	$(BIN)/python tools/check_kernels.py sanitize

@@ -1,71 +1,36 @@
-"""Installs the last commit as a user would, from each kind of source, and uninstalls it again.
-
-torch takes gigabytes, so the sources share one new environment. That is sound because each
-uninstall is shown to leave nothing of ours behind.
-"""
+"""Installs the last commit from each kind of source into a new environment, uses it, and uninstalls."""
 
 from __future__ import annotations
 
+import argparse
+import importlib.metadata
 import os
 import re
-import shlex
-import subprocess
 import sys
 import tempfile
-import venv
 import zipfile
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
-OURS = re.compile(r"torch[-_]ascend[-_]ops")
-# One would hide a missing file, and the other the bytecode that an uninstall must remove.
-UNSET = ("PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
+from user_environment import CheckError, Environment, clone, require
 
-# What the README's example need not reach: files behind symbolic links, stand-ins, entry points.
-USE_THE_REST = """
-import importlib.resources, importlib.util, torch, accdata.pipeline, torchvision_npu
-import torch_ascend_ops._codegen.parse
+OURS = re.compile(r"torch[-_]ascend[-_]ops")
+
+# Needs no extra. It reaches each dependency, files behind symbolic links, and entry points.
+WITHOUT_EXTRAS = """
+import importlib.resources, torch, accdata.pipeline, torch_ascend_ops
+import torch_ascend_ops._codegen.header, torch_ascend_ops._codegen.parse
 assert (importlib.resources.files("torch_ascend_ops") / "native_functions.yaml").read_text()
+torch_ascend_ops.qwen2vl_preprocess(torch.zeros(56, 56, 3, dtype=torch.uint8))
 fill = torch.compile(lambda x: x.masked_fill(x > 0, 5), backend="ascend")
 assert fill(torch.arange(2.0).npu()).tolist() == [0, 5]
 """
 
 
-def say(text: str) -> None:
-    print(f"install-check: {text}", flush=True)
-
-
-def require(condition: object, fault: str) -> None:
-    if not condition:
-        sys.exit(f"install-check FAILED: {fault}")
-
-
-class Environment:
-    """A new virtual environment, whose programs run in an empty folder."""
-
-    def __init__(self, folder: Path) -> None:
-        self.prefix, self.cwd = folder / "env", folder / "elsewhere"
-        self.cwd.mkdir(parents=True)
-        venv.create(self.prefix, with_pip=True, symlinks=True)
-
-    def run(self, program: str, *arguments: str | Path) -> None:
-        variables = {name: value for name, value in os.environ.items() if name not in UNSET}
-        variables["PATH"] = f"{self.prefix / 'bin'}{os.pathsep}{os.environ['PATH']}"
-        command = [str(part) for part in (self.prefix / "bin" / program, *arguments)]
-        result = subprocess.run(
-            command, cwd=self.cwd, env=variables, capture_output=True, text=True, check=False
-        )
-        require(not result.returncode, f"{shlex.join(command)}\n{result.stdout}{result.stderr}")
-
-    def files_of_ours(self) -> list[Path]:
-        return [path for path in self.prefix.rglob("*") if OURS.search(path.name)]
-
-
 def build_distributions(checkout: Path, folder: Path) -> tuple[Path, Path]:
     """The sdist, and the wheel as auditwheel repairs it."""
-    tools = Environment(folder)
-    tools.run("pip", "install", "build", "auditwheel", "patchelf")
-    tools.run("python", "-m", "build", "--sdist", "--wheel", "--outdir", folder, checkout)
+    tools = Environment.create(folder / "env")
+    tools.install("build", "auditwheel", "patchelf")
+    tools.run("python", "-m", "build", "--outdir", folder, checkout)
     (sdist,), (built,) = folder.glob("*.tar.gz"), folder.glob("*.whl")
     tools.run("auditwheel", "repair", "--wheel-dir", folder / "repaired", built)
     (wheel,) = folder.glob("repaired/*manylinux*.whl")
@@ -77,40 +42,67 @@ def build_distributions(checkout: Path, folder: Path) -> tuple[Path, Path]:
     require([name.partition("-")[0] for name in bundled] == ["libjpeg"], f"it bundles {bundled}")
     strangers = {name for name in after if not OURS.search(name.partition("/")[0])}
     require(not strangers, f"the wheel installs {strangers} outside our names")
-    say(f"{wheel.name} passes auditwheel, and bundles {bundled[0]}")
+    print(f"{wheel.name} passes auditwheel, and bundles {bundled[0]}", flush=True)
     return sdist, wheel
 
 
-def check_source(user: Environment, kind: str, arguments: list[str], example: Path) -> None:
-    user.run("pip", "install", "--no-compile", *arguments)
-    require(user.files_of_ours(), "nothing was installed")
-    user.run("python", example)
-    user.run("torch-ascend-ops", "--help")
+def strays(user: Environment) -> set[Path]:
+    """What bears our name, and the files that no installed package owns."""
+    owned = {
+        os.path.normpath(str(file.locate()))
+        for package in importlib.metadata.distributions(path=[str(user.site_packages)])
+        for file in package.files or ()
+    }
+    return {
+        path
+        for path in user.prefix.rglob("*")
+        if OURS.search(path.name)
+        or (str(path) not in owned and path.suffix != ".pyc" and not path.is_dir())
+    }
+
+
+def check_source(user: Environment, installs: list[list[str]], checkout: Path) -> None:
+    before = strays(user)
+    for arguments in installs:
+        user.install(*arguments)
+        user.run("python", "-c", WITHOUT_EXTRAS)
+    examples = re.findall(
+        r"^```python\n(.*?)^```", (checkout / "README.md").read_text(), re.M | re.S
+    )
+    require(examples, "the README has no Python example")
+    user.run("python", "-c", "\n".join([*examples, "import torchvision_npu"]))
+    # Where users stand when they have just installed it.
+    user.run("torch-ascend-ops", "doctor", "--compare", cwd=checkout)
     user.run("pip", "uninstall", "--yes", "torch_ascend_ops")
-    left = user.files_of_ours()
-    require(not left, f"uninstalling the {kind} left {left}")
-    say(f"{kind}: the README's example runs, and uninstalling leaves nothing")
+    left = strays(user) - before
+    require(not left, f"uninstalling left {sorted(map(str, left))}")
 
 
 def main(scratch: Path) -> None:
-    checkout, example = scratch / "checkout", scratch / "example.py"
-    subprocess.run(["git", "clone", "--quiet", ROOT, checkout], check=True)
-    blocks = re.findall(r"^```python\n(.*?)^```", (checkout / "README.md").read_text(), re.M | re.S)
-    require(blocks, "the README has no Python example")
-    example.write_text(blocks[0] + USE_THE_REST)
+    kinds = ("wheel", "sdist", "git", "editable")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=kinds, default=kinds)
+    chosen = parser.parse_args().only
 
+    checkout = clone(scratch / "checkout")
     sdist, wheel = build_distributions(checkout, scratch / "tools")
-    say("every source goes into one new environment, which is checked to be clean in between")
-    user = Environment(scratch / "user")
-    for kind, arguments in {
-        "wheel": [f"{wheel}[vision]"],
-        "sdist": [f"{sdist}[vision]"],
-        "git URL": [f"torch_ascend_ops[vision] @ git+{checkout.as_uri()}"],
-        "editable install": ["--editable", f"{checkout}[vision]"],
-    }.items():
-        check_source(user, kind, arguments, example)
+    installs = {
+        # First without the extra, whose own dependencies could hide one that we do not declare.
+        "wheel": [[str(wheel)], [f"{wheel}[vision]"]],
+        "sdist": [[f"{sdist}[vision]"]],
+        "git": [[f"torch_ascend_ops[vision] @ git+{checkout.as_uri()}"]],
+        "editable": [["--editable", f"{checkout}[vision]"]],
+    }
+    for kind in chosen:
+        # One at a time, since each takes 6 GB.
+        with tempfile.TemporaryDirectory(dir=scratch) as prefix:
+            check_source(Environment.create(Path(prefix)), installs[kind], checkout)
+        print(f"{kind}: the README's examples run, and uninstalling leaves nothing", flush=True)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory(prefix="install-check-") as folder:
-        main(Path(folder))
+    try:
+        with tempfile.TemporaryDirectory(prefix="install-check-") as folder:
+            main(Path(folder))
+    except CheckError as error:
+        sys.exit(f"FAILED: {error}")
