@@ -189,3 +189,22 @@ operators:
     shapes: *reduced
     dtypes: {image: *pixels}
     max_rank: 8
+
+  - func: _reduce_saturate(Tensor(a!) sums, int limit) -> ()
+    doc: Lowers each sum that is above `limit` to it.
+    kernel: aclnnInplaceClampMax(const aclTensor *selfRef, const aclScalar *clipValueMax)
+    dtypes: {sums: [int32, int64]}
+    max_rank: 8
+
+  - func: _reduce_round(Tensor(a!) means) -> ()
+    doc: Rounds each mean to a whole number, half to even.
+    kernel: aclnnRound(const aclTensor *self, aclTensor *out)
+    args: [means, means]
+    dtypes: {means: [float32, float64]}
+    max_rank: 8
+
+  - func: _reduce_cast(Tensor wide, ScalarType dtype) -> Tensor
+    doc: The result in `dtype`. Unlike torch_npu's `to`, it can give float64.
+    kernel: aclnnCast(const aclTensor *self, aclDataType dtype, aclTensor *out)
+    dtypes: {wide: [uint8, int32, int64, float16, float32, float64], out: dtype}
+    max_rank: 8

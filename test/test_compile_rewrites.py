@@ -66,7 +66,7 @@ inference graph:
     masked_fill = lowered[aten.masked_fill.Scalar](arg0_1, arg1_1, 0)
     return [masked_fill]
 masked_fill(in0=float32[4, 4], in1=bool[4], in2=0) replays:
-    empty = empty([4, 4], dtype=torch.float32, device=device(type='npu', index=0))
+    empty = empty(4, 4, dtype=torch.float32)
     copy_ = copy_(empty, in0)
     plan[aclnnInplaceMaskedFillScalar](copy_, in1, 0)
     return copy_

@@ -73,3 +73,15 @@ def test__reduce_max():
 
 def test__reduce_min():
     check_entry("torch_ascend_ops::_reduce_min")
+
+
+def test__reduce_saturate():
+    check_entry("torch_ascend_ops::_reduce_saturate")
+
+
+def test__reduce_round():
+    check_entry("torch_ascend_ops::_reduce_round")
+
+
+def test__reduce_cast():
+    check_entry("torch_ascend_ops::_reduce_cast")

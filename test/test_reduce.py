@@ -6,6 +6,7 @@ import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
+from torch.fx.experimental.proxy_tensor import make_fx
 
 import support
 from torch_ascend_ops import reduce, trace
@@ -23,12 +24,17 @@ def random(shape, dtype):
     return torch.randn(shape).to(dtype)
 
 
-def assert_reduces(image, on_npu, dim, op, dtype=None):
+def exact_result(image, dim, op, dtype=None):
     exact = TORCH[op](image.double(), (image.dim() == 4) + (dim == "width"))
     wanted = dtype or image.dtype
     if not wanted.is_floating_point:
         exact = exact.round().clamp(max=torch.iinfo(wanted).max)
-    torch.testing.assert_close(reduce(on_npu, dim, op, dtype=dtype).cpu(), exact.to(wanted))
+    return exact.to(wanted)
+
+
+def assert_reduces(image, on_npu, dim, op, dtype=None):
+    actual = reduce(on_npu, dim, op, dtype=dtype).cpu()
+    torch.testing.assert_close(actual, exact_result(image, dim, op, dtype))
 
 
 @pytest.mark.parametrize("op", KERNELS)
@@ -89,6 +95,38 @@ def test_long_rows_of_bytes_stay_exact(width):
     assert reduce(on_npu, "width", "mean").tolist() == [round(Fraction(n, width)) for n in totals]
     narrow = reduce(on_npu, "width", "sum", dtype=torch.int32)
     assert narrow.tolist() == [min(n, 2**31 - 1) for n in totals]
+
+
+@pytest.mark.parametrize("dim", ["height", "width"])
+def test_a_float_sum_does_not_depend_on_the_number_of_threads(dim):
+    image, previous, sums = torch.randn(1081, 700, 3).to("npu"), torch.get_num_threads(), []
+    try:
+        for count in 1, 2, 5:
+            torch.set_num_threads(count)
+            sums.append(reduce(image, dim, "sum").cpu())
+    finally:
+        torch.set_num_threads(previous)
+    assert torch.equal(sums[0], sums[1]) and torch.equal(sums[0], sums[2])
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("op", KERNELS)
+def test_a_repeated_call_reads_its_own_image_and_keeps_earlier_results(op, dtype):
+    images = [random((9, 301, 3), dtype) for _ in range(4)]
+    on_npu = [image.to("npu") for image in images]
+    results = [reduce(image, "width", op) for image in on_npu]
+    for image, result in zip(images, results, strict=True):
+        torch.testing.assert_close(result.cpu(), exact_result(image, "width", op))
+
+
+def test_a_repeated_call_is_still_seen_by_tracers_and_by_autograd():
+    image = torch.rand(5, 7).to("npu")
+    for _ in range(3):
+        reduce(image, "width", "max")
+    graph = make_fx(lambda x: reduce(x, "width", "max"))(image)
+    assert "_reduce_max" in graph.code
+    with pytest.raises(RuntimeError, match="no gradient"):
+        reduce(image.requires_grad_(), "width", "max").sum().backward()
 
 
 def test_float16_accumulates_wide():

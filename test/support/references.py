@@ -176,6 +176,9 @@ OPTIONS = {
     },
     "torch_ascend_ops::_reduce_max": {"reference": torch.amax},
     "torch_ascend_ops::_reduce_min": {"reference": torch.amin},
+    "torch_ascend_ops::_reduce_saturate": {"reference": lambda x, limit: x.clamp_max_(limit)},
+    "torch_ascend_ops::_reduce_round": {"reference": torch.Tensor.round_},
+    "torch_ascend_ops::_reduce_cast": {"reference": lambda x, dtype: x.to(dtype)},
 }
 
 

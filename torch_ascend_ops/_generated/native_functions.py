@@ -1326,6 +1326,109 @@ def _reduce_min_real(image: Tensor, dims: Sequence[int]) -> Tensor:
     return out
 
 
+# torch_ascend_ops::_reduce_saturate
+_reduce_saturate_aclnnInplaceClampMax_prototype = _support.Prototype(
+    "aclnnInplaceClampMax",
+    [("Tensor", "selfRef"), ("Scalar", "clipValueMax")],
+)
+_reduce_saturate_aclnnInplaceClampMax = _reduce_saturate_aclnnInplaceClampMax_prototype.launcher()
+_reduce_saturate_sums_dtypes = {torch.int32, torch.int64}
+
+
+def _reduce_saturate_check(sums: Tensor, limit: int) -> None:
+    if not (sums.dtype in _reduce_saturate_sums_dtypes and sums.dim() <= 8):
+        _support.refuse(
+            "torch_ascend_ops::_reduce_saturate",
+            "sums: int32, int64; rank up to 8",
+            sums=sums,
+        )
+
+
+def _reduce_saturate_fake(sums: Tensor, limit: int) -> None:
+    _reduce_saturate_check(sums, limit)
+    return
+
+
+def _reduce_saturate_real(sums: Tensor, limit: int) -> None:
+    _reduce_saturate_check(sums, limit)
+    _reduce_saturate_aclnnInplaceClampMax(sums, limit)
+    return
+
+
+# torch_ascend_ops::_reduce_round
+_reduce_round_aclnnRound_prototype = _support.Prototype(
+    "aclnnRound",
+    [("Tensor", "self"), ("Tensor!", "out")],
+    results=(1,),
+)
+_reduce_round_aclnnRound = _reduce_round_aclnnRound_prototype.launcher()
+_reduce_round_means_dtypes = {torch.float32, torch.float64}
+
+
+def _reduce_round_check(means: Tensor) -> None:
+    if not (means.dtype in _reduce_round_means_dtypes and means.dim() <= 8):
+        _support.refuse(
+            "torch_ascend_ops::_reduce_round",
+            "means: float32, float64; rank up to 8",
+            means=means,
+        )
+
+
+def _reduce_round_fake(means: Tensor) -> None:
+    _reduce_round_check(means)
+    return
+
+
+def _reduce_round_real(means: Tensor) -> None:
+    _reduce_round_check(means)
+    _reduce_round_aclnnRound(means, means)
+    return
+
+
+# torch_ascend_ops::_reduce_cast
+_reduce_cast_aclnnCast_prototype = _support.Prototype(
+    "aclnnCast",
+    [("Tensor", "self"), ("DataType", "dtype"), ("Tensor!", "out")],
+    results=(2,),
+)
+_reduce_cast_aclnnCast = _reduce_cast_aclnnCast_prototype.launcher()
+_reduce_cast_wide_dtypes = {
+    torch.uint8,
+    torch.int32,
+    torch.int64,
+    torch.float16,
+    torch.float32,
+    torch.float64,
+}
+
+
+def _reduce_cast_check(wide: Tensor, dtype: torch.dtype) -> None:
+    if not (wide.dtype in _reduce_cast_wide_dtypes and wide.dim() <= 8):
+        _support.refuse(
+            "torch_ascend_ops::_reduce_cast",
+            "wide: uint8, int32, int64, float16, float32, float64; rank up to 8",
+            wide=wide,
+        )
+
+
+def _reduce_cast_outputs(wide: Tensor, dtype: torch.dtype) -> Any:
+    out = wide.new_empty(wide.shape, dtype=dtype)
+    return out
+
+
+def _reduce_cast_fake(wide: Tensor, dtype: torch.dtype) -> Tensor:
+    _reduce_cast_check(wide, dtype)
+    out = _reduce_cast_outputs(wide, dtype)
+    return out
+
+
+def _reduce_cast_real(wide: Tensor, dtype: torch.dtype) -> Tensor:
+    _reduce_cast_check(wide, dtype)
+    out = _reduce_cast_outputs(wide, dtype)
+    _reduce_cast_aclnnCast(wide, dtype, out)
+    return out
+
+
 OPERATORS = (
     _support.Operator(
         namespace="aten",
@@ -1453,5 +1556,26 @@ OPERATORS = (
         kernel=_reduce_min_real,
         fake=_reduce_min_fake,
         prototypes=(_reduce_min_aclnnAmin_prototype,),
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_reduce_saturate(Tensor(a!) sums, int limit) -> ()",
+        kernel=_reduce_saturate_real,
+        fake=_reduce_saturate_fake,
+        prototypes=(_reduce_saturate_aclnnInplaceClampMax_prototype,),
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_reduce_round(Tensor(a!) means) -> ()",
+        kernel=_reduce_round_real,
+        fake=_reduce_round_fake,
+        prototypes=(_reduce_round_aclnnRound_prototype,),
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_reduce_cast(Tensor wide, ScalarType dtype) -> Tensor",
+        kernel=_reduce_cast_real,
+        fake=_reduce_cast_fake,
+        prototypes=(_reduce_cast_aclnnCast_prototype,),
     ),
 )

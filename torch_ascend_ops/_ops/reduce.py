@@ -12,6 +12,7 @@ from .._replay.eager import replayed
 OPS = ("sum", "mean", "max", "min")
 DIMS = ("height", "width")
 
+_ops = torch.ops.torch_ascend_ops
 _FLOATS = (torch.float16, torch.float32, torch.float64)
 # For each dtype of an image, those that its result may have.
 _RESULT_DTYPES = {
@@ -45,7 +46,7 @@ def _result_dtype(image: Tensor, dtype: torch.dtype | None) -> torch.dtype:
 
 
 def _sum(image: Tensor, axis: int, dtype: torch.dtype) -> Tensor:
-    wide_sum = torch.ops.torch_ascend_ops._reduce_sum.default
+    wide_sum = _ops._reduce_sum.default
     if dtype.is_floating_point:
         return wide_sum(image, [axis], torch.float32 if dtype is torch.float16 else dtype)
     most = 255 * image.shape[axis]
@@ -53,15 +54,19 @@ def _sum(image: Tensor, axis: int, dtype: torch.dtype) -> Tensor:
         image, [axis], torch.int64 if dtype is torch.int64 or most >= 2**31 else torch.int32
     )
     limit = torch.iinfo(dtype).max
-    return total.clamp_max_(limit) if most > limit else total
+    if most > limit:
+        _ops._reduce_saturate.default(total, limit)
+    return total
 
 
 def _mean(image: Tensor, axis: int, dtype: torch.dtype) -> Tensor:
     rounds = not dtype.is_floating_point
     is_double = dtype is torch.float64 or (rounds and image.shape[axis] > _MAX_FLOAT32_COUNT)
     wide = torch.float64 if is_double else torch.float32
-    mean = torch.ops.torch_ascend_ops._reduce_mean.default(image, [axis], wide)
-    return mean.round_() if rounds else mean
+    mean = _ops._reduce_mean.default(image, [axis], wide)
+    if rounds:
+        _ops._reduce_round.default(mean)
+    return mean
 
 
 @replayed
@@ -78,11 +83,10 @@ def _reduce(image: Tensor, dim: str, op: str, dtype: torch.dtype | None) -> Tens
     elif op == "mean":
         result = _mean(image, axis, dtype)
     elif op == "max":
-        result = torch.ops.torch_ascend_ops._reduce_max.default(image, [axis])
+        result = _ops._reduce_max.default(image, [axis])
     else:
-        result = torch.ops.torch_ascend_ops._reduce_min.default(image, [axis])
-    # Not `to`, which on the NPU gives float32 for float64.
-    return result if result.dtype is dtype else torch.empty_like(result, dtype=dtype).copy_(result)
+        result = _ops._reduce_min.default(image, [axis])
+    return result if result.dtype is dtype else _ops._reduce_cast.default(result, dtype)
 
 
 def reduce(image: Tensor, dim: str, op: str, *, dtype: torch.dtype | None = None) -> Tensor:

@@ -29,7 +29,6 @@ from .._registry import find
 aten = torch.ops.aten
 
 _ALLOCATIONS = (aten.empty, aten.empty_like, aten.new_empty)
-_METHODS = (aten.copy_.default, aten.clamp_max_.default, aten.round_.default)
 _READS_VALUES = {Tag.data_dependent_output, Tag.dynamic_output_shape}
 _EXPOSES_MEMORY = {"data_ptr", "untyped_storage", "storage", "tolist", "numpy", "__dlpack__"}
 
@@ -116,13 +115,17 @@ class _Recorder(TorchDispatchMode):
             self.give_up(f"{func} depends on the data")
         elif any(tensor.device.type != "npu" for tensor in tensors):
             self.give_up("it works on the CPU")
-        # For the commonest calls, torch's own bindings are quicker than torch.ops.
+        # For the two commonest calls, torch's own bindings are quicker than torch.ops.
         elif func.overloadpacket in _ALLOCATIONS and result.is_contiguous():
-            where = {"dtype": result.dtype, "device": result.device}
-            self._bind(result, self.graph.call_function(torch.empty, (list(result.shape),), where))
-        elif func in _METHODS:
-            name = func.overloadpacket.__name__
-            self._bind(result, self.graph.call_method(name, *self.as_nodes((args, kwargs))))
+            # Bound here, since FX would build the device anew on every call.
+            empty = as_target(functools.partial(torch.empty, device=result.device), "empty")
+            sizes = tuple(result.shape) or ((),)
+            node = self.graph.create_node(
+                "call_function", empty, sizes, {"dtype": result.dtype}, "empty"
+            )
+            self._bind(result, node)
+        elif func is aten.copy_.default:
+            self._bind(result, self.graph.call_method("copy_", *self.as_nodes((args, kwargs))))
         else:
             self._bind(result, self.graph.call_function(func, *self.as_nodes((args, kwargs))))
 

@@ -152,8 +152,7 @@ std::optional<ReductionLayout> tuned_layout(const Call& call, Axes axes) {
 }
 
 template <class Reducer>
-using Write = void (*)(const typename Reducer::Total*, int64_t count, double divisor, void* out,
-                       int64_t offset, int64_t stride);
+using Write = typename Store<Reducer>::Write;
 
 template <class Reducer, class Out, bool kDivides = false>
 void write(const typename Reducer::Total* totals, int64_t count, double divisor, void* out,
@@ -167,10 +166,8 @@ void write(const typename Reducer::Total* totals, int64_t count, double divisor,
 
 template <class Reducer>
 void run(const Call& call, const ReductionLayout& layout, Write<Reducer> write) {
-  const auto store = [write, out = call.out->data(), divisor = 1.0 * layout.reduced.size,
-                      stride = layout.inner.out_stride](auto* totals, int64_t count, int64_t at) {
-    write(totals, count, divisor, out, at, stride);
-  };
+  const Store<Reducer> store{write, call.out->data(), 1.0 * layout.reduced.size,
+                             layout.inner.out_stride};
   run_reduction<Reducer>(layout, call.self->data<typename Reducer::Input>(), store);
 }
 

@@ -6,57 +6,33 @@
 #include <vector>
 
 #include "common/parallel.h"
+#include "host/ops/reduce_layout.h"
 #include "host/ops/reducers.h"
 
 namespace ascend::host {
 
-// Strides count elements.
-struct ReductionAxis {
-  int64_t size = 1, stride = 0, out_stride = 0;
-};
+// Writes the results for a stretch of the inner axis.
+template <class Reducer>
+struct Store {
+  using Write = void (*)(const typename Reducer::Total*, int64_t count, double divisor, void* out,
+                         int64_t offset, int64_t stride);
+  Write write;
+  void* out;
+  double divisor = 1;
+  int64_t stride = 1;
 
-// A tensor as [outer..., reduced, inner], where `inner` is contiguous, or has size 1.
-struct ReductionLayout {
-  static constexpr int64_t kMaxChannels = 4;
-  // The columns that one thread takes at least.
-  static constexpr int64_t kColumnGroup = 64;
-
-  std::vector<ReductionAxis> outer;
-  ReductionAxis reduced, inner;
-
-  // Along a row of pixels: what is reduced is one contiguous stretch.
-  bool is_interleaved() const { return inner.size <= kMaxChannels && reduced.stride == inner.size; }
-
-  int64_t groups() const { return (inner.size + kColumnGroup - 1) / kColumnGroup; }
-
-  // The pieces that threads can share.
-  int64_t tasks() const {
-    int64_t count = groups();
-    for (const ReductionAxis& axis : outer) count *= axis.size;
-    return count;
-  }
-
-  // Where an index of the outer axes starts, in the input and in the output.
-  std::pair<int64_t, int64_t> offsets(int64_t index) const {
-    int64_t in = 0, out = 0;
-    for (const ReductionAxis& axis : outer) {
-      const int64_t position = index < axis.size ? index : index % axis.size;
-      index = index < axis.size ? 0 : index / axis.size;
-      in += position * axis.stride;
-      out += position * axis.out_stride;
-    }
-    return {in, out};
+  void operator()(const typename Reducer::Total* totals, int64_t count, int64_t offset) const {
+    write(totals, count, divisor, out, offset, stride);
   }
 };
 
 // A thread's share of a reduction, in the vectors of one instruction set.
-// `store(totals, count, offset)` writes the results for a stretch of the inner axis.
-template <class Reducer, class Isa, class Store>
+template <class Reducer, class Isa>
 class ReductionLoop {
  public:
   using Input = typename Reducer::Input;
 
-  ReductionLoop(const ReductionLayout& layout, const Input* input, const Store& store)
+  ReductionLoop(const ReductionLayout& layout, const Input* input, const Store<Reducer>& store)
       : layout_(layout), input_(input), store_(store) {}
 
   void run(int64_t begin, int64_t end) const {
@@ -115,10 +91,12 @@ class ReductionLoop {
     for (int64_t r = 0; r < count;) {
       std::fill_n(partials, width, Reducer::kIdentity);
       const int64_t end = std::min(count, r + Reducer::kRun);
-      for (; r + kRowsDown <= end; r += kRowsDown) {
-        add_rows<kRowsDown>(partials, rows + r * stride, stride, width);
+      const int64_t apart = (end - r) / kRowsDown;
+      for (int64_t i = r; i < r + apart; ++i) {
+        add_rows<kRowsDown>(partials, rows + i * stride, apart * stride, width);
       }
-      for (; r < end; ++r) add_rows<1>(partials, rows + r * stride, stride, width);
+      for (r += apart * kRowsDown; r < end; ++r)
+        add_rows<1>(partials, rows + r * stride, stride, width);
       for (int64_t i = 0; i < width; ++i)
         totals[i] = Reducer::combine(totals[i], Total(partials[i]));
     }
@@ -215,20 +193,57 @@ class ReductionLoop {
 
   const ReductionLayout& layout_;
   const Input* input_;
-  const Store& store_;
+  const Store<Reducer>& store_;
 };
 
-template <class Reducer, class Store>
-void run_reduction(const ReductionLayout& layout, const typename Reducer::Input* input,
-                   const Store& store) {
-  constexpr int64_t kGrainBytes = 1 << 18;
-  const int64_t columns = std::min(layout.inner.size, ReductionLayout::kColumnGroup);
-  const int64_t task_bytes = layout.reduced.size * columns * sizeof(*input);
-  parallel_for(layout.tasks(), kGrainBytes / task_bytes + 1, [&](int64_t begin, int64_t end) {
-    with_vectors([&](auto isa) {
-      ReductionLoop<Reducer, decltype(isa), Store>(layout, input, store).run(begin, end);
-    });
+template <class Reducer>
+void run_tasks(const ReductionLayout& layout, const typename Reducer::Input* input,
+               const Store<Reducer>& store, int64_t begin, int64_t end) {
+  with_vectors([&](auto isa) {
+    ReductionLoop<Reducer, decltype(isa)>(layout, input, store).run(begin, end);
   });
+}
+
+// Threads that share short rows each read memory in scraps. So the upper and the lower half of the
+// rows are reduced apart.
+template <class Reducer>
+void run_in_halves(const ReductionLayout& layout, const typename Reducer::Input* input,
+                   const Store<Reducer>& store, int64_t grain) {
+  using Total = typename Reducer::Total;
+  const int64_t width = layout.inner.size, tasks = layout.tasks(), upper = layout.reduced.size / 2;
+  std::vector<Total> totals(2 * width);
+  const auto keep = [](const Total* from, int64_t count, double, void* to, int64_t at, int64_t) {
+    std::copy_n(from, count, static_cast<Total*>(to) + at);
+  };
+  parallel_for(2 * tasks, 2 * grain, [&](int64_t begin, int64_t end) {
+    for (int64_t half = begin / tasks; half * tasks < end; ++half) {
+      ReductionLayout part = layout;
+      part.reduced.size = half ? layout.reduced.size - upper : upper;
+      part.inner.out_stride = 1;
+      run_tasks<Reducer>(part, input + half * upper * layout.reduced.stride,
+                         {keep, &totals[half * width]}, std::max<int64_t>(begin - half * tasks, 0),
+                         std::min(end - half * tasks, tasks));
+    }
+  });
+  vectorized([width, both = totals.data()] {
+    for (int64_t i = 0; i < width; ++i) both[i] = Reducer::combine(both[i], both[width + i]);
+  });
+  store(totals.data(), width, 0);
+}
+
+template <class Reducer>
+void run_reduction(const ReductionLayout& layout, const typename Reducer::Input* input,
+                   const Store<Reducer>& store) {
+  constexpr int64_t kGrainBytes = 1 << 18, kShortRowBytes = 1 << 14, kManyRows = 256;
+  constexpr int64_t kSize = sizeof(*input);
+  const int64_t columns = std::min(layout.inner.size, ReductionLayout::kColumnGroup);
+  const int64_t grain = kGrainBytes / (layout.reduced.size * columns * kSize) + 1;
+  if (layout.outer.empty() && !layout.is_interleaved() && layout.reduced.size >= kManyRows &&
+      layout.inner.size * kSize <= kShortRowBytes) {
+    return run_in_halves(layout, input, store, grain);
+  }
+  parallel_for(layout.tasks(), grain,
+               [&](int64_t begin, int64_t end) { run_tasks(layout, input, store, begin, end); });
 }
 
 }  // namespace ascend::host

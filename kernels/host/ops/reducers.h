@@ -108,8 +108,14 @@ struct Extreme {
   static Value combine(Value a, Value b) {
     // A NaN in b is chosen here, and one in a below.
     const Value chosen = (kIsMax ? a > b : a < b) ? a : b;
-    if constexpr (Limits::has_quiet_NaN) return a != a ? a : chosen;
-    return chosen;
+    if constexpr (!Limits::has_quiet_NaN) {
+      return chosen;
+    } else if constexpr (std::is_same_v<Value, T>) {
+      return a != a ? a : chosen;
+    } else {
+      // A true lane has every bit set, which is a NaN too, and quicker than a choice.
+      return bit_cast<Value>(bit_cast<decltype(a != a)>(chosen) | (a != a));
+    }
   }
   static T result(T total) { return total; }
 };
