@@ -1,3 +1,4 @@
+import itertools
 import json
 
 import pytest
@@ -46,7 +47,7 @@ def test_all_four_reductions_run_on_each_axis_that_fits(write, shape, result, ax
         report = preload(path)
     launched = [(call.name, list(call.args[1])) for call in calls if call.name in KERNELS]
     expected = [(name, [axis]) for axis in axes.values() for name in KERNELS]
-    assert launched[::2] == launched[1::2] == expected
+    assert [launch for launch, _ in itertools.groupby(launched)] == expected
     assert [(entry.dtype, entry.dims) for entry in report.loaded] == [(torch.float32, tuple(axes))]
     assert report.skipped == []
 

@@ -106,13 +106,14 @@ def test_a_float_sum_does_not_depend_on_the_number_of_threads(dim):
             sums.append(reduce(image, dim, "sum").cpu())
     finally:
         torch.set_num_threads(previous)
-    assert torch.equal(sums[0], sums[1]) and torch.equal(sums[0], sums[2])
+    assert torch.equal(sums[0], sums[1])
+    assert torch.equal(sums[0], sums[2])
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
 @pytest.mark.parametrize("op", KERNELS)
 def test_a_repeated_call_reads_its_own_image_and_keeps_earlier_results(op, dtype):
-    images = [random((9, 301, 3), dtype) for _ in range(4)]
+    images = [random((9, 301, 3), dtype) for _ in range(5)]
     on_npu = [image.to("npu") for image in images]
     results = [reduce(image, "width", op) for image in on_npu]
     for image, result in zip(images, results, strict=True):

@@ -10,6 +10,7 @@ import torch
 
 from .. import _startup
 from .._ops.reduce import OPS, reduce
+from .._replay.eager import WARM_UP_CALLS
 from .document import SDK_OPERATORS, read_operations, suggestion
 from .entries import check_reduce, parse_entry
 
@@ -65,8 +66,7 @@ def _judge(name: str, index: int | None, fields: object) -> Loaded | Skipped:
 
 def _warm(entry: Loaded) -> None:
     image = torch.zeros(entry.shape, dtype=entry.dtype, device="npu")
-    # The first call is recorded, and the second makes the executors that later ones reuse.
-    for dim, op, _ in itertools.product(entry.dims, OPS, range(2)):
+    for dim, op, _ in itertools.product(entry.dims, OPS, range(WARM_UP_CALLS)):
         reduce(image, dim, op)
     torch.get_device_module("npu").synchronize()
 

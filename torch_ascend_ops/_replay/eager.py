@@ -13,6 +13,8 @@ from .recording import record
 
 # Each holds a few executors. Calls with any further signature run the function.
 MAX_SIGNATURES = 256
+# A signature's first call is noted, its second recorded, and its third makes the executors.
+WARM_UP_CALLS = 3
 
 _is_compiling = torch.compiler.is_compiling
 _dispatch_modes = torch._C._len_torch_dispatch_stack
@@ -24,12 +26,16 @@ _profiler_is_active = torch._C._autograd._profiler_enabled
 def replayed(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
     """`function(tensor, *options)` must call no operator that `unregistered()` replaces."""
     replays: dict[bytes, Callable[..., Tensor]] = {}
+    # Recording takes milliseconds, which only a signature that recurs can repay.
+    noted: set[bytes] = set()
 
     def call(tensor: Tensor, *options: Any) -> Tensor:
-        # A replay goes round the dispatcher, which is where all of these watch.
+        # A replay is for plain npu tensors, and would hide the call from whatever watches it.
         if (
             _is_compiling()
             or type(tensor) is not Tensor
+            or tensor.is_cpu
+            or tensor.is_meta
             or tensor.requires_grad
             or _dispatch_modes()
             or _jit_trace()
@@ -41,6 +47,11 @@ def replayed(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
         if replay := replays.get(key):
             return replay(tensor, *options)
         if len(replays) >= MAX_SIGNATURES:
+            return function(tensor, *options)
+        if key not in noted:
+            if len(noted) >= MAX_SIGNATURES:
+                noted.clear()
+            noted.add(key)
             return function(tensor, *options)
         result: Tensor
         result, recording = record(function, (tensor, *options))

@@ -25,6 +25,7 @@ from torch.utils.weak import WeakTensorKeyDictionary
 from .._launch import _launcher
 from .._operator import Operator
 from .._registry import find
+from .._torch_internals import hidden_from_dynamo
 
 aten = torch.ops.aten
 
@@ -129,6 +130,12 @@ class _Recorder(TorchDispatchMode):
         else:
             self._bind(result, self.graph.call_function(func, *self.as_nodes((args, kwargs))))
 
+    @classmethod
+    def _should_skip_dynamo(cls) -> bool:
+        """torch's way of skipping imports Dynamo, which takes a second."""
+        return False
+
+    @hidden_from_dynamo
     def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
         kwargs = kwargs or {}
         # A launch allocates its own workspace.
