@@ -223,6 +223,15 @@ def test_ciou_names_bad_arguments():
         ciou(boxes.T, boxes.T)
     with pytest.raises(RuntimeError, match="boxes2 is on cpu"):
         ciou(boxes, boxes.cpu())
+    with pytest.raises(TypeError, match="takes tensors, not list"):
+        ciou(boxes, [0, 0, 1, 1])
+
+
+def test_ciou_takes_meta_tensors():
+    assert ciou(torch.empty(2, 1, 4, device="meta"), torch.empty(3, 4, device="meta")).shape == (
+        2,
+        3,
+    )
 
 
 @pytest.mark.skipif(IS_950, reason="this is that run")

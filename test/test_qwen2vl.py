@@ -141,6 +141,9 @@ def huge(*shape):
         (huge(30, 30, 3), {"image_std": [1, 0, 1]}, ValueError, "image_std cannot hold 0"),
         (huge(30, 30, 3), {"image_mean": [1, 0]}, ValueError, "image_mean must be 3"),
         (huge(30, 30, 3), {"dtype": torch.int8}, ValueError, "dtype must be"),
+        (huge(30, 30, 3), {"dtype": "float16"}, TypeError, "must be a torch.dtype"),
+        (huge(30, 30, 3), {"max_pixels": 1e6}, TypeError, "max_pixels must be an int"),
+        (huge(30, 30, 3), {"rescale_factor": float("nan")}, ValueError, "must be finite"),
     ],
 )
 def test_bad_input_is_refused(images, options, error, message):

@@ -79,6 +79,8 @@ def find_compiler() -> list[str]:
     compiler = shlex.split(os.environ.get("CXX", "c++"))
     if not shutil.which(compiler[0]):
         sys.exit("No C++ compiler: run `apt install g++` or `dnf install gcc-c++`, or set CXX.")
+    if not Path(sysconfig.get_path("include"), "Python.h").exists():
+        sys.exit("No Python headers: run `apt install python3-dev` or `dnf install python3-devel`.")
     probe = "#include <stdio.h>\n#include <jpeglib.h>\nJ_COLOR_SPACE turbo_only = JCS_EXT_RGB;"
     command = [*compiler, "-fsyntax-only", "-xc++", "-"]
     if subprocess.run(command, input=probe, text=True, capture_output=True, check=False).returncode:

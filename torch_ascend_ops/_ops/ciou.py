@@ -28,6 +28,9 @@ def ciou(boxes1: Tensor, boxes2: Tensor, *, box_format: str = "xyxy") -> Tensor:
         Scores of shape `[...]`, differentiable in both inputs. They have the boxes' dtype, or
         float32 for integers and under autocast. Half-precision boxes are computed in float32.
     """
+    for boxes in boxes1, boxes2:
+        if not isinstance(boxes, Tensor):
+            raise TypeError(f"ciou takes tensors, not {type(boxes).__name__}")
     if box_format not in _BOX_FORMATS:
         raise ValueError(f"box_format is {box_format!r}; it must be 'xyxy' or 'cxcywh'")
     if boxes1.shape[-1:] != (4,) or boxes2.shape[-1:] != (4,):
@@ -43,7 +46,8 @@ def ciou(boxes1: Tensor, boxes2: Tensor, *, box_format: str = "xyxy") -> Tensor:
         return rows.contiguous().view(4, math.prod(shape[:-1]))
 
     score, _ = _ops._ciou(as_rows(boxes1), as_rows(boxes2), box_format == "cxcywh")
-    keeps_dtype = given.is_floating_point and not torch.is_autocast_enabled(boxes1.device.type)
+    autocasts = not boxes1.is_meta and torch.is_autocast_enabled(boxes1.device.type)
+    keeps_dtype = given.is_floating_point and not autocasts
     return score.view(shape[:-1]).to(given if keeps_dtype else wide)
 
 

@@ -64,7 +64,7 @@ def decode_jpeg(
         raise ValueError("Input list must contain at least one element")
     if not all(isinstance(file, Tensor) and file.is_cpu for file in files):
         raise ValueError("The input must be a CPU tensor, or a list of CPU tensors")
-    name = mode.upper() if isinstance(mode, str) else mode.name
+    name = mode.name if isinstance(mode, enum.Enum) else str(mode).upper()
     if name in _ALPHA_MODES:
         raise RuntimeError("The provided mode is not supported for JPEG files")
     if name not in _CHANNELS:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, SupportsIndex
 
 import numpy as np
 import torch
@@ -74,6 +74,11 @@ def qwen2vl_preprocess(
 
     Returns `(pixel_values, image_grid_thw)`, on the CPU unless `device` says otherwise.
     """
+    if not isinstance(dtype, torch.dtype):
+        raise TypeError(f"dtype must be a torch.dtype, not {dtype!r}")
+    for name, value in {"min_pixels": min_pixels, "max_pixels": max_pixels}.items():
+        if not isinstance(value, SupportsIndex):
+            raise TypeError(f"{name} must be an int, not {value!r}")
     is_many = isinstance(images, list | tuple) or getattr(images, "ndim", None) == 4
     tensors = [_as_rgb_tensor(x, index) for index, x in enumerate(images if is_many else [images])]
     if not tensors:

@@ -41,7 +41,7 @@ def _result_dtype(image: Tensor, dtype: torch.dtype | None) -> torch.dtype:
     if allowed is None:
         raise TypeError(f"reduce takes uint8, float16 or float32, not {image.dtype}")
     if dtype is not None and dtype not in allowed:
-        raise TypeError(f"for an image of {image.dtype}, dtype is one of {allowed}, not {dtype}")
+        raise TypeError(f"for an image of {image.dtype}, dtype is one of {allowed}, not {dtype!r}")
     return dtype or image.dtype
 
 

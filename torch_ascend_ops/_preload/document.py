@@ -58,7 +58,7 @@ def check_text(key: str, value: object, limit: int) -> None:
 
 
 def _parse(path: str | os.PathLike[str]) -> Any:
-    with open(path, "rb") as file:
+    with open(os.path.expanduser(path), "rb") as file:
         content = file.read(MAX_FILE_BYTES + 1)
     if len(content) > MAX_FILE_BYTES:
         raise ValueError(f"{path}: larger than the limit, {MAX_FILE_BYTES >> 20} MiB")

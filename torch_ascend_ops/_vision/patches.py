@@ -34,6 +34,8 @@ class PatchOptions:
         for name, values in (("image_mean", self.mean), ("image_std", self.std)):
             if len(values) != 3 or not all(map(math.isfinite, values)):
                 raise ValueError(f"{name} must be 3 finite numbers, not {list(values)}")
+        if not math.isfinite(self.rescale_factor):
+            raise ValueError(f"rescale_factor must be finite, not {self.rescale_factor}")
         if 0 in self.std:
             raise ValueError(f"image_std cannot hold 0: {list(self.std)}")
         if self.dtype not in DTYPE_CODES:
