@@ -16,6 +16,8 @@ namespace {
 static_assert(kJpegMessageSize >= JMSG_LENGTH_MAX);
 
 constexpr int kRowsAtOnce = 16;
+// libjpeg-turbo writes an aligned row past the cache, and we would read it back from memory.
+constexpr int kMisalignment = 8;
 constexpr const char* kTruncated = "Image is incomplete or truncated";
 
 // libjpeg reports a fault by a call that must not return, and is C, so it cannot be unwound. Code
@@ -152,7 +154,8 @@ bool jpeg_decode_planes(const uint8_t* data, size_t size, int32_t channels, int3
     jpeg_start_decompress(&jpeg);
     const JSAMPARRAY rows =
         jpeg.mem->alloc_sarray(reinterpret_cast<j_common_ptr>(&jpeg), JPOOL_IMAGE,
-                               width * jpeg.output_components, kRowsAtOnce);
+                               width * jpeg.output_components + kMisalignment, kRowsAtOnce);
+    for (int i = 0; i < kRowsAtOnce; ++i) rows[i] += kMisalignment;
     const size_t plane = size_t{jpeg.output_height} * width;
     while (jpeg.output_scanline < jpeg.output_height) {
       uint8_t* out = planes + size_t{jpeg.output_scanline} * width;
