@@ -9,6 +9,7 @@ import torch
 
 import torch_ascend_ops
 from support import ours, run
+from torch_ascend_ops._codegen import prototype
 from torch_ascend_ops._launch._launcher import AclnnKernel, AclopKernel
 from torch_ascend_ops.host import _bridge
 
@@ -101,6 +102,15 @@ def test_faults_are_python_errors_with_their_cause():
     with pytest.raises(RuntimeError, match="NoSuchThing failed with status 100024"):
         AclopKernel("NoSuchThing", [("Tensor", "x")])(x)
     assert x.masked_fill_(~mask, 2).tolist() == [2] * 4
+
+
+def test_the_launcher_takes_every_prototype_that_codegen_does():
+    for c_type in prototype._C_SPELLINGS:
+        AclnnKernel("aclnnAny", [(c_type, "x")] * prototype._MAX_PARAMETERS)
+    with pytest.raises(ValueError, match="too many parameters"):
+        AclnnKernel("aclnnAny", [("bool", "x")] * (prototype._MAX_PARAMETERS + 1))
+    with pytest.raises(ValueError, match="unknown C type int16"):
+        AclnnKernel("aclnnAny", [("int16", "x")])
 
 
 def test_a_private_format_goes_to_torch_npu_and_is_never_misread():

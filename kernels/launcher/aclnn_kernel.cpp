@@ -1,5 +1,8 @@
 #include "launcher/aclnn_kernel.h"
 
+#include "launcher/settings.h"
+#include "launcher/tensor_view.h"
+
 namespace ascend::launcher {
 namespace {
 
@@ -41,12 +44,17 @@ int32_t AclnnKernel::run_phase_one(const py::tuple& arguments, Executor& executo
     executor.descriptors.marshal(parameter.type, argument, frame, device);
   });
   const int32_t entered = device.enter();
+  pass_on_determinism(entered);
+  limit_cores_for_phase_one(entered);
+  forget_cache_key();
 
   aclOpExecutor* handle = nullptr;
   frame.push_pointer(&executor.workspace_size);
   frame.push_pointer(&handle);
-  if (const int status = frame.call(phase_one_)) {
-    throw std::runtime_error(describe_failure(name(), status));
+  {
+    // A kernel's first use loads it from disk.
+    py::gil_scoped_release released;
+    check(name().c_str(), frame.call(phase_one_));
   }
   executor.handle = handle;
   return entered;
@@ -66,7 +74,8 @@ void AclnnKernel::submit(const std::shared_ptr<Task>& task, uint64_t workspace_s
     // torch_npu calls into Python when it reports a failure, and assumes that it must take the GIL.
     py::gil_scoped_release released;
     auto run = [task]() -> int {
-      const aclnnStatus status = task->run();
+      aclnnStatus status = limit_cores_for_phase_two(task->stream);
+      if (status == ACLNN_SUCCESS) status = task->run();
       if (std::this_thread::get_id() != task->caller) return status;
       // The caller raises this itself, more plainly than torch_npu would.
       task->inline_status = status;
@@ -74,9 +83,7 @@ void AclnnKernel::submit(const std::shared_ptr<Task>& task, uint64_t workspace_s
     };
     imports().submit(name(), std::move(run), /*sync=*/false);
   }
-  if (task->inline_status != ACLNN_SUCCESS) {
-    throw std::runtime_error(describe_failure(name(), task->inline_status));
-  }
+  check(name().c_str(), task->inline_status);
 }
 
 void AclnnKernel::launch(const py::tuple& arguments) {

@@ -2,7 +2,12 @@
 
 #include <pybind11/stl.h>
 
+#include <map>
 #include <memory>
+
+#include "launcher/scopes.h"
+#include "launcher/settings.h"
+#include "launcher/tensor_view.h"
 
 namespace ascend::launcher {
 namespace {
@@ -23,7 +28,7 @@ class Tensors {
     const TensorView view(tensor);
     if (!view.is_contiguous()) throw std::runtime_error("must be contiguous");
     device.include(view.device);
-    add(view.dtype, view.rank, view.shape, ACL_FORMAT_ND, view.data(),
+    add(view.dtype, view.rank, view.shape, view.format(), view.data(),
         view.numel() * view.item_size);
   }
 
@@ -65,11 +70,39 @@ aclError set_attribute(aclopAttr* attributes, const Parameter& parameter, py::ha
   }
 }
 
+bool is_part_of_storage(py::handle value) {
+  if (!is_plain_npu_tensor(value)) return false;
+  const TensorView view(value);
+  return view.is_contiguous() && view.numel() * view.item_size < view.storage_bytes;
+}
+
 }  // namespace
 
 void AclopKernel::launch(const py::tuple& arguments) const {
-  const Imports& cann = imports();
   const LaunchScope scope;
+  if (imports().capture_status() != 0) {
+    throw std::runtime_error(name() + " is an aclop kernel, which a graph cannot capture");
+  }
+  // torch_npu never gives a kernel an output that is only part of a storage. A copy takes its
+  // place, also where it is an input. `data` keeps autograd out.
+  std::map<PyObject*, py::object> copies;
+  prototype_.for_each(arguments, [&](const Parameter& parameter, py::handle argument) {
+    if (parameter.is_output && is_part_of_storage(argument)) {
+      copies[argument.ptr()] = argument.attr("data").attr("clone")();
+    }
+  });
+  const py::tuple given(arguments.size());
+  for (size_t i = 0; i < arguments.size(); ++i) {
+    const auto copy = copies.find(arguments[i].ptr());
+    given[i] = copy == copies.end() ? py::object(arguments[i]) : copy->second;
+  }
+  run(given);
+  for (const auto& [output, copy] : copies) py::handle(output).attr("data").attr("copy_")(copy);
+  scope.report(name(), arguments);
+}
+
+void AclopKernel::run(const py::tuple& arguments) const {
+  const Imports& cann = imports();
   Tensors inputs, outputs;
   const std::unique_ptr<aclopAttr, decltype(cann.aclopDestroyAttr)> attributes(
       cann.aclopCreateAttr(), cann.aclopDestroyAttr);
@@ -82,19 +115,18 @@ void AclopKernel::launch(const py::tuple& arguments) const {
       throw std::runtime_error("was refused as an attribute");
     }
   });
+  const int32_t entered = device.enter();
   // CANN compiles aclop kernels in Python, so on the queue's thread it could wait for the GIL for
   // ever. Draining the queue and calling from here keeps the order.
-  const aclrtStream stream = stream_from(cann.drained_stream, device.enter());
-  aclError status;
-  {
-    py::gil_scoped_release released;
-    status = cann.aclopCompileAndExecute(
-        prototype_.name.c_str(), inputs.descs.size(), inputs.descs.data(), inputs.buffers.data(),
-        outputs.descs.size(), outputs.descs.data(), outputs.buffers.data(), attributes.get(),
-        ACL_ENGINE_SYS, ACL_COMPILE_SYS, nullptr, stream);
-  }
-  if (status != ACL_SUCCESS) throw std::runtime_error(describe_failure(prototype_.name, status));
-  scope.report(prototype_.name, arguments);
+  const aclrtStream stream = stream_from(cann.drained_stream, entered);
+  pass_on_compile_options(entered);
+  py::gil_scoped_release released;
+  check(name().c_str(),
+        cann.aclopCompileAndExecute(name().c_str(), inputs.descs.size(), inputs.descs.data(),
+                                    inputs.buffers.data(), outputs.descs.size(),
+                                    outputs.descs.data(), outputs.buffers.data(), attributes.get(),
+                                    ACL_ENGINE_SYS, ACL_COMPILE_SYS, nullptr, stream));
+  if (cann.launches_block) check(name().c_str(), cann.aclrtSynchronizeStream(stream));
 }
 
 }  // namespace ascend::launcher

@@ -15,6 +15,8 @@ class AclopKernel {
   void launch(const py::tuple& arguments) const;
 
  private:
+  void run(const py::tuple& arguments) const;
+
   Prototype prototype_;
 };
 

@@ -5,18 +5,9 @@
 
 #include <algorithm>
 
+#include "launcher/tensor_view.h"
+
 namespace ascend::launcher {
-namespace {
-
-// The tag that op-plugin gives a plain tensor; some kernels insist on it.
-aclFormat format_for(int64_t rank) {
-  return rank == 3   ? ACL_FORMAT_NCL
-         : rank == 4 ? ACL_FORMAT_NCHW
-         : rank == 5 ? ACL_FORMAT_NCDHW
-                     : ACL_FORMAT_ND;
-}
-
-}  // namespace
 
 template <class T>
 Descriptors::Owned Descriptors::own(const T* descriptor, aclnnStatus (*destroy)(const T*)) {
@@ -30,9 +21,9 @@ Descriptors::Owned Descriptors::make_tensor(py::handle tensor, DeviceScope& devi
   const TensorView view(tensor);
   device.include(view.device);
   const int64_t storage_size = view.storage_bytes / view.item_size;
-  aclTensor* made =
-      imports().aclCreateTensor(view.shape, view.rank, view.dtype, view.strides, view.offset,
-                                format_for(view.rank), &storage_size, 1, view.storage);
+  const aclFormat format = view.rank == 3 ? ACL_FORMAT_NCL : view.format();
+  aclTensor* made = imports().aclCreateTensor(view.shape, view.rank, view.dtype, view.strides,
+                                              view.offset, format, &storage_size, 1, view.storage);
   if (listed_) listed_->back() = made;
   return own(made, imports().aclDestroyTensor);
 }

@@ -6,6 +6,7 @@
 
 #include "launcher/call_frame.h"
 #include "launcher/prototype.h"
+#include "launcher/scopes.h"
 
 namespace ascend::launcher {
 

@@ -32,4 +32,8 @@ std::string describe_failure(const std::string& name, int status) {
   return text;
 }
 
+void check(const char* name, aclError status) {
+  if (status != ACL_SUCCESS) throw std::runtime_error(describe_failure(name, status));
+}
+
 }  // namespace ascend::launcher

@@ -31,10 +31,20 @@ struct Imports {
   py::object current_stream = environment.attr("current_stream");
   py::object drained_stream = environment.attr("drained_stream");
   py::object allocate_workspace = environment.attr("allocate_workspace");
+  py::object requested_level = environment.attr("requested_level");
+  py::object without_queue = environment.attr("without_queue");
+  bool launches_block = environment.attr("LAUNCHES_BLOCK").cast<bool>();
 
   template <class Function>
   Function* find(const char* finder, const char* name) const {
     return reinterpret_cast<Function*>(environment.attr(finder)(name).cast<uintptr_t>());
+  }
+
+  // NULL if this release lacks it.
+  template <class Function>
+  Function* find_optional(const char* finder, const char* name) const {
+    const py::object address = environment.attr("optional")(environment.attr(finder), name);
+    return reinterpret_cast<Function*>(address.cast<uintptr_t>());
   }
 
 #define CANN(name) decltype(::name)* name = find<decltype(::name)>("cann_symbol", #name)
@@ -70,7 +80,16 @@ struct Imports {
   CANN(aclopSetAttrListInt);
   CANN(aclopSetAttrListFloat);
   CANN(aclopCompileAndExecute);
+  CANN(aclSetCompileopt);
+  CANN(aclrtSynchronizeStream);
 #undef CANN
+#define OPTIONAL(name) \
+  decltype(::name)* name = find_optional<decltype(::name)>("cann_symbol", #name)
+  OPTIONAL(aclrtGetSysParamOpt);
+  OPTIONAL(aclrtUseStreamResInCurrentThread);
+#undef OPTIONAL
+  void (*begin_cached_call)() = find_optional<void()>("cann_symbol", "InitPTACacheThreadLocal");
+  void (*end_cached_call)() = find_optional<void()>("cann_symbol", "UnInitPTACacheThreadLocal");
 
   // torch's stable C interface.
   template <class T>
@@ -88,6 +107,11 @@ struct Imports {
 #undef TORCH
   int32_t npu_device_type = find<int32_t()>("torch_symbol", "aoti_torch_device_type_privateuse1")();
 
+  // at::globalContext(), and its deterministicAlgorithms().
+  void* context = find<void*()>("torch_symbol", "_ZN2at13globalContextEv")();
+  bool (*is_deterministic)(void* context) =
+      find<bool(void*)>("torch_symbol", "_ZNK2at7Context23deterministicAlgorithmsEv");
+
   // Functions that libtorch_npu exports.
 #define TORCH_NPU(name, symbol, ...) \
   std::add_pointer_t<__VA_ARGS__> name = find<__VA_ARGS__>("torch_npu_symbol", symbol)
@@ -101,6 +125,16 @@ struct Imports {
             "traitsIcESaIcEEERKSt8functionIFivEEb",
             void(const std::string&, const std::function<int()>&, bool));
 #undef TORCH_NPU
+#define OPTIONAL(name, symbol, ...) \
+  std::add_pointer_t<__VA_ARGS__> name = find_optional<__VA_ARGS__>("torch_npu_symbol", symbol)
+  OPTIONAL(queue_mode, "_Z23OpApiGetTaskQueueEnablev", uint32_t());
+  OPTIONAL(apply_level, "_ZN6at_npu6native23ApplyDeterministicLevelElbb",
+           void(int64_t, bool is_on, bool is_aclnn));
+  OPTIONAL(limits_cores, "_ZN7c10_npu23is_core_control_enabledEv", bool());
+  // Each says whether the stream differs from the last that it was given. They come with the above.
+  OPTIONAL(is_new_to_caller, "_ZN7c10_npu22check_enqueue_need_useEPv", bool(aclrtStream));
+  OPTIONAL(is_new_to_queue, "_ZN7c10_npu22check_dequeue_need_useEPv", bool(aclrtStream));
+#undef OPTIONAL
 };
 
 // The first call needs the GIL.
@@ -111,5 +145,7 @@ aclrtStream stream_from(py::handle function, int32_t device);
 
 // "<name> failed with status <status>", and this thread's pending message from CANN.
 std::string describe_failure(const std::string& name, int status);
+// Throws that, unless the status is success.
+void check(const char* name, aclError status);
 
 }  // namespace ascend::launcher

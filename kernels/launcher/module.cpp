@@ -2,7 +2,6 @@
 #include <pybind11/stl.h>
 
 #include <algorithm>
-#include <map>
 
 #include "launcher/aclnn_kernel.h"
 #include "launcher/aclop_kernel.h"
@@ -11,30 +10,6 @@
 
 namespace ascend::launcher {
 namespace {
-
-// Each is (C type, name); "!" after the type marks an output.
-using ParameterList = std::vector<std::pair<std::string, std::string>>;
-
-Prototype make_prototype(std::string name, const ParameterList& parameters) {
-  static const std::map<std::string, CType> kTypes{
-      {"Tensor", CType::Tensor},       {"TensorList", CType::TensorList},
-      {"Scalar", CType::Scalar},       {"ScalarList", CType::ScalarList},
-      {"IntArray", CType::IntArray},   {"FloatArray", CType::FloatArray},
-      {"BoolArray", CType::BoolArray}, {"DataType", CType::DataType},
-      {"bool", CType::Bool},           {"int8", CType::Int8},
-      {"int32", CType::Int32},         {"uint32", CType::UInt32},
-      {"int64", CType::Int64},         {"uint64", CType::UInt64},
-      {"float", CType::Float},         {"double", CType::Double},
-      {"str", CType::String}};
-  Prototype prototype{std::move(name), {}};
-  for (const auto& [type, parameter] : parameters) {
-    const size_t mark = type.find('!');
-    const auto found = kTypes.find(type.substr(0, mark));
-    if (found == kTypes.end()) throw py::value_error("unknown C type " + type);
-    prototype.parameters.push_back({found->second, parameter, mark != std::string::npos});
-  }
-  return prototype;
-}
 
 // The functions that every launch calls go round pybind11's dispatcher, which would add a
 // fifth to the cost of a small operator.
@@ -117,7 +92,7 @@ template <class Kernel>
 void bind_kernel(py::module_& module, const char* name) {
   py::class_<Kernel>(module, name, py::module_local(), callable_as(call_kernel<Kernel>))
       .def(py::init([](std::string kernel, const ParameterList& parameters) {
-        return Kernel(make_prototype(std::move(kernel), parameters));
+        return Kernel(Prototype(std::move(kernel), parameters));
       }))
       .def_property_readonly("name", &Kernel::name);
 }

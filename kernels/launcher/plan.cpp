@@ -4,6 +4,8 @@
 #include <atomic>
 #include <mutex>
 
+#include "launcher/settings.h"
+
 namespace ascend::launcher {
 namespace {
 
@@ -86,6 +88,8 @@ std::shared_ptr<Plan::Repeatable> Plan::make_repeatable(const py::tuple& argumen
 }
 
 void Plan::launch(const py::tuple& arguments) {
+  // An executor is made for a number of cores, which may now differ from call to call.
+  if (cores_are_limited()) return kernel_.launch(arguments);
   Signature& signature = Signature::scratch();
   const auto read = [&] { return signature.read(arguments, Signature::Placement::kIncluded); };
   if (!was_tried_ && executor_count < kMaxExecutors && read()) {

@@ -1,47 +1,26 @@
 #include "launcher/prototype.h"
 
+#include <map>
+
 namespace ascend::launcher {
-namespace {
 
-// Never destroyed: it must not be released after the interpreter is gone.
-py::object& observer() {
-  static auto& callable = *new py::object(py::none());
-  return callable;
-}
-
-void check(const char* name, aclError status) {
-  if (status != ACL_SUCCESS) throw std::runtime_error(describe_failure(name, status));
-}
-
-}  // namespace
-
-void DeviceScope::include(int32_t device) {
-  if (device_ && *device_ != device) {
-    throw std::runtime_error(
-        "is on npu:" + std::to_string(device) +
-        ", but all tensors must be on the same device, npu:" + std::to_string(*device_));
+Prototype::Prototype(std::string name, const ParameterList& listed) : name(std::move(name)) {
+  static const std::map<std::string, CType> kTypes{
+      {"Tensor", CType::Tensor},       {"TensorList", CType::TensorList},
+      {"Scalar", CType::Scalar},       {"ScalarList", CType::ScalarList},
+      {"IntArray", CType::IntArray},   {"FloatArray", CType::FloatArray},
+      {"BoolArray", CType::BoolArray}, {"DataType", CType::DataType},
+      {"bool", CType::Bool},           {"int8", CType::Int8},
+      {"int32", CType::Int32},         {"uint32", CType::UInt32},
+      {"int64", CType::Int64},         {"uint64", CType::UInt64},
+      {"float", CType::Float},         {"double", CType::Double},
+      {"str", CType::String}};
+  for (const auto& [type, parameter] : listed) {
+    const size_t mark = type.find('!');
+    const auto found = kTypes.find(type.substr(0, mark));
+    if (found == kTypes.end()) throw py::value_error("unknown C type " + type);
+    parameters.push_back({found->second, parameter, mark != std::string::npos});
   }
-  device_ = device;
-}
-
-int32_t DeviceScope::enter() {
-  int32_t current = 0;
-  check("aclrtGetDevice", imports().get_device(&current));
-  const int32_t device = device_.value_or(current);
-  // Also when it is current already: a new thread has no context until a device is set.
-  check("aclrtSetDevice", imports().set_device(device));
-  if (device != current) previous_ = current;
-  return device;
-}
-
-DeviceScope::~DeviceScope() {
-  if (previous_) imports().set_device(*previous_);
-}
-
-void LaunchScope::set_observer(py::object callable) { observer() = std::move(callable); }
-
-void LaunchScope::report(const std::string& name, const py::tuple& arguments) const {
-  if (py::object callable = observer(); !callable.is_none()) callable(name, arguments);
 }
 
 }  // namespace ascend::launcher

@@ -1,14 +1,12 @@
-// A kernel's C prototype, and what every kind of launch does with it.
+// A kernel's C prototype.
 #pragma once
 
-#include <optional>
 #include <vector>
 
-#include "launcher/tensor_view.h"
+#include "launcher/imports.h"
 
 namespace ascend::launcher {
 
-// The names are those of tools/codegen/prototype.py.
 enum class CType {
   Tensor,
   TensorList,
@@ -35,7 +33,13 @@ struct Parameter {
   bool is_output;
 };
 
+// Each is (C type, name), with the types named as in tools/codegen/prototype.py. "!" after the type
+// marks an output.
+using ParameterList = std::vector<std::pair<std::string, std::string>>;
+
 struct Prototype {
+  Prototype(std::string name, const ParameterList& listed);
+
   std::string name;
   std::vector<Parameter> parameters;
 
@@ -60,38 +64,6 @@ struct Prototype {
       }
     }
   }
-};
-
-// Makes the tensors' device current for one launch.
-class DeviceScope {
- public:
-  DeviceScope() = default;
-  DeviceScope(const DeviceScope&) = delete;
-  ~DeviceScope();
-
-  // Takes a tensor's device. Throws unless it is that of the tensors before it.
-  void include(int32_t device);
-  // Returns the device: the current one, if there was no tensor.
-  int32_t enter();
-
- private:
-  std::optional<int32_t> device_;
-  std::optional<int32_t> previous_;
-};
-
-// Marks this thread as inside a launch, and tells the observer of those that succeed.
-class LaunchScope {
- public:
-  LaunchScope() { ++depth_; }
-  LaunchScope(const LaunchScope&) = delete;
-  ~LaunchScope() { --depth_; }
-
-  static bool is_active() { return depth_ > 0; }
-  static void set_observer(py::object observer);
-  void report(const std::string& name, const py::tuple& arguments) const;
-
- private:
-  static inline thread_local int depth_ = 0;
 };
 
 }  // namespace ascend::launcher

@@ -35,19 +35,21 @@ void Shortcut::note_launch(py::handle kernel, const py::tuple& arguments) {
   }
 }
 
-AclnnKernel* Shortcut::find(const py::tuple& arguments) {
+const Shortcut::Known* Shortcut::find(const py::tuple& arguments) {
   Signature& signature = Signature::scratch();
   if (remembered_ == 0 || !signature.read(arguments, kPlacement)) return nullptr;
   for (const Known& known : known_) {
-    if (known.signature == signature.words) return known.kernel;
+    if (known.signature == signature.words) return &known;
   }
   return nullptr;
 }
 
 py::object Shortcut::call(const py::tuple& arguments, PyObject* keywords) {
   const bool is_positional = !keywords || PyDict_GET_SIZE(keywords) == 0;
-  if (AclnnKernel* kernel = is_positional ? find(arguments) : nullptr) {
-    kernel->launch(arguments);
+  if (const Known* known = is_positional ? find(arguments) : nullptr) {
+    // The launch lets other threads run, which may replace the entry.
+    const py::object owner = known->owner;
+    known->kernel->launch(arguments);
     return arguments[0];
   }
   Probe probe(arguments);

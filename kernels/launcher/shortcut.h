@@ -28,7 +28,7 @@ class Shortcut {
     AclnnKernel* kernel = nullptr;
   };
 
-  AclnnKernel* find(const py::tuple& arguments);
+  const Known* find(const py::tuple& arguments);
 
   py::object function_;
   // The GIL guards these.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/half.h"
+#include "launcher/settings.h"
 
 namespace ascend::launcher {
 namespace {
@@ -57,6 +58,7 @@ bool Signature::read(PyObject* const* arguments, size_t count, Placement placeme
   words.clear();
   storages.clear();
   if (imports().capture_status() != 0) return false;
+  words.push_back(deterministic_level());
   try {
     return std::all_of(arguments, arguments + count,
                        [&](PyObject* argument) { return add(argument, placement); });

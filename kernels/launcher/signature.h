@@ -1,5 +1,5 @@
-// Everything about a call's arguments but the tensors' contents and addresses. Two calls with one
-// signature pass the same checks and need the same plan.
+// The level of determinism, and everything about a call's arguments but the tensors' contents and
+// addresses. Two calls with one signature pass the same checks and need the same plan.
 #pragma once
 
 #include <vector>

@@ -77,21 +77,6 @@ TensorView::TensorView(py::handle tensor) {
   storage = static_cast<char*>(read(torch.get_data_ptr, handle)) - offset * item_size;
 }
 
-int64_t TensorView::numel() const {
-  int64_t count = 1;
-  for (int64_t dim = 0; dim < rank; ++dim) count *= shape[dim];
-  return count;
-}
-
-bool TensorView::is_contiguous() const {
-  int64_t step = 1;
-  for (int64_t dim = rank; dim-- > 0;) {
-    if (shape[dim] != 1 && strides[dim] != step) return numel() == 0;
-    step *= shape[dim];
-  }
-  return true;
-}
-
 bool has_private_format(py::handle value) {
   return is_tensor(value) && is_on_npu(handle_of(value)) && is_private(handle_of(value));
 }

@@ -1,6 +1,7 @@
 // Reads a torch tensor's layout without linking to torch.
 #pragma once
 
+#include "common/layout.h"
 #include "launcher/imports.h"
 
 namespace ascend::launcher {
@@ -10,8 +11,12 @@ struct TensorView {
   // Throws unless `tensor` is an npu tensor in a plain format.
   explicit TensorView(py::handle tensor);
 
-  int64_t numel() const;
-  bool is_contiguous() const;
+  int64_t numel() const { return count_elements(rank, shape); }
+  bool is_contiguous() const { return is_row_major(rank, shape, strides); }
+  // The tag that torch_npu gives a plain tensor; some kernels insist on it. aclnn adds NCL.
+  aclFormat format() const {
+    return rank == 4 ? ACL_FORMAT_NCHW : rank == 5 ? ACL_FORMAT_NCDHW : ACL_FORMAT_ND;
+  }
   void* data() const { return storage + offset * item_size; }
 
   int32_t device;

@@ -25,6 +25,21 @@ static void devices(void) {
   OK(aclrtSetDevice(0));
 }
 
+static void core_limits(void) {
+  const aclrtDevResLimitType cube = ACL_RT_DEV_RES_CUBE_CORE;
+  aclrtStream stream;
+  uint32_t count;
+  OK(aclrtCreateStream(&stream));
+  FAILS(aclrtSetStreamResLimit(stream, cube, 25), ACL_ERROR_RT_PARAM_INVALID, "only 24");
+  OK(aclrtSetStreamResLimit(stream, cube, 3));
+  CHECK(aclrtGetResInCurrentThread(cube, &count) == ACL_SUCCESS && count == 24);
+  OK(aclrtUseStreamResInCurrentThread(stream));
+  CHECK(aclrtGetResInCurrentThread(cube, &count) == ACL_SUCCESS && count == 3);
+  OK(aclrtResetStreamResLimit(stream));
+  CHECK(aclrtGetStreamResLimit(stream, cube, &count) == ACL_SUCCESS && count == 24);
+  OK(aclrtDestroyStream(stream));
+}
+
 static void* fail_on_another_thread(void* unused) {
   CHECK(aclGetRecentErrMsg() == NULL);
   FAILS(aclrtSetDevice(9), ACL_ERROR_RT_INVALID_DEVICEID, "device 9");
@@ -110,6 +125,7 @@ static void streams(void) {
 
 void test_runtime(void) {
   devices();
+  core_limits();
   error_text();
   copies();
   capacity();

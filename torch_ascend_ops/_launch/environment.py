@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import ctypes
-import functools
 import os
+from collections.abc import Callable
 
 import torch
 import torch_npu
@@ -12,15 +12,19 @@ from torch import Tensor, dtype
 
 from .._dtypes import ACL_DTYPES
 from .._torch_internals import address_of, raw_stream_getter, torch_symbol
-from .symbols import cann_symbol
+from .symbols import MissingSymbolError, cann_symbol
 
 __all__ = ["Tensor", "cann_symbol", "dtype", "torch_symbol"]
 
 DTYPES = {dtype: (code, dtype.itemsize) for code, dtype in ACL_DTYPES.items()}
 
-_PRECISION_MODE = 0
+LAUNCHES_BLOCK = os.environ.get("ASCEND_LAUNCH_BLOCKING") == "1"
 
 current_stream = raw_stream_getter(torch_npu)
+# The current stream, once torch_npu's queue has submitted its work.
+drained_stream = torch_npu._C._npu_getCurrentRawStream
+# Of determinism. torch_npu 2.9 has no levels.
+requested_level = getattr(torch_npu._C, "_npu_get_deterministic_level", lambda: 0)
 
 
 def _implementation_offset() -> int:
@@ -41,23 +45,18 @@ def torch_npu_symbol(name: str) -> int:
     return address_of(ctypes.CDLL("libtorch_npu.so", os.RTLD_NOLOAD), name)
 
 
+def optional(find: Callable[[str], int], name: str) -> int:
+    try:
+        return find(name)
+    except (AttributeError, MissingSymbolError):
+        return 0
+
+
 def allocate_workspace(size: int) -> Tensor:
     return torch.empty(size, dtype=torch.uint8, device="npu")
 
 
-@functools.cache
-def _keep_float32_in_aclop() -> None:
-    """torch_npu sets this before its own first aclop launch. Unset, CANN may compute in float16."""
-    get_size = ctypes.CFUNCTYPE(ctypes.c_size_t, ctypes.c_int)(cann_symbol("aclGetCompileoptSize"))
-    if get_size(_PRECISION_MODE) == 0:
-        setter = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_int, ctypes.c_char_p)
-        if status := setter(cann_symbol("aclSetCompileopt"))(
-            _PRECISION_MODE, b"must_keep_origin_dtype"
-        ):
-            raise RuntimeError(f"aclSetCompileopt failed with status {status}")
-
-
-def drained_stream(device: int) -> int:
-    """The current stream, for an aclop launch, once torch_npu's queue has submitted its work."""
-    _keep_float32_in_aclop()
-    return torch_npu._C._npu_getCurrentRawStream(device)
+def without_queue(function: Callable[[], object]) -> object:
+    """Call `function` on a stream whose launches torch_npu runs on the caller's thread."""
+    with torch_npu.npu.stream(torch_npu.npu.SyncLaunchStream()):
+        return function()

@@ -90,7 +90,9 @@ aclError compile_and_execute(const char* name, int input_count,
                              const aclTensorDesc* const output_descs[],
                              const aclDataBuffer* const outputs[], const aclopAttr* attributes,
                              aclrtStream stream, const Finish& finish) {
-  if (!name) return report("aclopCompileAndExecute", ACL_ERROR_INVALID_PARAM, "the name is NULL");
+  if (!name || !*name) {
+    return report("aclopCompileAndExecute", ACL_ERROR_INVALID_PARAM, "the operator has no name");
+  }
   const aclError status = guarded(name, [&] {
     static const Attributes kNone;
     const int32_t device = launch_device(stream);

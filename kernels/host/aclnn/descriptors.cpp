@@ -42,12 +42,6 @@ aclnnStatus destroy(const Descriptor* descriptor) {
 
 using namespace ascend::host;
 
-int64_t aclTensor::numel() const {
-  int64_t count = 1;
-  for (const int64_t size : shape) count *= size;
-  return count;
-}
-
 int64_t aclTensor::span() const {
   int64_t elements = 1;
   for (int64_t dim = 0; dim < rank(); ++dim) {
@@ -55,15 +49,6 @@ int64_t aclTensor::span() const {
     elements += (shape[dim] - 1) * strides[dim];
   }
   return elements * item_size(dtype);
-}
-
-bool aclTensor::is_contiguous() const {
-  int64_t step = 1;
-  for (int64_t dim = rank(); dim-- > 0;) {
-    if (shape[dim] != 1 && strides[dim] != step) return numel() == 0;
-    step *= shape[dim];
-  }
-  return true;
 }
 
 bool aclTensor::overlaps(const aclTensor& other) const {

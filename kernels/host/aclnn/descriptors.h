@@ -6,6 +6,7 @@
 #include <ostream>
 #include <vector>
 
+#include "common/layout.h"
 #include "host/aclnn/dtypes.h"
 
 namespace ascend::host {
@@ -37,10 +38,10 @@ struct aclTensor {
   void* storage;
 
   int64_t rank() const { return shape.size(); }
-  int64_t numel() const;
+  int64_t numel() const { return ascend::count_elements(rank(), shape.data()); }
   // The bytes from the first element to the end of the last.
   int64_t span() const;
-  bool is_contiguous() const;
+  bool is_contiguous() const { return ascend::is_row_major(rank(), shape.data(), strides.data()); }
   bool overlaps(const aclTensor& other) const;
 
   template <class T = char>

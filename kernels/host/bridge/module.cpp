@@ -2,10 +2,10 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include "common/aclop_attempt.h"
 #include "common/parallel.h"
 #include "host/aclnn/embedder.h"
 #include "host/aclnn/executor.h"
-#include "host/bridge/aclop_attempt.h"
 #include "host/bridge/interrupts.h"
 #include "host/bridge/signature.h"
 #include "host/bridge/to_python.h"
@@ -131,7 +131,8 @@ PYBIND11_MODULE(_bridge, module) {
   module.def("set_observer", [](py::object observer) { installed->set_observer(observer); });
   module.def("forget_checks", [] { installed->checked.clear(); });
   module.def("live_executors", &host::live_executors);
-  module.def("attempt_aclop", &attempt_aclop, py::call_guard<py::gil_scoped_release>());
+  module.def(
+      "attempt_aclop", [] { attempt_aclop(); }, py::call_guard<py::gil_scoped_release>());
   module.def("take_totals", &take_totals);
 }
 

@@ -56,6 +56,13 @@ aclError aclrtMapMem(void* pointer, size_t size, size_t offset, aclrtDrvMemHandl
                      uint64_t flags);
 aclError aclrtUnmapMem(void* pointer);
 
+/* Streams' shares of the cores */
+aclError aclrtSetStreamResLimit(aclrtStream stream, aclrtDevResLimitType type, uint32_t count);
+aclError aclrtResetStreamResLimit(aclrtStream stream);
+aclError aclrtGetStreamResLimit(aclrtStream stream, aclrtDevResLimitType type, uint32_t* count);
+aclError aclrtUseStreamResInCurrentThread(aclrtStream stream);
+aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* count);
+
 /* Streams and events */
 aclError aclrtCreateStream(aclrtStream* stream);
 aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t priority, uint32_t flags);
