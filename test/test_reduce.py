@@ -120,6 +120,13 @@ def test_a_repeated_call_reads_its_own_image_and_keeps_earlier_results(op, dtype
         torch.testing.assert_close(result.cpu(), exact_result(image, "width", op))
 
 
+def test_a_repeated_call_notices_a_negated_view():
+    z = torch.complex(torch.ones(4, 6), torch.ones(4, 6)).to("npu")
+    for _ in range(3):
+        assert reduce(z.imag, "height", "sum").tolist() == [4] * 6
+    assert reduce(z.conj().imag, "height", "sum").tolist() == [-4] * 6
+
+
 def test_a_repeated_call_is_still_seen_by_tracers_and_by_autograd():
     image = torch.rand(5, 7).to("npu")
     for _ in range(3):

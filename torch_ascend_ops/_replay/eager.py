@@ -37,6 +37,7 @@ def replayed(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
             or tensor.is_cpu
             or tensor.is_meta
             or tensor.requires_grad
+            or tensor.is_neg()
             or _dispatch_modes()
             or _jit_trace()
             or _functorch_is_active()
