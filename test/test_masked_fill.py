@@ -101,6 +101,12 @@ def test_value_of_rank_one_is_refused():
         torch.ones(3).npu().masked_fill_(torch.ones(3).bool().npu(), torch.ones(1).npu())
 
 
+@pytest.mark.parametrize("dtype", [torch.bool, torch.float32])
+def test_an_int_beyond_int64(dtype):
+    x, mask = torch.zeros(2, dtype=dtype), torch.tensor([True, False])
+    assert torch.equal(x.npu().masked_fill(mask.npu(), 2**63).cpu(), x.masked_fill(mask, 2**63))
+
+
 def test_float64_value_on_the_cpu():
     value = torch.tensor(0.1, dtype=torch.float64)
     result = torch.zeros(2).npu().masked_fill(torch.tensor([True, False]).npu(), value)

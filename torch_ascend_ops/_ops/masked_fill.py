@@ -39,6 +39,7 @@ def takes_scalar(self: Tensor, mask: Tensor, value: Number) -> bool:
     low, high = _RANGES[dtype]
     return (
         type(value) is not complex
+        and (type(value) is not int or value < 2**63)
         and (low <= value <= high or (dtype.is_floating_point and math.isinf(value)))  # type: ignore[operator, arg-type]
         and (dtype is not torch.bool or not share_storage(self, mask))
         and (self.is_contiguous() or _overlapping_dim(self) is None)
