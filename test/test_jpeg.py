@@ -210,3 +210,18 @@ def test_npu_loader_goes_by_content(tmp_path):
     for unreadable in (path, tmp_path / "missing.jpg"):
         with pytest.raises(RuntimeError):
             _npu_loader(unreadable)
+
+
+def test_a_file_of_endless_scans_is_refused():
+    data = saved(picture(), progressive=True)
+    last_scan = data[data.rindex(b"\xff\xda") : -2]
+    assert_as_cpu(data[:-2] + last_scan * 400 + data[-2:])
+    with pytest.raises(RuntimeError, match="the limit is 500"):
+        torch_ascend_ops.decode_jpeg(tensor(data[:-2] + last_scan * 500 + data[-2:]))
+
+
+def test_every_thread_follows_inference_mode():
+    files = [tensor(saved(picture()))] * 100
+    with torch.inference_mode():
+        assert all(image.is_inference() for image in torch_ascend_ops.decode_jpeg(files))
+    assert not any(image.is_inference() for image in torch_ascend_ops.decode_jpeg(files))

@@ -19,6 +19,9 @@ constexpr int kRowsAtOnce = 16;
 // libjpeg-turbo writes an aligned row past the cache, and we would read it back from memory.
 constexpr int kMisalignment = 8;
 constexpr const char* kTruncated = "Image is incomplete or truncated";
+// Each scan passes over the whole image, so a small file could keep the decoder busy for minutes.
+constexpr int kMaxScans = 500;
+constexpr const char* kTooManyScans = "The image has too many scans; the limit is 500";
 
 // libjpeg reports a fault by a call that must not return, and is C, so it cannot be unwound. Code
 // inside `run` therefore owns nothing that needs a destructor.
@@ -32,6 +35,10 @@ class Reader {
       char text[JMSG_LENGTH_MAX];
       common->err->format_message(common, text);
       static_cast<Reader*>(common->client_data)->fail(text);
+    };
+    progress_.progress_monitor = [](j_common_ptr common) {
+      auto& reader = *static_cast<Reader*>(common->client_data);
+      if (reader.jpeg.input_scan_number > kMaxScans) reader.fail(kTooManyScans);
     };
     // Unlike libjpeg's own source, this one does not make up the rest of a truncated file.
     source_.next_input_byte = data;
@@ -56,6 +63,7 @@ class Reader {
     if (setjmp(escape_)) return false;
     jpeg_create_decompress(&jpeg);
     jpeg.src = &source_;
+    jpeg.progress = &progress_;
     body();
     return true;
   }
@@ -70,6 +78,7 @@ class Reader {
  private:
   jpeg_error_mgr errors_{};
   jpeg_source_mgr source_{};
+  jpeg_progress_mgr progress_{};
   std::jmp_buf escape_;
   char* message_;
 };

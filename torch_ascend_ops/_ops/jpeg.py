@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import enum
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from typing import overload
 
 import torch
@@ -14,6 +13,7 @@ from torch import Tensor
 from .._operator import soc_family
 from . import jpeg_cpu
 from .jpeg_cpu import Header
+from .threads import for_each
 
 _ops = torch.ops.torch_ascend_ops
 
@@ -123,30 +123,6 @@ def _naming_file(index: int, count: int) -> Iterator[None]:
         raise type(error)(f"The image at index {index}: {error}") from None
 
 
-def _in_threads(work: Callable[[], None], count: int, device: torch.device) -> None:
-    """Run `work` here, and in `count - 1` more threads that share this thread's stream."""
-    if count == 1:
-        return work()
-    stream = None
-    if device.type == "npu":
-        npu = torch.get_device_module(device)
-        # torch_npu sets a device's streams up only while it is current.
-        with npu.device(device):
-            stream = npu.current_stream()
-
-    def on_that_stream() -> None:
-        if stream is not None:
-            npu.set_device(device)
-            npu.set_stream(stream)
-        work()
-
-    with ThreadPoolExecutor(count - 1) as pool:
-        others = [pool.submit(on_that_stream) for _ in range(count - 1)]
-        work()
-        for other in others:
-            other.result()
-
-
 def decode_all(
     files: Sequence[Tensor], channels: int, device: torch.device, upright: bool
 ) -> list[Tensor]:
@@ -157,14 +133,12 @@ def decode_all(
             headers.append(jpeg_cpu.read_header(file))
 
     device, images = _with_index(device), list(files)
+
+    def decode(index: int) -> None:
+        with _naming_file(index, len(files)):
+            image = _decode(files[index], headers[index], channels, device)
+        images[index] = _upright(image, headers[index].orientation) if upright else image
+
     # Largest first, so that the threads finish together.
-    pending = iter(sorted(range(len(files)), key=lambda index: -files[index].numel()))
-
-    def work() -> None:
-        for index in pending:
-            with _naming_file(index, len(files)):
-                image = _decode(files[index], headers[index], channels, device)
-            images[index] = _upright(image, headers[index].orientation) if upright else image
-
-    _in_threads(work, min(len(files), torch.get_num_threads()), device)
+    for_each(decode, sorted(range(len(files)), key=lambda index: -files[index].numel()), device)
     return images
