@@ -47,6 +47,19 @@ def test_arithmetic_is_bit_exact(operation, shapes, dtype, a_layout, b_layout):
     assert_identical(actual, operation(a, b))
 
 
+@given(
+    st.sampled_from([torch.eq, torch.ne]),
+    mutually_broadcastable_shapes(num_shapes=2, min_side=0, max_side=40, max_dims=3),
+    layouts,
+    layouts,
+)
+def test_equality_of_floats(operation, shapes, a_layout, b_layout):
+    values = torch.tensor([0.0, -0.0, 1, torch.inf, torch.nan])
+    a, b = (values[torch.randint(5, shape)] for shape in shapes.input_shapes)
+    actual = operation(relaid(a.npu(), a_layout), relaid(b.npu(), b_layout))
+    assert_identical(actual, operation(a, b))
+
+
 @pytest.mark.parametrize("operation", ARITHMETIC + IN_PLACE)
 def test_arithmetic_with_a_number_is_bit_exact(operation):
     x = torch.randn(70_001)

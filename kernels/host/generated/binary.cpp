@@ -49,11 +49,6 @@ extern "C" aclnnStatus aclnnEqScalarGetWorkspaceSize(const aclTensor* self_, con
 }
 ACLNN_PHASE_TWO(aclnnEqScalar)
 
-extern "C" aclnnStatus aclnnEqTensorGetWorkspaceSize(const aclTensor* self_, const aclTensor* other_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnEqTensor", {self_, other_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnEqTensor)
-
 extern "C" aclnnStatus aclnnEqualGetWorkspaceSize(const aclTensor* self_, const aclTensor* other_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnEqual", {self_, other_, out_}, size, executor);
 }
@@ -134,11 +129,6 @@ extern "C" aclnnStatus aclnnInplaceEqScalarGetWorkspaceSize(aclTensor* self_, co
 }
 ACLNN_PHASE_TWO(aclnnInplaceEqScalar)
 
-extern "C" aclnnStatus aclnnInplaceEqTensorGetWorkspaceSize(aclTensor* self_, const aclTensor* other_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnInplaceEqTensor", {self_, other_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnInplaceEqTensor)
-
 extern "C" aclnnStatus aclnnInplaceFloorDivideGetWorkspaceSize(aclTensor* self_, const aclTensor* other_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnInplaceFloorDivide", {self_, other_}, size, executor);
 }
@@ -213,11 +203,6 @@ extern "C" aclnnStatus aclnnInplaceNeScalarGetWorkspaceSize(aclTensor* self_, co
   return delegate("aclnnInplaceNeScalar", {self_, other_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnInplaceNeScalar)
-
-extern "C" aclnnStatus aclnnInplaceNeTensorGetWorkspaceSize(aclTensor* self_, const aclTensor* other_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnInplaceNeTensor", {self_, other_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnInplaceNeTensor)
 
 extern "C" aclnnStatus aclnnInplacePowTensorScalarGetWorkspaceSize(aclTensor* self_, const aclScalar* other_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnInplacePowTensorScalar", {self_, other_}, size, executor);
@@ -318,11 +303,6 @@ extern "C" aclnnStatus aclnnNeScalarGetWorkspaceSize(const aclTensor* self_, con
   return delegate("aclnnNeScalar", {self_, other_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnNeScalar)
-
-extern "C" aclnnStatus aclnnNeTensorGetWorkspaceSize(const aclTensor* self_, const aclTensor* other_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnNeTensor", {self_, other_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnNeTensor)
 
 extern "C" aclnnStatus aclnnPolarGetWorkspaceSize(const aclTensor* self_, const aclTensor* other_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnPolar", {self_, other_, out_}, size, executor);

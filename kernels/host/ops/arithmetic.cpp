@@ -1,5 +1,5 @@
-// add, sub, mul and div where one machine operation gives torch's result: float32 or int64
-// throughout, and alpha 1. arithmetic.py has every other case, and reports every fault.
+// add, sub, mul, div, == and != where one machine operation gives torch's result: float32 or int64
+// throughout, and alpha 1. Python has every other case, and reports every fault.
 #include "common/simd.h"
 #include "host/aclnn/checks.h"
 #include "host/aclnn/executor.h"
@@ -10,10 +10,11 @@ namespace {
 
 template <class T, class Operation>
 void compute_row(const Row<3>& row) {
-  T* out = row.data<T>(0);
+  using Out = std::invoke_result_t<Operation, T, T>;
+  Out* out = row.data<Out>(0);
   const T *a = row.data<T>(1), *b = row.data<T>(2);
   const int64_t size = row.size;
-  const int64_t out_stride = row.stride<T>(0), a_stride = row.stride<T>(1),
+  const int64_t out_stride = row.stride<Out>(0), a_stride = row.stride<T>(1),
                 b_stride = row.stride<T>(2);
   constexpr Operation apply;
   if (out_stride == 1 && a_stride == 1 && b_stride == 1) {
@@ -39,6 +40,7 @@ using RowKernel = void (*)(const Row<3>&);
 struct Arithmetic {
   RowKernel on_floats;
   RowKernel on_integers;
+  bool gives_bool = false;
 };
 
 // Unsigned, since overflow must wrap.
@@ -48,6 +50,8 @@ constexpr Arithmetic kAdd = kClosed<std::plus<>>;
 constexpr Arithmetic kSub = kClosed<std::minus<>>;
 constexpr Arithmetic kMul = kClosed<std::multiplies<>>;
 constexpr Arithmetic kDiv{compute_row<float, std::divides<>>, nullptr};
+constexpr Arithmetic kEq{compute_row<float, std::equal_to<>>, nullptr, true};
+constexpr Arithmetic kNe{compute_row<float, std::not_equal_to<>>, nullptr, true};
 
 void compute(RowKernel kernel, const aclTensor& self, const aclTensor& other,
              const aclTensor& out) {
@@ -71,7 +75,7 @@ bool fits(const aclTensor& self, const aclScalar& other, const aclTensor& out) {
 }
 
 bool fits(const aclTensor& self, const aclTensor& other, const aclTensor& out) {
-  return other.dtype == out.dtype &&
+  return other.dtype == self.dtype &&
          ((self.shape == out.shape && broadcasts_to(other.shape, out.shape)) ||
           (other.shape == out.shape && broadcasts_to(self.shape, out.shape)));
 }
@@ -88,10 +92,11 @@ bool is_one(const aclScalar* alpha, const aclTensor* out) {
 template <class Other>
 RowKernel choose(Arithmetic arithmetic, const aclTensor* self, const Other* other,
                  const aclTensor* out) {
-  if (!self || !other || !out || self->dtype != out->dtype) return nullptr;
+  if (!self || !other || !out) return nullptr;
+  if (out->dtype != (arithmetic.gives_bool ? ACL_BOOL : self->dtype)) return nullptr;
   if (out->rank() > kMaxRank || is_expanded(*out) || !fits(*self, *other, *out)) return nullptr;
-  if (out->dtype == ACL_FLOAT) return arithmetic.on_floats;
-  return out->dtype == ACL_INT64 ? arithmetic.on_integers : nullptr;
+  if (self->dtype == ACL_FLOAT) return arithmetic.on_floats;
+  return self->dtype == ACL_INT64 ? arithmetic.on_integers : nullptr;
 }
 
 template <class Other>
@@ -150,3 +155,5 @@ WITHOUT_ALPHA(Mul, aclTensor, kMul)
 WITHOUT_ALPHA(Muls, aclScalar, kMul)
 WITHOUT_ALPHA(Div, aclTensor, kDiv)
 WITHOUT_ALPHA(Divs, aclScalar, kDiv)
+WITHOUT_ALPHA(EqTensor, aclTensor, kEq)
+WITHOUT_ALPHA(NeTensor, aclTensor, kNe)

@@ -103,7 +103,10 @@ for _form, _table in (
     (_scalar_tensor, _SCALAR_TENSOR),
 ):
     for _name, (_operation, _dtypes, _in_place) in _table.items():
-        pointwise(f"aclnn{_name}", dtypes=_dtypes, in_place=_in_place)(_form(_operation))
+        _is_tuned = _name in ("EqTensor", "NeTensor")
+        pointwise(f"aclnn{_name}", dtypes=_dtypes, in_place=_in_place, has_cpp_entry=_is_tuned)(
+            _form(_operation)
+        )
 
 
 @pointwise(dtypes=REALS | BOOL)
