@@ -61,7 +61,7 @@ operators:
         args: [boxes, gtboxes, trans, false, mode, true, overlap, atan_sub]
     shapes: {boxes: [4, N], gtboxes: [4, N], overlap: [1, N], atan_sub: [1, N]}
     dtypes: {boxes: [float16, float32], gtboxes: boxes}
-    accepts: torch_ascend_ops._ops.npu_ciou:is_on_npu
+    accepts: torch_ascend_ops._ops.ciou:is_on_npu
     compose: torch_ascend_ops._ops.ciou_formula:forward
 
   - func: >
@@ -76,7 +76,7 @@ operators:
     socs: [Ascend910A, Ascend910B, Ascend910_93]
     shapes: {grad: [N], boxes: [4, N], gtboxes: [4, N], atan_sub: [1, N], grad_boxes: boxes, grad_gtboxes: boxes}
     dtypes: {grad: float32, boxes: float32, gtboxes: float32, atan_sub: float32}
-    accepts: torch_ascend_ops._ops.npu_ciou:has_gradient_kernel
+    accepts: torch_ascend_ops._ops.ciou:has_gradient_kernel
     compose: torch_ascend_ops._ops.ciou_formula:backward
 
   - func: _ciou(Tensor boxes, Tensor gtboxes, bool trans) -> (Tensor score, Tensor atan_sub)

@@ -194,6 +194,19 @@ def test_degenerate_boxes_stay_finite(dtype):
     assert all(result.isfinite().all() for result in results)
 
 
+def test_odd_boxes_score_the_same_on_every_device():
+    inverted = torch.tensor([[3.0, 1, 1, 2], [1, 5, 2, 3], [9, 9, 7, 6]])
+    truth = torch.tensor([0.0, 0, 4, 2])
+    assert_same(ciou(inverted, truth), torchvision_ciou(inverted, truth))
+    boxes = torch.cat(
+        (inverted, torch.tensor([[1.0, 1, 1, 1], [0, 0, 0, 0], [1, 1, 3, 1], [0, 0, 5, 5]]))
+    )
+    on_cpu, on_npu = (
+        value_and_gradients(ciou, boxes[:, None], boxes, device) for device in ("cpu", "npu")
+    )
+    assert_same(on_cpu, on_npu)
+
+
 @pytest.mark.parametrize("bad", [math.nan, math.inf, 1e30])
 def test_boxes_that_have_blown_up_are_not_scored_as_perfect(bad):
     score = ciou(torch.tensor([-bad, -bad, bad, bad]).npu(), torch.tensor([0.0, 0, 1, 1]).npu())

@@ -285,7 +285,7 @@ def _ciou_forward_real(
     if (
         boxes.dtype in _ciou_forward_boxes_dtypes
         and gtboxes.dtype is boxes.dtype
-        and _npu_ciou_module.is_on_npu(boxes, gtboxes, trans, mode)
+        and _ciou_module.is_on_npu(boxes, gtboxes, trans, mode)
     ):
         if _support.soc_family() in ("Ascend950",):
             overlap, atan_sub = _ciou_forward_outputs(boxes, gtboxes, trans, mode)
@@ -419,7 +419,7 @@ def _ciou_backward_real(
         and boxes.dtype is torch.float32
         and gtboxes.dtype is torch.float32
         and atan_sub.dtype is torch.float32
-        and _npu_ciou_module.has_gradient_kernel(grad, boxes, gtboxes, atan_sub, trans, mode)
+        and _ciou_module.has_gradient_kernel(grad, boxes, gtboxes, atan_sub, trans, mode)
     ):
         if _support.soc_family() in ("Ascend910A", "Ascend910B", "Ascend910_93"):
             grad_boxes, grad_gtboxes = _ciou_backward_outputs(

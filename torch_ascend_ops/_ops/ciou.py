@@ -51,6 +51,17 @@ def ciou(boxes1: Tensor, boxes2: Tensor, *, box_format: str = "xyxy") -> Tensor:
     return score.view(shape[:-1]).to(given if keeps_dtype else wide)
 
 
+def is_on_npu(boxes: Tensor, gtboxes: Tensor, trans: bool, mode: str) -> bool:
+    return boxes.device.type == "npu" and boxes.numel() > 0
+
+
+def has_gradient_kernel(
+    grad: Tensor, boxes: Tensor, gtboxes: Tensor, atan_sub: Tensor, trans: bool, mode: str
+) -> bool:
+    """CIoUGrad ignores its mode, and would give "iof" the gradient of "iou"."""
+    return mode == "iou" and is_on_npu(boxes, gtboxes, trans, mode)
+
+
 def _padded(boxes: Tensor) -> Tensor:
     missing = -boxes.shape[1] % _COLUMN_MULTIPLE_ON_950
     if not missing or boxes.device.type != "npu" or soc_family() != "Ascend950":

@@ -14,17 +14,6 @@ from .._torch_internals import hidden_from_dynamo
 _ops = torch.ops.torch_ascend_ops
 
 
-def is_on_npu(boxes: Tensor, gtboxes: Tensor, trans: bool, mode: str) -> bool:
-    return boxes.device.type == "npu" and boxes.numel() > 0
-
-
-def has_gradient_kernel(
-    grad: Tensor, boxes: Tensor, gtboxes: Tensor, atan_sub: Tensor, trans: bool, mode: str
-) -> bool:
-    """CIoUGrad ignores its mode, and would give "iof" the gradient of "iou"."""
-    return mode == "iou" and is_on_npu(boxes, gtboxes, trans, mode)
-
-
 def _mode_name(mode: int, is_cross: bool) -> str:
     if is_cross:
         raise RuntimeError(
