@@ -90,7 +90,8 @@ def main(scratch: Path) -> None:
         # First without the extra, whose own dependencies could hide one that we do not declare.
         "wheel": [[str(wheel)], [f"{wheel}[vision]"]],
         "sdist": [[f"{sdist}[vision]"]],
-        "git": [[f"torch_ascend_ops[vision] @ git+{checkout.as_uri()}"]],
+        # Older releases of pip, such as 23.2, refuse a URL with no host.
+        "git": [[f"torch_ascend_ops[vision] @ git+file://localhost{checkout}"]],
         "editable": [["--editable", f"{checkout}[vision]"]],
     }
     for kind in chosen:
