@@ -5,14 +5,13 @@ from collections.abc import Callable, Mapping
 import torch
 from torch import Tensor
 
-from .._dtype_sets import ALL, BOOL, DOUBLE, FLOATS, INDICES, INTEGERS, REALS
+from .._dtype_sets import ALL, BOOL, DOUBLE, FLOATS, INDICES, INTEGERS, REALS, WIDE_UNSIGNED
 from .._kernel import Dtypes, kernel, store
 from .._types import Out, Scalar
 from ._pointwise import Operation, beside_scalar, pointwise, write
 
-_WIDE_UNSIGNED = frozenset({torch.uint16, torch.uint32, torch.uint64})
-_BITS = INTEGERS | BOOL | _WIDE_UNSIGNED
-_ORDERED = REALS | BOOL | _WIDE_UNSIGNED
+_BITS = INTEGERS | BOOL | WIDE_UNSIGNED
+_ORDERED = REALS | BOOL | WIDE_UNSIGNED
 _NO_DOUBLE = FLOATS | INTEGERS | BOOL
 # For these CANN limits the promoted dtype, not the operands'.
 _REMAINDER = {"out": FLOATS | DOUBLE | INDICES}

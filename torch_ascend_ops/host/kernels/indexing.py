@@ -6,10 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .._dtype_sets import ALL, BOOL, DOUBLE, INDICES, REALS
+from .._dtype_sets import ALL, BOOL, DOUBLE, INDICES, REALS, WIDE_UNSIGNED
 from .._kernel import kernel, store, store_resized
 from .._types import Int32, Out
-from ._tensors import WIDE_UNSIGNED, subscripts
+from ._subscripts import subscripts
 
 
 @kernel(dtypes=REALS | BOOL, reads_values=True)

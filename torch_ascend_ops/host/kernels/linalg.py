@@ -11,14 +11,10 @@ from torch import Tensor
 from .._dtype_sets import ALL, BOOL, COMPLEX, DOUBLE, FLOATS
 from .._kernel import aclop, kernel, store
 from .._types import Float32, Out
+from ._layers import wide
 
 _LAPACK = DOUBLE | COMPLEX | {torch.float32}
 _QR_MODES = {0: "reduced", 1: "complete", 2: "r"}
-
-
-def _widened(tensor: Tensor) -> Tensor:
-    """The CPU has these operators only from float32 up."""
-    return tensor.to(torch.promote_types(tensor.dtype, torch.float32))
 
 
 @kernel(dtypes=ALL)
@@ -35,17 +31,17 @@ def aclnnLinalgCross(self: Tensor, other: Tensor, dim: int) -> Tensor:
 
 @kernel(dtypes=_LAPACK | {torch.float16})
 def aclnnInverse(self: Tensor) -> Tensor:
-    return torch.linalg.inv(_widened(self))
+    return torch.linalg.inv(wide(self))
 
 
 @kernel(dtypes=FLOATS)
 def aclnnLinalgCholesky(self: Tensor, upper: bool) -> Tensor:
-    return torch.linalg.cholesky(_widened(self), upper=upper)
+    return torch.linalg.cholesky(wide(self), upper=upper)
 
 
 @kernel(dtypes=_LAPACK | {torch.float16})
 def aclnnLinalgQr(self: Tensor, mode: int) -> tuple[Tensor, Tensor]:
-    return torch.linalg.qr(_widened(self), _QR_MODES[mode])
+    return torch.linalg.qr(wide(self), _QR_MODES[mode])
 
 
 @kernel(dtypes=_LAPACK)
@@ -77,14 +73,14 @@ def aclnnTriangularSolve(
 
 @kernel(dtypes=FLOATS)
 def aclnnCdist(x1: Tensor, x2: Tensor, p: Float32, compute_mode: int) -> Tensor:
-    return torch.ops.aten._cdist_forward(_widened(x1), _widened(x2), p, compute_mode)
+    return torch.ops.aten._cdist_forward(wide(x1), wide(x2), p, compute_mode)
 
 
 @kernel(dtypes=FLOATS)
 def aclnnCdistBackward(
     grad: Tensor, x1: Tensor, x2: Tensor, distances: Tensor, p: Float32
 ) -> Tensor:
-    grad, x1, x2, distances = (_widened(x).contiguous() for x in (grad, x1, x2, distances))
+    grad, x1, x2, distances = (wide(x).contiguous() for x in (grad, x1, x2, distances))
     return torch.ops.aten._cdist_backward(grad, x1, x2, math.inf if p == -1 else p, distances)
 
 
@@ -104,7 +100,7 @@ def cdist_grad(
 
 @kernel(dtypes={torch.float16, torch.float32})
 def aclnnPdist(self: Tensor, p: Float32) -> Tensor:
-    return torch.pdist(_widened(self), p)
+    return torch.pdist(wide(self), p)
 
 
 @kernel(dtypes=_LAPACK)

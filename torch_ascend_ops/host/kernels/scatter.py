@@ -9,7 +9,7 @@ from torch import Tensor
 from .._dtype_sets import ALL, BOOL, FLOATS, INDICES, INTEGERS, REALS
 from .._kernel import kernel, store
 from .._types import Out, Scalar
-from ._tensors import subscripts
+from ._subscripts import subscripts
 
 _SCATTER = {"self": ALL, "index": INDICES}
 _REDUCE = {"self": {torch.float32}, "index": INDICES}
@@ -44,10 +44,7 @@ def aclnnInplaceMaskedScatter(self: Out, mask: Tensor, source: Tensor) -> None:
 
 @kernel(dtypes=_SCATTER)
 def aclnnInplaceScatter(self: Out, dim: int, index: Tensor, src: Tensor, reduce: int) -> None:
-    if reduce == 0:
-        self.scatter_(dim, index.long(), src)
-    else:
-        self.scatter_reduce_(dim, index.long(), src, _REDUCTIONS[reduce])
+    aclnnInplaceScatterReduce(self, dim, index, src, reduce, include_self=True)
 
 
 @kernel(dtypes=_SCATTER)

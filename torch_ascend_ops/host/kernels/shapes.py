@@ -3,10 +3,9 @@
 import torch
 from torch import Tensor
 
-from .._dtype_sets import ALL, BOOL, FLOATS, INDICES, INTEGERS, REALS
+from .._dtype_sets import ALL, BOOL, FLOATS, INDICES, INTEGERS, REALS, WIDE_UNSIGNED
 from .._kernel import kernel, store
 from .._types import Out, OutList, Scalar
-from ._tensors import WIDE_UNSIGNED
 
 _TRIANGLES = REALS | BOOL | WIDE_UNSIGNED
 _REPEATS = {"self": FLOATS | INTEGERS | BOOL, "repeats": {torch.int64}}

@@ -3,10 +3,9 @@
 import torch
 from torch import Tensor
 
-from .._dtype_sets import ALL, BOOL, FLOATS, INTEGERS, REALS
+from .._dtype_sets import ALL, BOOL, FLOATS, INTEGERS, REALS, WIDE_UNSIGNED
 from .._kernel import kernel, store, store_resized
 from .._types import Out, Scalar
-from ._tensors import WIDE_UNSIGNED
 
 _ORDERED = FLOATS | INTEGERS
 _SEARCHABLE = {"sequence": REALS - {torch.bfloat16}, "self": REALS - {torch.bfloat16}}
@@ -71,12 +70,20 @@ def aclnnBucketize(self: Tensor, boundaries: Tensor, out_int32: bool, right: boo
     return aclnnSearchSorted(boundaries, self, out_int32, right, None)
 
 
+def _store_unique(
+    found: tuple[Tensor, ...], values: Tensor, inverse: Tensor | None, counts: Tensor | None
+) -> None:
+    store_resized(values, found[0])
+    if inverse is not None:
+        store(inverse, found[1])
+    if counts is not None:
+        store_resized(counts, found[2])
+
+
 @kernel(dtypes=_DISTINCT, reads_values=True)
 def aclnnUnique(self: Tensor, sort: bool, wants_inverse: bool, values: Out, inverse: Out) -> None:
     found = torch._unique(self, sort, wants_inverse)
-    store_resized(values, found[0])
-    if wants_inverse:
-        store(inverse, found[1])
+    _store_unique(found, values, inverse if wants_inverse else None, None)
 
 
 @kernel(dtypes=_DISTINCT, reads_values=True)
@@ -90,11 +97,9 @@ def aclnnUnique2(
     counts: Out,
 ) -> None:
     found = torch._unique2(self, sort, wants_inverse, wants_counts)
-    store_resized(values, found[0])
-    if wants_inverse:
-        store(inverse, found[1])
-    if wants_counts:
-        store_resized(counts, found[2])
+    _store_unique(
+        found, values, inverse if wants_inverse else None, counts if wants_counts else None
+    )
 
 
 @kernel(dtypes=_DISTINCT, reads_values=True)
@@ -117,11 +122,9 @@ def aclnnUniqueConsecutive(
     counts: Out,
 ) -> None:
     found = torch.ops.aten.unique_consecutive(self, True, True, None if dim == _NO_DIM else dim)
-    store_resized(values, found[0])
-    if wants_inverse:
-        store(inverse, found[1])
-    if wants_counts:
-        store_resized(counts, found[2])
+    _store_unique(
+        found, values, inverse if wants_inverse else None, counts if wants_counts else None
+    )
 
 
 @kernel(dtypes=REALS)

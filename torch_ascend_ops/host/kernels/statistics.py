@@ -3,10 +3,9 @@
 import torch
 from torch import Tensor
 
-from .._dtype_sets import ALL, BOOL, FLOATS, INTEGERS, REALS
+from .._dtype_sets import ALL, BOOL, FLOATS, INTEGERS, REALS, WIDE_UNSIGNED
 from .._kernel import kernel, store
 from .._types import Out, Scalar
-from ._tensors import WIDE_UNSIGNED
 
 
 @kernel(dtypes=FLOATS)

@@ -1,9 +1,6 @@
-"""What the indexing, scatter and shape kernels share."""
+"""Reads torch_npu's list of indices, for aclnnIndex and aclnnIndexPutImpl."""
 
-import torch
 from torch import Tensor
-
-WIDE_UNSIGNED = frozenset({torch.uint16, torch.uint32, torch.uint64})
 
 
 def subscripts(self: Tensor, indices: list[Tensor]) -> list[Tensor | None]:
