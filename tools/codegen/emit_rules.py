@@ -16,26 +16,21 @@ from .model import (
     Reduce,
     ShapeRule,
     Variable,
+    describe_dtypes,
 )
 from .names import Names
-from .parse_rules import integer_arguments, sizes_named_by
-
-
-def describe_dtypes(rule: DtypeRule) -> str:
-    return str(rule) if isinstance(rule, Like) else ", ".join(rule)
 
 
 class Rules:
     def __init__(self, entry: Entry, names: Names) -> None:
         self._entry, self._schema, self._names = entry, entry.schema, names
         self._support = names.support
-        self._integers = integer_arguments(entry.schema)
 
     def _about(self, variable: Variable) -> list[str]:
         return [py.quoted(self._entry.qualified_name), py.quoted(variable.name), variable.name]
 
     def _size(self, name: str) -> str:
-        if name in self._integers:
+        if name in self._schema.size_arguments:
             return name
         return self._names.local("batch_sizes" if name == "..." else f"size_{name}")
 
@@ -62,14 +57,14 @@ class Rules:
     def _bindings(self, tensors: Collection[Variable]) -> list[str]:
         """Read each size that the tensors' patterns name from the first input that has it."""
         rules = (self._entry.shapes.get(tensor.name) for tensor in tensors)
-        wanted = {s for rule in rules if isinstance(rule, Pattern) for s in sizes_named_by(rule)}
+        wanted = {s for rule in rules if isinstance(rule, Pattern) for s in rule.size_names}
         sources: dict[str, str] = {}
         for tensor, pattern in self._patterns():
             rank = len(pattern.dims)
             if pattern.has_batch:
                 sources.setdefault("...", f"{tensor.name}.shape[:{-rank or ''}]")
             for index, dim in enumerate(pattern.dims, start=-rank):
-                if dim.name and dim.name not in self._integers:
+                if dim.name and dim.name not in self._schema.size_arguments:
                     division = "" if dim.factor == 1 else f" // {dim.factor}"
                     sources.setdefault(dim.name, f"{tensor.name}.shape[{index}]{division}")
         return [f"{self._size(name)} = {at}" for name, at in sources.items() if name in wanted]

@@ -13,6 +13,18 @@ FORMAT_VERSION = 1
 # The version of torch_ascend_ops._operator that emitted modules are written against.
 CONTRACT_VERSION = 1
 SOC_FAMILIES = ("Ascend910A", "Ascend910B", "Ascend910_93", "Ascend950", "Ascend310P", "Ascend310B")
+# Schema types, and their Python annotations.
+ANNOTATIONS = {
+    "Tensor": "Tensor",
+    "Scalar": "bool | int | float | complex",
+    "int": "int",
+    "SymInt": "int",
+    "float": "float",
+    "bool": "bool",
+    "str": "str",
+    "ScalarType": "torch.dtype",
+    "Device": "torch.device",
+}
 DTYPES = (
     *("bool", "uint8", "int8", "int16", "int32", "int64", "uint16", "uint32", "uint64"),
     *("float8_e5m2", "float8_e4m3fn", "float16", "bfloat16", "float32", "float64"),
@@ -80,6 +92,11 @@ class Schema:
         """Single tensors and lists alike."""
         return tuple(argument for argument in self.inputs if argument.base == "Tensor")
 
+    @property
+    def size_arguments(self) -> tuple[str, ...]:
+        """The arguments that a pattern may use as sizes."""
+        return tuple(a.name for a in self.arguments if a.type_name in ("int", "SymInt"))
+
     def model_for(self, result: Variable) -> Variable | None:
         """The input that a result without rules is like."""
         required = (tensor for tensor in self.tensor_inputs if not tensor.is_optional)
@@ -105,6 +122,10 @@ class Pattern:
 
     has_batch: bool
     dims: tuple[Dim, ...]
+
+    @property
+    def size_names(self) -> list[str]:
+        return ["..."] * self.has_batch + [dim.name for dim in self.dims if dim.name]
 
     def __str__(self) -> str:
         return f"[{', '.join(['...'] * self.has_batch + list(map(str, self.dims)))}]"
@@ -173,6 +194,10 @@ class Reduce:
 
 ShapeRule = Pattern | Like | BroadcastsTo | Broadcast | Reduce
 DtypeRule = Like | tuple[str, ...]
+
+
+def describe_dtypes(rule: DtypeRule) -> str:
+    return str(rule) if isinstance(rule, Like) else ", ".join(rule)
 
 
 @dataclass(frozen=True)

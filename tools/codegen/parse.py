@@ -6,7 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from .model import FORMAT_VERSION, Entry, Function, OperatorFile
-from .parse_backward import check_backward, parse_backward, parse_function
+from .parse_backward import check_backward, parse_backward
+from .parse_functions import parse_function
 from .parse_kernels import KERNEL_OPTIONS, parse_kernels
 from .parse_rules import parse_choices, parse_dtypes, parse_shapes
 from .schema import is_name, parse_schema

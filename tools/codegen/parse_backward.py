@@ -5,22 +5,15 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Mapping
 
-from .model import Backward, Entry, Function, Schema, Variable
+from .model import Backward, Entry, Schema, Variable
+from .parse_functions import parse_function
 from .parse_operands import describe, parse_operand, type_of
-from .schema import is_name
 from .source import Value, did_you_mean
 
 BACKWARD_KEYS = ("call", "args", "gives")
 _NUMBERS = ("bool", "int", "SymInt", "float", "Scalar")
 # What else an argument of each type takes.
 _ALSO_TAKES = {"int": ("SymInt",), "SymInt": ("int",), "float": ("int",), "Scalar": _NUMBERS}
-
-
-def parse_function(value: Value) -> Function:
-    module, _, name = value.text().partition(":")
-    if not all(map(is_name, [*module.split("."), name])):
-        value.fail(f"expected a Python function as module:name, not {value.text()!r}")
-    return Function(module, name, value.place)
 
 
 def _variables(schema: Schema) -> dict[str, Variable]:

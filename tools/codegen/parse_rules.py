@@ -78,19 +78,6 @@ def _parse_shape(value: Value, tensor: Variable, schema: Schema) -> ShapeRule:
     return Broadcast(tuple(name.choice("input tensor", inputs) for name in names))
 
 
-def sizes_named_by(pattern: Pattern) -> list[str]:
-    return ["..."] * pattern.has_batch + [dim.name for dim in pattern.dims if dim.name]
-
-
-def integer_arguments(schema: Schema) -> list[str]:
-    """The arguments that a pattern may use as sizes."""
-    return [
-        argument.name
-        for argument in schema.arguments
-        if argument.is_integer and not argument.is_list and not argument.is_optional
-    ]
-
-
 def _refuse_circles(rules: Mapping[str, object], fields: Mapping[str, Value]) -> None:
     for name, rule in rules.items():
         for _ in rules:
@@ -108,11 +95,11 @@ def parse_shapes(value: Value | None, schema: Schema) -> dict[str, ShapeRule]:
     }
     _refuse_circles(rules, fields)
     patterns = {name: rule for name, rule in rules.items() if isinstance(rule, Pattern)}
-    known = set(integer_arguments(schema))
+    known = set(schema.size_arguments)
     for name in patterns.keys() & _required_tensors(schema):
-        known.update(sizes_named_by(patterns[name]))
+        known.update(patterns[name].size_names)
     for name, pattern in patterns.items():
-        for size in sizes_named_by(pattern):
+        for size in pattern.size_names:
             if size not in known:
                 fields[name].fail(f"{size} is not an int argument, and no required input has it")
     return rules

@@ -6,9 +6,8 @@ import json
 import math
 from collections.abc import Iterable, Sequence
 
-from .model import Constant, Entry, Operand, Variable
+from .model import ANNOTATIONS, Constant, Entry, Operand, Variable
 from .names import Names
-from .schema import ANNOTATIONS
 
 _WIDTH = 88
 

@@ -13,20 +13,8 @@ from collections.abc import Sequence
 
 from torchgen.model import Argument, BaseType, FunctionSchema, ListType, OptionalType, Type
 
-from .model import Schema, Variable
+from .model import ANNOTATIONS, Schema, Variable
 
-# Schema types, and their Python annotations.
-ANNOTATIONS = {
-    "Tensor": "Tensor",
-    "Scalar": "bool | int | float | complex",
-    "int": "int",
-    "SymInt": "int",
-    "float": "float",
-    "bool": "bool",
-    "str": "str",
-    "ScalarType": "torch.dtype",
-    "Device": "torch.device",
-}
 _DEFAULT_TYPES: dict[str, tuple[type, ...]] = {
     "Scalar": (bool, int, float),
     "int": (int,),

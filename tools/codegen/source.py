@@ -175,12 +175,6 @@ def _check_size(text: str, file: str) -> None:
             place.fail(f"the file holds more than {MAX_VALUES} values, counting those in aliases")
 
 
-def module_beside(folder: Path, module: str) -> Path | None:
-    """The file of a module that an operator file in `folder` names, if it is there."""
-    stem = folder.joinpath(*module.split("."))
-    return next(filter(Path.is_file, (stem / "__init__.py", stem.with_suffix(".py"))), None)
-
-
 def read_bytes(path: Path) -> bytes:
     with path.open("rb") as file:
         data = file.read(MAX_FILE_BYTES + 1)

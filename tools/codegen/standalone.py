@@ -9,8 +9,8 @@ from pathlib import Path
 
 from .emit_python import GENERATED_MARK, standalone_module
 from .parse import parse_file
+from .parse_functions import module_beside
 from .schema import is_name
-from .source import module_beside
 
 
 def _home(module: str, beside: Path, folder: Path) -> str:

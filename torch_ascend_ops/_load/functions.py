@@ -14,7 +14,8 @@ from pathlib import Path
 from types import ModuleType
 
 from .._codegen.model import Entry, Function, OperatorFile, Variable
-from .._codegen.source import OperatorFileError, did_you_mean, module_beside
+from .._codegen.parse_functions import module_beside
+from .._codegen.source import OperatorFileError, did_you_mean
 
 # What each private module was made from.
 _sources: dict[str, bytes] = {}

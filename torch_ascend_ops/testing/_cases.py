@@ -71,9 +71,8 @@ class _Drawing:
             self._sizes["..."] = self._free_shape(max(len(p.dims) for p in patterns if p.has_batch))
         for dim in pattern.dims:
             if dim.name and dim.name not in self._sizes:
-                is_argument = dim.name in self._schema.variables
-                is_integer = is_argument and self._schema.variables[dim.name].is_integer
-                self._sizes[dim.name] = self._value(dim.name) if is_integer else self._size()
+                is_argument = dim.name in self._schema.size_arguments
+                self._sizes[dim.name] = self._value(dim.name) if is_argument else self._size()
         dims = [dim.factor * (self._sizes[dim.name] if dim.name else 1) for dim in pattern.dims]
         return [*(self._sizes["..."] if pattern.has_batch else ()), *dims]
 
