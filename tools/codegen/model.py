@@ -78,21 +78,21 @@ class Schema:
     def variables(self) -> Mapping[str, Variable]:
         return {variable.name: variable for variable in (*self.arguments, *self.outputs)}
 
-    @property
+    @functools.cached_property
     def inputs(self) -> tuple[Variable, ...]:
         return tuple(argument for argument in self.arguments if argument not in self.destinations)
 
-    @property
+    @functools.cached_property
     def results(self) -> tuple[Variable, ...]:
         """The tensors whose shapes and dtypes the entry's rules decide."""
         return self.outputs + self.destinations
 
-    @property
+    @functools.cached_property
     def tensor_inputs(self) -> tuple[Variable, ...]:
         """Single tensors and lists alike."""
         return tuple(argument for argument in self.inputs if argument.base == "Tensor")
 
-    @property
+    @functools.cached_property
     def size_arguments(self) -> tuple[str, ...]:
         """The arguments that a pattern may use as sizes."""
         return tuple(a.name for a in self.arguments if a.type_name in ("int", "SymInt"))

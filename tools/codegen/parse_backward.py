@@ -31,7 +31,8 @@ def parse_backward(value: Value, schema: Schema) -> Backward:
     for taken in schema.variables.keys() & gradients:
         value.fail(f"{taken} names an output's gradient here, so the schema needs another name")
 
-    operands = tuple(parse_operand(part, _variables(schema)) for part in fields["args"].elements())
+    variables = _variables(schema)
+    operands = tuple(parse_operand(part, variables) for part in fields["args"].elements())
     if not set(gradients).intersection(operands):
         fields["args"].fail(f"the backward is given no gradient; pass {' or '.join(gradients)}")
     inputs = [tensor.name for tensor in schema.tensor_inputs]
@@ -69,8 +70,9 @@ def check_backward(entry: Entry, entries: Mapping[str, Entry]) -> None:
         backward.place.fail(
             f"`gives` lists {len(backward.gives)}, but the backward is {callee.text}"
         )
+    variables = _variables(entry.schema)
     for operand, argument in zip(backward.operands, callee.arguments, strict=False):
-        if not _takes(argument, given := type_of(operand, _variables(entry.schema))):
+        if not _takes(argument, given := type_of(operand, variables)):
             backward.place.fail(
                 f"{name}: {describe(given)} cannot be passed as {argument.type_name} {argument.name}"
             )

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
+import gc
 import linecache
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,19 @@ from .functions import import_functions
 __all__ = ["load_ops", "register_module"]
 
 
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A long file sets off several collections of torch's whole heap, which find nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def load_ops(path: str | os.PathLike[str]) -> Any:
     """Register the operators of a YAML file, and return their namespace in `torch.ops`.
 

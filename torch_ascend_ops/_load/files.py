@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -100,10 +101,11 @@ def _is_chosen(operator: Operator, prototype: Prototype) -> bool:
 
 
 def _check_symbols(file: LoadedFile) -> None:
+    require = functools.cache(require_symbol)
     for operator, prototype in file.kernels():
         try:
-            require_symbol(prototype.name)
-            require_symbol(prototype.name + PHASE_ONE)
+            require(prototype.name)
+            require(prototype.name + PHASE_ONE)
         except MissingSymbolError as error:
             if _is_chosen(operator, prototype):
                 remedy = "Without a card, a @host_kernel that is defined first can stand in for it"
