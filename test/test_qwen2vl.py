@@ -92,6 +92,12 @@ def test_pil_images_become_rgb_as_in_transformers(mode):
     assert_same(qwen2vl_preprocess(picture(mode)), reference([picture(mode)]))
 
 
+def test_statistics_as_numpy_gives_them():
+    image, mean, std = noise(40, 50, 3), np.float32(0.5), np.float32([0.5, 0.25, 2])
+    actual = qwen2vl_preprocess(image, image_mean=mean, image_std=std)
+    assert_same(actual, reference([image], image_mean=0.5, image_std=[0.5, 0.25, 2.0]))
+
+
 @pytest.mark.filterwarnings("error")
 def test_arrays_that_are_reversed_read_only_or_grey():
     image = noise(40, 50, 3)

@@ -32,4 +32,5 @@ def from_pil(image: Any) -> Tensor:
 
 
 def per_channel(value: float | Sequence[float]) -> list[float]:
-    return [float(value)] * 3 if isinstance(value, int | float) else [float(v) for v in value]
+    values = [value] * 3 if isinstance(value, int | float | np.number) else value
+    return [float(each) for each in values]

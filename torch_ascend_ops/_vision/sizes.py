@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import importlib.metadata
 import math
 from collections.abc import Callable
 
@@ -42,9 +41,11 @@ def smart_resize(size: Size, factor: int, min_pixels: int, max_pixels: int) -> S
 @functools.cache
 def _pillow_version() -> tuple[int, ...]:
     try:
-        return tuple(map(int, importlib.metadata.version("pillow").split(".")[:2]))
-    except importlib.metadata.PackageNotFoundError:
+        # Not the distribution's metadata: Pillow-SIMD has another name.
+        import PIL
+    except ModuleNotFoundError:
         return (13, 0)
+    return tuple(map(int, PIL.__version__.split(".")[:2]))
 
 
 def as_pillow(before: Size, after: Size) -> bool:
