@@ -6,7 +6,6 @@ For an override of an aten operator, the oracle is the CPU's kernel.
 import math
 import warnings
 
-import pytest
 import torch
 from hypothesis import strategies as st
 from torchvision.io import ImageReadMode, decode_jpeg, encode_jpeg
@@ -183,7 +182,5 @@ OPTIONS = {
 
 
 def check_entry(name):
-    if name not in OPTIONS and not name.startswith("aten::"):
-        pytest.skip(f"{name} has no reference in test/support/references.py")
     warnings.filterwarnings("ignore", "The image decoding and encoding", DeprecationWarning)
     check_operator(name, max_examples=40, **OPTIONS.get(name, {}))
