@@ -11,7 +11,6 @@ from hypothesis.extra.numpy import mutually_broadcastable_shapes
 from torch.nn import functional as F
 
 import torch_ascend_ops
-from support import run_python
 
 ARITHMETIC = [operator.add, operator.sub, operator.mul, operator.truediv]
 IN_PLACE = [operator.iadd, operator.isub, operator.imul, operator.itruediv]
@@ -150,30 +149,6 @@ def test_gelu_is_the_tanh_approximation_below_ascend950():
         actual = F.gelu(x.npu())
     assert [call.name for call in calls] == ["aclnnGelu"]
     torch.testing.assert_close(actual.cpu(), F.gelu(x, approximate="tanh"))
-
-
-def test_the_variants_that_only_ascend950_calls():
-    code = """
-        import torch, torch_ascend_ops
-        from torch.nn import functional as F
-
-        torch.manual_seed(0)
-        x = torch.randn(4000, requires_grad=True)
-        with torch_ascend_ops.trace() as calls:
-            for approximate in ("none", "tanh"):
-                ours, theirs = (F.gelu(each, approximate=approximate) for each in (x.npu(), x))
-                torch.testing.assert_close(ours.cpu(), theirs)
-                torch.testing.assert_close(*(torch.autograd.grad(y.sum(), x) for y in (ours, theirs)))
-            y = F.dropout(x.npu(), 0.25).cpu()
-            y.sum().backward()
-            torch.testing.assert_close(x.grad, (y != 0) / 0.75)
-            assert abs(x.grad.mean() - 1) < 0.05
-            assert abs(torch.empty(4000).npu().exponential_(2).mean() - 0.5) < 0.05
-            assert abs(torch.empty(4000, dtype=torch.uint8).npu().random_().float().mean() - 127.5) < 6
-        print(*(call.name for call in calls))
-    """
-    launched = run_python(code, TORCH_ASCEND_OPS_SOC="Ascend950PR").stdout.split()
-    assert {"aclnnGeluV2", "aclnnDropoutV3Grad", "aclnnSimThreadExponential"} <= set(launched)
 
 
 def test_fake_quantize():

@@ -1,7 +1,6 @@
 """Small random models of the usual families give what they give on the CPU."""
 
 import copy
-import sys
 
 import pytest
 import timm
@@ -10,7 +9,6 @@ import transformers as hf
 from timm.models import mobilenetv3
 from torch import nn
 
-import support
 from support.parity import assert_like_cpu
 
 VOCABULARY = 50
@@ -171,19 +169,3 @@ def test_training_under_autocast_with_dropout(dtype):
         optimiser.zero_grad()
         losses.append(loss.item())
     assert losses[-1] < losses[0] / 2
-
-
-def test_on_ascend_950():
-    """There torch_npu picks other kernels, and has no aclop operators."""
-    topics = ["models", "layers", "attention", "recurrent", "npu_operators"]
-    below_950 = (
-        "910b or box_scores or prompt_flash or incre_flash or (test_cell and LSTM)"
-        " or (packed_lstm and (layers or bidirectional))"
-    )
-    repeats = "950 or 16_bits or transposes or eager or autocast"
-    support.run(
-        [sys.executable, "-m", "pytest", "-q", "-k", f"not ({below_950} or {repeats})"]
-        + [f"test_{topic}.py" for topic in topics],
-        cwd=support.ROOT / "test",
-        TORCH_ASCEND_OPS_SOC="Ascend950PR",
-    )

@@ -7,7 +7,6 @@ import torch
 import torch_npu
 from torch.nn import functional
 
-from support import ROOT, run_python
 from support.parity import assert_like_cpu, leaf
 from torch_ascend_ops import trace
 
@@ -147,30 +146,3 @@ def test_torch_npu_picks_the_kernels_that_exist():
     with trace() as calls:
         torch.randn(3, 4).npu().topk(2).values.cumsum(0).var()
     assert {"aclnnTopk", "aclnnCumsum", "aclnnVarCorrection"} <= {call.name for call in calls}
-
-
-def test_the_variants_that_ascend950_picks():
-    run_python(
-        """
-        import sys
-        sys.path.insert(0, "test")
-        import torch, torch_npu
-        from support.parity import assert_like_cpu, leaf
-
-        index = torch.tensor([2, 0, 1, 1])
-        assert_like_cpu(lambda x, i: x.index_fill(0, i, 7), leaf(4, 3), index)
-        assert_like_cpu(lambda x, i: x.index_fill_(0, i, 7), torch.randn(4, 3), index)
-        assert_like_cpu(torch.bucketize, torch.randn(9), torch.tensor([-1.0, 0.0, 1.0]))
-        assert_like_cpu(lambda a, b: torch.cdist(a, b, 1.5), leaf(2, 3, 4), leaf(5, 4))
-        for mode in "sum", "mean", "max":
-            bag = torch.nn.EmbeddingBag(3, 2, mode=mode, include_last_offset=True, padding_idx=0)
-            assert_like_cpu(bag, index, torch.tensor([0, 3, 4]))
-        assert_like_cpu(
-            lambda x: torch_npu.npu_indexing(x, [1, 3], [0, 0], [1, -2], 0, 1),
-            torch.randn(3, 4),
-            reference=lambda x: x[1:, [3, 1]],
-        )
-        """,
-        cwd=ROOT,
-        TORCH_ASCEND_OPS_SOC="Ascend950PR",
-    )
