@@ -13,6 +13,7 @@ import torch
 Work = Callable[[], object]
 
 _SECONDS_PER_SAMPLE = 0.02
+_WARM_UP_CALLS = 5
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,9 @@ def _time(work: Work, calls: int) -> float:
 
 
 def _calls_per_sample(work: Work) -> int:
-    work()
-    return max(1, int(_SECONDS_PER_SAMPLE / _time(work, 1)))
+    # The first calls record and plan. Timing one would leave a sample too few calls to warm the cache.
+    quickest = min(_time(work, 1) for _ in range(_WARM_UP_CALLS))
+    return max(1, int(_SECONDS_PER_SAMPLE / quickest))
 
 
 def race(
