@@ -55,7 +55,7 @@ class ReductionLoop {
 
   static constexpr int64_t kGroup = ReductionLayout::kColumnGroup;
   // The partials of a block stay in the first-level cache.
-  static constexpr int64_t kBlock = 16384 / sizeof(Partial);
+  static constexpr int64_t kBlock = 24576 / sizeof(Partial);
   // Reading a few places at once draws more from memory than reading one, or many.
   static constexpr int kRowsDown = 4, kRowsAlong = 2;
 
@@ -234,7 +234,7 @@ void run_in_halves(const ReductionLayout& layout, const typename Reducer::Input*
 template <class Reducer>
 void run_reduction(const ReductionLayout& layout, const typename Reducer::Input* input,
                    const Store<Reducer>& store) {
-  constexpr int64_t kGrainBytes = 1 << 18, kShortRowBytes = 1 << 14, kManyRows = 256;
+  constexpr int64_t kGrainBytes = 1 << 18, kShortRowBytes = 1 << 16, kManyRows = 256;
   constexpr int64_t kSize = sizeof(*input);
   const int64_t columns = std::min(layout.inner.size, ReductionLayout::kColumnGroup);
   const int64_t grain = kGrainBytes / (layout.reduced.size * columns * kSize) + 1;
