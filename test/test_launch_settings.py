@@ -18,6 +18,8 @@ def spied_cann(cann):  # noqa: F811
     command = [*shlex.split(os.environ.get("CC", "cc")), "-shared", "-fPIC", "-o", spy]
     command += [ROOT / "test/spied/spy.c", f"-I{ROOT}/kernels/include", f"-L{folder}"]
     run([*command, "-lascend_host", "-ldl", "-Wl,-soname,libascendcl.so"])
+    # torch_npu 2.9 does not load without it.
+    (folder / "libopapi.so").symlink_to("libopapi_math.so")
     (vendor / "op_api/lib").mkdir(parents=True)
     (vendor / "op_api/lib/libcust_opapi.so").symlink_to(spy)
     return {**cann, "ASCEND_CUSTOM_OPP_PATH": vendor}
