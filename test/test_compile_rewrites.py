@@ -193,3 +193,23 @@ def test_masked_scores_need_one_buffer_less():
         return torch.npu.max_memory_allocated() - torch.npu.memory_allocated()
 
     assert peak("aot_eager") - peak("ascend") >= scores.nbytes
+
+
+@pytest.mark.parametrize("needs_grad", [False, True])
+def test_attention_layers_share_one_causal_mask(needs_grad):
+    def two_layers(x, _mask):
+        x = x.view(1, 1, 4, 4)
+        for _ in range(2):
+            x = torch.nn.functional.scaled_dot_product_attention(x, x, x, is_causal=True)
+        return x
+
+    assert lowered(two_layers, needs_grad).count("aten.triu") == 1
+
+
+def test_masks_that_the_caller_gets_stay_apart():
+    def two_masks(x):
+        return [torch.ones(4, 4, device=x.device).triu(1) for _ in range(2)]
+
+    first, second = compiled(two_masks)(torch.zeros(1).npu())
+    first.zero_()
+    assert second.cpu().equal(torch.ones(4, 4).triu(1))

@@ -18,10 +18,11 @@ from .._ops import npu_ciou
 from .._torch_internals import boxed
 from .lowering import lower
 from .report import Listing, logger
-from .rewrites import batch_norm, buffers, fills, mutations, views
+from .rewrites import batch_norm, buffers, causal_masks, fills, mutations, views
 
 
 def _transform(graph: Graph) -> None:
+    causal_masks.share_causal_masks(graph)
     batch_norm.keep_on_device(graph)
     views.relax_views(graph)
     buffers.reuse_buffers(graph, [fills.fill_in_place, fills.where_to_fill, mutations.unwrap])
@@ -38,6 +39,13 @@ def _compile(kind: str, module: GraphModule, _example_inputs: Sequence[Any]) -> 
     return boxed(module)
 
 
+def _partition(joint: GraphModule, inputs: Sequence[Any], **settings: Any) -> Any:
+    # Before the masks are saved for the backward pass, and so look like results.
+    causal_masks.share_causal_masks(joint.graph)
+    # The min-cut partitioner recomputes what it expects to be fused, and nothing is fused here.
+    return default_partition(joint, inputs, **settings)
+
+
 def backend(module: GraphModule, example_inputs: Sequence[Any], **settings: Any) -> Any:
     if settings:
         raise ValueError(f'The "ascend" backend takes no mode and no options, but got {settings}')
@@ -45,8 +53,7 @@ def backend(module: GraphModule, example_inputs: Sequence[Any], **settings: Any)
         fw_compiler=functools.partial(_compile, "forward"),
         bw_compiler=functools.partial(_compile, "backward"),
         inference_compiler=functools.partial(_compile, "inference"),
-        # The min-cut partitioner recomputes what it expects to be fused, and nothing is fused here.
-        partition_fn=default_partition,
+        partition_fn=_partition,
         keep_inference_input_mutations=True,
     )
     # The second version bakes in the traced strides, which torch_npu's results need not have.
