@@ -9,6 +9,8 @@ import torch
 from support import ROOT, ours, run
 from support.operator_files import forget_users_operators, operator_file  # noqa: F401
 from torch_ascend_ops import host_kernel, load_ops, trace
+from torch_ascend_ops._codegen.model import SOC_FAMILIES
+from torch_ascend_ops._operator import soc_family
 
 SCALE = """
 - func: scale(Tensor x, float by=2.0) -> Tensor
@@ -268,9 +270,11 @@ def test_a_fault_in_a_host_kernel_names_the_kernel(tmp_path, x, function, cause)
         load_ops(operator_file(tmp_path, SCALE)).scale(x)
 
 
-def test_host_kernel_wants_a_name():
+def test_host_kernel_wants_a_name_and_a_function():
     with pytest.raises(ValueError, match="Expected a kernel's name"):
         host_kernel(lambda x: x)
+    with pytest.raises(TypeError, match="takes a function, not None"):
+        host_kernel("aclnnTestScale")(None)
 
 
 def build_library(vendor, operator):
@@ -301,3 +305,19 @@ def test_libraries_built_apart_are_found_in_op_plugins_order(tmp_path, x, monkey
         "ASCEND_CUSTOM_OPP_PATH", f"{tmp_path}:{vendors / 'acme'}:{vendors / 'other'}"
     )
     assert square("by_path") == [1, 4, 9]
+
+
+def test_each_soc_family_of_the_yaml_is_some_chips(monkeypatch):
+    chips = {
+        "Ascend910ProA": "Ascend910A",
+        "Ascend910B": "Ascend910A",
+        "Ascend910B4": "Ascend910B",
+        "Ascend910_9391": "Ascend910_93",
+        "Ascend950PR": "Ascend950",
+        "Ascend310P3": "Ascend310P",
+        "Ascend310B1": "Ascend310B",
+    }
+    assert set(chips.values()) == set(SOC_FAMILIES)
+    for chip, family in chips.items():
+        monkeypatch.setattr(torch.npu, "get_device_name", lambda chip=chip: chip)
+        assert soc_family.__wrapped__() == family

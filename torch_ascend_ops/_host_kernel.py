@@ -26,6 +26,8 @@ def host_kernel(name: str) -> Callable[[_Function], _Function]:
         raise ValueError(f'Expected a kernel\'s name, as in @host_kernel("aclnnAbs"), not {name!r}')
 
     def declare(function: _Function) -> _Function:
+        if not callable(function):
+            raise TypeError(f"@host_kernel({name!r}) takes a function, not {function!r}")
         is_new = name not in FUNCTIONS
         FUNCTIONS[name] = function
         if is_new:
