@@ -7,10 +7,7 @@ from typing import Any
 
 from torch import Tensor
 
-
-def _tensors_in(value: Any) -> list[Tensor]:
-    elements = value if isinstance(value, list | tuple) else [value]
-    return [element for element in elements if isinstance(element, Tensor)]
+from ._tensors import tensors_in
 
 
 def save(ctx: Any, values: Mapping[str, Any]) -> None:
@@ -18,7 +15,7 @@ def save(ctx: Any, values: Mapping[str, Any]) -> None:
     tensors: list[Tensor] = []
     ctx.places, ctx.others = {}, {}
     for name, value in values.items():
-        if found := _tensors_in(value):
+        if found := tensors_in(value):
             start = len(tensors)
             tensors += found
             ctx.places[name] = start if isinstance(value, Tensor) else slice(start, len(tensors))
@@ -33,7 +30,7 @@ def saved(ctx: Any) -> dict[str, Any]:
 
 
 def mark_constant(ctx: Any, *outputs: Any) -> None:
-    ctx.mark_non_differentiable(*(tensor for output in outputs for tensor in _tensors_in(output)))
+    ctx.mark_non_differentiable(*(tensor for output in outputs for tensor in tensors_in(output)))
 
 
 def needed(ctx: Any, *gradients: Any) -> tuple[Any, ...]:

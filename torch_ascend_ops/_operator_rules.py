@@ -8,10 +8,12 @@ from typing import NoReturn
 import torch
 from torch import Tensor
 
+from ._tensors import tensor_type
+
 
 def _described(value: Tensor | Sequence[Tensor]) -> str:
     if isinstance(value, Tensor):
-        return f"{str(value.dtype).removeprefix('torch.')}{list(value.shape)}"
+        return tensor_type(value.dtype, value.shape)
     return f"[{', '.join(map(_described, value))}]"
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import torch
 
 from ._launch import _launcher
+from ._tensors import tensor_type
 
 Observer = Callable[[str, Sequence[Any]], None]
 
@@ -24,7 +25,7 @@ class TensorArgument:
     stride: tuple[int, ...]
 
     def __repr__(self) -> str:
-        return f"{str(self.dtype).removeprefix('torch.')}{list(self.shape)}"
+        return tensor_type(self.dtype, self.shape)
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,8 @@ from torch import Tensor
 
 import torch_ascend_ops
 
+from .._tensors import dtype_name
+
 Scorer = Callable[[Tensor, Tensor], Tensor]
 
 
@@ -45,7 +47,7 @@ def _masked_fill_cases() -> Iterator[Case]:
     for dtype in (torch.float32, torch.float16, torch.bfloat16, torch.int64, torch.uint8):
         for kind, value in (("number", 1.25), ("tensor", torch.tensor(5).to(dtype))):
             fill = functools.partial(_masked_fill, x.to(dtype), mask, value)
-            name = f"masked_fill_, {str(dtype).removeprefix('torch.')}, {kind}"
+            name = f"masked_fill_, {dtype_name(dtype)}, {kind}"
             yield Case(name, functools.partial(fill, "npu"), fill("cpu"))
 
 

@@ -11,6 +11,7 @@ import torch
 from .. import _startup
 from .._ops.reduce import OPS, reduce
 from .._replay.eager import WARM_UP_CALLS
+from .._tensors import dtype_name
 from .document import SDK_OPERATORS, read_operations, suggestion
 from .entries import check_reduce, parse_entry
 
@@ -25,7 +26,7 @@ class Loaded:
     dims: tuple[str, ...]
 
     def __str__(self) -> str:
-        image = f"{str(self.dtype).removeprefix('torch.')} {list(self.shape)}"
+        image = f"{dtype_name(self.dtype)} {list(self.shape)}"
         return f"loaded  {self.name}[{self.index}]: {image} over {' and '.join(self.dims)}"
 
 

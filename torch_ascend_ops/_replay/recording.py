@@ -19,12 +19,13 @@ from torch._ops import OpOverload
 from torch.fx import Graph, GraphModule, Node
 from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode, _pop_mode, _push_mode
-from torch.utils._pytree import tree_leaves, tree_map_only
+from torch.utils._pytree import tree_map_only
 from torch.utils.weak import WeakTensorKeyDictionary
 
 from .._launch import _launcher
 from .._operator import Operator
 from .._registry import find
+from .._tensors import tensors_in
 from .._torch_internals import hidden_from_dynamo
 
 aten = torch.ops.aten
@@ -111,7 +112,7 @@ class _Recorder(TorchDispatchMode):
         self.graph.call_function(target, self.as_nodes(tuple(arguments)))
 
     def _note_call(self, func: OpOverload, args: Any, kwargs: Any, result: Any) -> None:
-        tensors = [t for t in tree_leaves((args, kwargs, result)) if isinstance(t, Tensor)]
+        tensors = tensors_in((args, *kwargs.values(), result))
         if _READS_VALUES.intersection(func.tags):
             self.give_up(f"{func} depends on the data")
         elif any(tensor.device.type != "npu" for tensor in tensors):
@@ -141,7 +142,7 @@ class _Recorder(TorchDispatchMode):
         # A launch allocates its own workspace.
         if self.obstacle or _launcher.is_launching():
             return func(*args, **kwargs)
-        operands = [t for t in tree_leaves((args, kwargs)) if isinstance(t, Tensor)]
+        operands = tensors_in((args, *kwargs.values()))
         nested = find(func.name())
         if nested and any(tensor.device.type == "npu" for tensor in operands):
             self.operators[nested.qualified_name] = nested

@@ -11,6 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from .._tensors import tensors_in
 from ._kernel import Kernel
 
 _StandIn = Callable[[Tensor], Tensor]
@@ -30,18 +31,12 @@ class NullArgumentError(ValueError):
     acl_status = 161001
 
 
-def _tensors_in(value: Any) -> list[Tensor]:
-    if isinstance(value, list):
-        return [tensor for element in value for tensor in _tensors_in(element)]
-    return [value] if isinstance(value, Tensor) else []
-
-
 def _check_limits(kernel: Kernel, values: Sequence[Any]) -> None:
     for parameter, value in zip(kernel.parameters, values, strict=True):
         if value is None and not parameter.is_optional:
             raise NullArgumentError(f"{parameter.name} is NULL")
         dtypes = kernel.dtypes_by_parameter.get(parameter.name)
-        for tensor in _tensors_in(value):
+        for tensor in tensors_in(value):
             if dtypes is not None and tensor.dtype not in dtypes:
                 allowed = ", ".join(sorted(map(str, dtypes)))
                 raise TypeError(f"{parameter.name} cannot be {tensor.dtype}; CANN takes {allowed}")
@@ -63,7 +58,7 @@ def _rehearse(kernel: Kernel, values: list[Any], make: _StandIn) -> None:
         (parameter.name, tensor, tensor.shape)
         for parameter, value in zip(kernel.parameters, stand_ins, strict=True)
         if parameter.is_output
-        for tensor in _tensors_in(value)
+        for tensor in tensors_in(value)
     ]
     kernel.call(stand_ins)
     # torch's out= resizes an output of the wrong shape, where CANN refuses it.
@@ -95,7 +90,7 @@ def _passes(kernel: Kernel, values: list[Any], make: _StandIn) -> bool:
 
 
 def _try_out(kernel: Kernel, values: list[Any]) -> None:
-    tensors = _tensors_in(values)
+    tensors = tensors_in(values)
     small = _SMALL if "torch._dynamo" in sys.modules else _SMALL_WITHOUT_DYNAMO
     if kernel.broadcasts:
         # After a fault it runs again at full size, so that the message has the caller's shapes.

@@ -14,8 +14,9 @@ from torch import Tensor
 
 from .._codegen.model import Broadcast, BroadcastsTo, Like, Pattern, Reduce, Variable
 from .._codegen.source import did_you_mean
+from .._tensors import tensors_in
 from ._subject import Subject, find_subject, split
-from ._tensors import Case, draw_layout, draw_values, map_value, tensors_in
+from ._tensors import Case, draw_layout, draw_values, map_value
 
 Strategy = st.SearchStrategy[Any]
 # A strategy, or a function that makes one from the arguments drawn so far.

@@ -10,15 +10,12 @@ import torch
 from hypothesis import strategies as st
 from torch import Tensor
 
+from .._tensors import tensor_type, tensors_in
+
 # A call's arguments, by name.
 Case = dict[str, Any]
 
 _LAYOUTS = ("contiguous", "permuted", "sliced", "expanded")
-
-
-def tensors_in(value: Any) -> list[Tensor]:
-    elements = value if isinstance(value, list | tuple) else [value]
-    return [element for element in elements if isinstance(element, Tensor)]
 
 
 def map_value(function: Callable[[Tensor], Any], value: Any) -> Any:
@@ -58,7 +55,7 @@ def to_device(
 
 def describe(value: Any) -> str:
     if isinstance(value, Tensor):
-        text = f"{str(value.dtype).removeprefix('torch.')}{list(value.shape)}"
+        text = tensor_type(value.dtype, value.shape)
         if not value.is_contiguous() or value.storage_offset():
             text += f", strides {list(value.stride())}, offset {value.storage_offset()}"
         return text + (f": {value.tolist()}" if 0 < value.numel() <= 8 else "")

@@ -1,0 +1,24 @@
+"""Finds the tensors in an argument, and names them in messages."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+
+def tensors_in(value: Any) -> list[Tensor]:
+    if isinstance(value, list | tuple):
+        return [tensor for element in value for tensor in tensors_in(element)]
+    return [value] if isinstance(value, Tensor) else []
+
+
+def dtype_name(dtype: torch.dtype) -> str:
+    return str(dtype).removeprefix("torch.")
+
+
+def tensor_type(dtype: torch.dtype, shape: Sequence[int]) -> str:
+    """As in `float32[2, 3]`."""
+    return f"{dtype_name(dtype)}{list(shape)}"
