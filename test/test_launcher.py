@@ -1,5 +1,6 @@
 """The launcher: order, streams, devices, errors and leaks. Each test runs in all three queue modes."""
 
+import gc
 import os
 import sys
 import threading
@@ -167,6 +168,8 @@ def test_a_hundred_thousand_calls_leak_nothing():
                     continue
                 pytest.fail("a bad call succeeded")
         torch.npu.synchronize()
+        # Or an earlier test's garbage could go between the two readings.
+        gc.collect()
         return (
             heap_in_use(),
             sys.getallocatedblocks(),
