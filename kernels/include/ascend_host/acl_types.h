@@ -6,6 +6,13 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* CANN's enums have more values than are listed here. In C++, only a fixed type may hold those. */
+#ifdef __cplusplus
+#define ACL_OPEN : int
+#else
+#define ACL_OPEN
+#endif
+
 typedef int aclError;
 typedef void* aclrtContext;
 typedef void* aclrtStream;
@@ -29,7 +36,7 @@ enum {
   ACL_ERROR_INTERNAL_ERROR = 500000,
 };
 
-typedef enum {
+typedef enum ACL_OPEN {
   ACL_DT_UNDEFINED = -1,
   ACL_FLOAT = 0,
   ACL_FLOAT16 = 1,
@@ -51,7 +58,7 @@ typedef enum {
   ACL_FLOAT8_E4M3FN = 36,
 } aclDataType;
 
-typedef enum {
+typedef enum ACL_OPEN {
   ACL_FORMAT_UNDEFINED = -1,
   ACL_FORMAT_NCHW = 0,
   ACL_FORMAT_NHWC = 1,
@@ -62,7 +69,7 @@ typedef enum {
   ACL_FORMAT_NCL = 47,
 } aclFormat;
 
-typedef enum {
+typedef enum ACL_OPEN {
   ACL_MEMCPY_HOST_TO_HOST = 0,
   ACL_MEMCPY_HOST_TO_DEVICE = 1,
   ACL_MEMCPY_DEVICE_TO_HOST = 2,
@@ -70,25 +77,28 @@ typedef enum {
   ACL_MEMCPY_DEFAULT = 4,
 } aclrtMemcpyKind;
 
-typedef enum { ACL_MEM_MALLOC_HUGE_FIRST = 0 } aclrtMemMallocPolicy;
-typedef enum { ACL_HBM_MEM = 1 } aclrtMemAttr;
-typedef enum { ACL_MEM_HANDLE_TYPE_NONE = 0 } aclrtMemHandleType;
-typedef enum { ACL_MEM_ALLOCATION_TYPE_PINNED = 0 } aclrtMemAllocationType;
-typedef enum { ACL_MEM_LOCATION_TYPE_DEVICE = 1 } aclrtMemLocationType;
-typedef enum { ACL_MEMTYPE_DEVICE = 0, ACL_MEMTYPE_HOST = 1 } aclMemType;
-typedef enum { ACL_EVENT_RECORDED_STATUS_COMPLETE = 1 } aclrtEventRecordedStatus;
-typedef enum { ACL_EVENT_WAIT_STATUS_COMPLETE = 0 } aclrtEventWaitStatus;
-typedef enum { ACL_STREAM_STATUS_COMPLETE = 0 } aclrtStreamStatus;
-typedef enum { ACL_RT_OVERFLOW_MODE_INFNAN = 1 } aclrtFloatOverflowMode;
-typedef enum { ACL_OPT_DETERMINISTIC = 0 } aclSysParamOpt;
-typedef enum { ACL_OP_JIT_COMPILE = 10, ACL_OP_DETERMINISTIC = 11 } aclCompileOpt;
-typedef enum { ACL_RT_DEV_RES_CUBE_CORE = 0, ACL_RT_DEV_RES_VECTOR_CORE = 1 } aclrtDevResLimitType;
-typedef enum { ACL_ENGINE_SYS = 0 } aclopEngineType;
-typedef enum { ACL_COMPILE_SYS = 0 } aclopCompileType;
-typedef enum { ACL_DEBUG = 0 } aclLogLevel;
-typedef enum { ACL_PKG_NAME_CANN = 0, ACL_PKG_NAME_DRIVER = 7 } aclCANNPackageName;
+typedef enum ACL_OPEN { ACL_MEM_MALLOC_HUGE_FIRST = 0 } aclrtMemMallocPolicy;
+typedef enum ACL_OPEN { ACL_HBM_MEM = 1 } aclrtMemAttr;
+typedef enum ACL_OPEN { ACL_MEM_HANDLE_TYPE_NONE = 0 } aclrtMemHandleType;
+typedef enum ACL_OPEN { ACL_MEM_ALLOCATION_TYPE_PINNED = 0 } aclrtMemAllocationType;
+typedef enum ACL_OPEN { ACL_MEM_LOCATION_TYPE_DEVICE = 1 } aclrtMemLocationType;
+typedef enum ACL_OPEN { ACL_MEMTYPE_DEVICE = 0, ACL_MEMTYPE_HOST = 1 } aclMemType;
+typedef enum ACL_OPEN { ACL_EVENT_RECORDED_STATUS_COMPLETE = 1 } aclrtEventRecordedStatus;
+typedef enum ACL_OPEN { ACL_EVENT_WAIT_STATUS_COMPLETE = 0 } aclrtEventWaitStatus;
+typedef enum ACL_OPEN { ACL_STREAM_STATUS_COMPLETE = 0 } aclrtStreamStatus;
+typedef enum ACL_OPEN { ACL_RT_OVERFLOW_MODE_INFNAN = 1 } aclrtFloatOverflowMode;
+typedef enum ACL_OPEN { ACL_OPT_DETERMINISTIC = 0 } aclSysParamOpt;
+typedef enum ACL_OPEN { ACL_OP_JIT_COMPILE = 10, ACL_OP_DETERMINISTIC = 11 } aclCompileOpt;
+typedef enum ACL_OPEN {
+  ACL_RT_DEV_RES_CUBE_CORE = 0,
+  ACL_RT_DEV_RES_VECTOR_CORE = 1
+} aclrtDevResLimitType;
+typedef enum ACL_OPEN { ACL_ENGINE_SYS = 0 } aclopEngineType;
+typedef enum ACL_OPEN { ACL_COMPILE_SYS = 0 } aclopCompileType;
+typedef enum ACL_OPEN { ACL_DEBUG = 0 } aclLogLevel;
+typedef enum ACL_OPEN { ACL_PKG_NAME_CANN = 0, ACL_PKG_NAME_DRIVER = 7 } aclCANNPackageName;
 
-typedef enum {
+typedef enum ACL_OPEN {
   ACL_DEVICE_INFO_AI_CORE_NUM = 0,
   ACL_DEVICE_INFO_VECTOR_CORE_NUM = 1,
   ACL_DEVICE_INFO_L2_SIZE = 2,
