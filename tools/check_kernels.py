@@ -1,4 +1,4 @@
-"""Builds kernels/ into the programs of test/c and test/cpp in unusual ways, and runs them."""
+"""Builds all of kernels/ in unusual ways, each into its own folder of build/, and runs tests there."""
 
 from __future__ import annotations
 
@@ -9,13 +9,17 @@ import shlex
 import shutil
 import subprocess
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import ninja
-from build_kernels import COMPILE_FLAGS, KERNELS, ROOT, TARGETS
+from build_kernels import COMPILE_FLAGS, CORE, KERNELS, ROOT, build
 
-FOLDERS = ("host/runtime", "host/aclnn", "host/ops", "vision", "jpeg")
+# Debian's cross toolchain has no libjpeg, and its arm64 package can force an upgrade of libc.
+ARM_JPEG = ROOT / "build" / "aarch64-jpeg"
+SUPPRESSIONS = ROOT / "tools" / "thread_sanitizer.supp"
+# What test/c and test/cpp call.
+LIBRARIES = (CORE, "_ops/libascend_jpeg.so", "_vision/libvision.so")
 
 
 @dataclass(frozen=True)
@@ -24,77 +28,143 @@ class Variant:
     flags: str
     compiler: str = os.environ.get("CXX", "c++")
     emulator: str = ""
+    # Python is not instrumented, so the sanitizer's library is preloaded, with these variables.
+    preload: str = ""
+    variables: dict[str, str] = field(default_factory=dict)
+    # The files of test/ for each TASK_QUEUE_ENABLE, and pytest's -k among them.
+    python_tests: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    keywords: str = ""
 
+    @property
+    def scratch(self) -> Path:
+        return ROOT / "build" / self.name
+
+
+# These reach the launcher and the bridge, which test/c and test/cpp cannot.
+LAUNCHES = ("launcher", "compile_plans")
+OPERATORS = ("masked_fill", "jpeg", "reduce", "qwen2vl", "python_kernels", "aclop_kernels")
+# Not those that start the same tests again, or that measure malloc.
+IN_PROCESS = "not all_of_this and not leak_nothing and not data_loader"
 
 VARIANTS = {
     "sanitize": (
-        Variant("address", "-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all"),
-        Variant("thread", "-O1 -g1 -fsanitize=thread"),
+        Variant(
+            "address",
+            "-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all",
+            preload="libasan.so",
+            # Python and torch free little at exit.
+            variables={"ASAN_OPTIONS": "detect_leaks=0", "PYTHONMALLOC": "malloc"},
+            python_tests={0: LAUNCHES + OPERATORS, 2: LAUNCHES},
+            keywords=IN_PROCESS,
+        ),
+        Variant(
+            "thread",
+            "-O0 -g1 -fsanitize=thread",
+            preload="libtsan.so",
+            variables={"TSAN_OPTIONS": f"halt_on_error=1 suppressions='{SUPPRESSIONS}'"},
+            python_tests={0: LAUNCHES},
+            keywords="threads",
+        ),
     ),
     "cross": (
-        # Debian's cross toolchain has no libjpeg.
         Variant(
             "aarch64",
-            "-O2 -ftree-vectorize -DWITHOUT_JPEG",
-            "aarch64-linux-gnu-g++",
-            "qemu-aarch64 -L /usr/aarch64-linux-gnu",
+            "",
+            f"aarch64-linux-gnu-g++ -isystem {ARM_JPEG}/include -L{ARM_JPEG}/lib",
+            f"qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH={ARM_JPEG}/lib",
         ),
     ),
 }
 
 
-def build(variant: Variant, scratch: Path) -> None:
-    with_jpeg = "-DWITHOUT_JPEG" not in variant.flags
-    flags_in = {folder: target.flags for target in TARGETS for folder in target.folders}
-    scratch.mkdir(parents=True, exist_ok=True)
-    with (scratch / "build.ninja").open("w") as file:
-        writer = ninja.Writer(file)  # type: ignore[arg-type]
-        command = f"{variant.compiler} $flags {variant.flags} -pthread $in -o $out"
-        writer.rule("compile", f"{command} -c -MMD -MF $out.d", "$out", "$out.d", deps="gcc")
-        writer.rule("link", f"{command} {'-ljpeg' if with_jpeg else ''}", "$out")
-
-        def compiled(folder: Path, pattern: str, *flags: str) -> list[str]:
-            options = shlex.join((*flags, f"-I{KERNELS}", f"-I{KERNELS / 'include'}"))
-            objects = []
-            for source in sorted(folder.glob(pattern)):
-                name = str(source.relative_to(ROOT).with_suffix(".o"))
-                if with_jpeg or "jpeg" not in name:
-                    objects.append(name)
-                    writer.build(
-                        [name], "compile", [str(source)], variables={"flags": ninja.escape(options)}
-                    )
-            return objects
-
-        kernels = []
-        for folder in FOLDERS:
-            kernels += compiled(KERNELS / folder, "*.cpp", *COMPILE_FLAGS, *flags_in[folder])
-        c = compiled(ROOT / "test/c", "*.c", "-xc", "-std=c99")
-        cpp = compiled(ROOT / "test/cpp", "*.cpp", *COMPILE_FLAGS, "-ffp-contract=off")
-        writer.build(["c"], "link", c + kernels)
-        writer.build(["cpp"], "link", cpp + kernels)
-    run([str(Path(ninja.BIN_DIR, "ninja")), "-C", str(scratch)])
-
-
-def run(command: list[str], **variables: str) -> None:
-    if subprocess.run(command, env={**os.environ, **variables}, check=False).returncode:
+def run(command: list[str], cwd: Path | None = None, **variables: str) -> None:
+    if subprocess.run(command, cwd=cwd, env={**os.environ, **variables}, check=False).returncode:
         sys.exit(f"Failed: {shlex.join(command)}")
 
 
-def check(variant: Variant) -> None:
-    for tool in filter(None, (variant.compiler, variant.emulator)):
-        if not shutil.which(name := shlex.split(tool)[0]):
-            sys.exit(f"No {name}: run `apt install g++ g++-aarch64-linux-gnu qemu-user`.")
-    scratch = ROOT / "build" / variant.name
-    build(variant, scratch)
+def build_package(variant: Variant) -> None:
+    for name in ("torch_ascend_ops", "_torch_ascend_ops_boot"):
+        built = shutil.ignore_patterns("*.so", "__pycache__")
+        shutil.copytree(ROOT / name, variant.scratch / name, ignore=built, dirs_exist_ok=True)
+    os.environ.update(CXX=variant.compiler, CXXFLAGS=variant.flags)
+    build(variant.scratch / "torch_ascend_ops", variant.scratch / "kernels")
+
+
+def build_programs(variant: Variant) -> None:
+    libraries = [variant.scratch / "torch_ascend_ops" / library for library in LIBRARIES]
+    search = shlex.join(f"-Wl,-rpath,{library.parent}" for library in libraries)
+    with (variant.scratch / "build.ninja").open("w") as file:
+        writer = ninja.Writer(file)  # type: ignore[arg-type]
+        command = f"{variant.compiler} $flags {variant.flags} -pthread $in -o $out"
+        writer.rule("compile", f"{command} -c -MMD -MF $out.d", "$out", "$out.d", deps="gcc")
+        writer.rule("link", f"{command} -ljpeg {ninja.escape(search)}", "$out")
+        for program, flags in (
+            ("c", ("-xc", "-std=c99")),
+            ("cpp", (*COMPILE_FLAGS, "-ffp-contract=off")),
+        ):
+            options = ninja.escape(shlex.join((*flags, f"-I{KERNELS}", f"-I{KERNELS / 'include'}")))
+            sources = sorted((ROOT / "test" / program).glob(f"*.{program}"))
+            objects = [f"{source.name}.o" for source in sources]
+            for source, name in zip(sources, objects, strict=True):
+                writer.build([name], "compile", [str(source)], variables={"flags": options})
+            writer.build([program], "link", [*objects, *map(str, libraries)])
+    run([str(Path(ninja.BIN_DIR, "ninja")), "-C", str(variant.scratch)])
+
+
+def run_programs(variant: Variant) -> None:
     # Only x86-64 picks its vector code at run time.
     has_two_paths = platform.machine() == "x86_64" and not variant.emulator
     for path in ("vector", "portable") if has_two_paths else ("vector",):
         for program in ("c", "cpp"):
             print(f"{variant.name}, {path} path, test/{program}: ", end="", flush=True)
             run(
-                [*shlex.split(variant.emulator), str(scratch / program)],
+                [*shlex.split(variant.emulator), str(variant.scratch / program)],
                 ATEN_CPU_CAPABILITY="default" if path == "portable" else "",
             )
+
+
+def run_python_tests(variant: Variant) -> None:
+    def located(library: str) -> str:
+        command = [*shlex.split(variant.compiler), f"-print-file-name={library}"]
+        return subprocess.check_output(command, text=True).strip()
+
+    for queue, names in variant.python_tests.items():
+        print(f"{variant.name}, Python, TASK_QUEUE_ENABLE={queue}:", flush=True)
+        files = [str(ROOT / "test" / f"test_{name}.py") for name in names]
+        run(
+            # With -s, a report is not swallowed.
+            [sys.executable, "-m", "pytest", "-qs", "-k", variant.keywords, *files],
+            cwd=variant.scratch,
+            PYTHONPATH=str(variant.scratch),
+            # The sanitizer looks for the C++ library's functions as it starts.
+            LD_PRELOAD=f"{located(variant.preload)} {located('libstdc++.so')}",
+            TASK_QUEUE_ENABLE=str(queue),
+            OMP_NUM_THREADS="1",
+            **variant.variables,
+        )
+
+
+def require(command: str) -> None:
+    if not shutil.which(name := shlex.split(command)[0]):
+        sys.exit(f"No {name}: docs/contributing.md lists what this check needs.")
+
+
+def fetch_arm_jpeg() -> None:
+    if not (ARM_JPEG / "lib/libjpeg.so").exists():
+        require("micromamba")
+        options = ["--yes", "--quiet", "--no-deps", "--platform=linux-aarch64", "-cconda-forge"]
+        run(["micromamba", "create", *options, f"--prefix={ARM_JPEG}", "libjpeg-turbo"])
+
+
+def check(variant: Variant) -> None:
+    require(variant.compiler)
+    if variant.emulator:
+        require(variant.emulator)
+        fetch_arm_jpeg()
+    build_package(variant)
+    build_programs(variant)
+    run_programs(variant)
+    run_python_tests(variant)
 
 
 if __name__ == "__main__":

@@ -24,13 +24,9 @@ int32_t three_threads(int64_t begin, int64_t end, int64_t, ascend::RangeCallback
 
 int main() {
   ascend::thread_pool = three_threads;
-  std::vector<void (*)(Random&)> suites{test_call_frame, test_ciou, test_elementwise, test_qwen2vl,
-                                        test_reductions};
-#ifndef WITHOUT_JPEG
-  suites.push_back(test_jpeg);
-#endif
   std::vector<std::thread> threads;
-  for (const auto suite : suites) {
+  for (const auto suite :
+       {test_call_frame, test_ciou, test_elementwise, test_jpeg, test_qwen2vl, test_reductions}) {
     for (const int seed : {1, 2}) {
       threads.emplace_back([=] {
         OK(aclrtSetDevice(0));
