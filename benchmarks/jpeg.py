@@ -14,7 +14,7 @@ from ._harness import Row, race, threads
 _PHOTOS = Path(__file__).resolve().parents[2] / "shared" / "acceptance" / "Data"
 
 
-def _synthetic_photo() -> torch.Tensor:
+def synthetic_photo() -> torch.Tensor:
     smooth = torch.nn.functional.interpolate(torch.rand(1, 3, 60, 80), (375, 500), mode="bilinear")
     return io.encode_jpeg((smooth[0] * 255).to(torch.uint8))
 
@@ -23,7 +23,7 @@ def rows() -> Iterator[Row]:
     with warnings.catch_warnings(), threads(2):
         warnings.simplefilter("ignore")
         photos = [io.read_file(str(path)) for path in sorted(_PHOTOS.glob("*/*.jpg"))]
-        files = (photos or [_synthetic_photo() for _ in range(15)]) * 4
+        files = (photos or [synthetic_photo() for _ in range(15)]) * 4
         times = race(
             lambda: io.decode_jpeg(files, device="npu"), lambda: io.decode_jpeg(files), samples=31
         )

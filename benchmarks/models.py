@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import multiprocessing
-import re
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 from typing import Any
 
 import torch
 import torchvision
 
 from ._harness import Row, Work, race
+from ._memory import in_new_process, peak_growth
 
 _NEW_TOKENS = 32
 
@@ -34,23 +31,15 @@ def _training_step(device: str) -> Work:
     return step
 
 
-def _status_bytes(field: str) -> int:
-    (kibibytes,) = re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())
-    return 1024 * int(kibibytes)
-
-
-def _resident_growth(device: str) -> int:
-    """It counts the model, the allocator's cache, kernels' temporaries and the device's start-up."""
-    before = _status_bytes("VmRSS")
-    step = _training_step(device)
-    for _ in range(3):
-        step()
-    return _status_bytes("VmHWM") - before
-
-
 def _peak_memory(device: str) -> int:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        return process.submit(_resident_growth, device).result()
+    """It counts the model, the allocator's cache, kernels' temporaries and the device's start-up."""
+
+    def train() -> None:
+        step = _training_step(device)
+        for _ in range(3):
+            step()
+
+    return peak_growth(train)
 
 
 def _generation(device: str) -> Work:
@@ -72,7 +61,7 @@ def rows() -> Iterator[Row]:
     times = race(_training_step("npu"), _training_step("cpu"), samples=7)
     yield Row(work, "CPU torch", *times, target=1 / 1.3)
 
-    peaks = _peak_memory("npu"), _peak_memory("cpu")
+    peaks = in_new_process(_peak_memory, "npu"), in_new_process(_peak_memory, "cpu")
     yield Row(f"{work}, growth of peak RSS", "CPU torch", *peaks, target=1 / 1.5, unit="B")
 
     ours, theirs = race(_generation("npu"), _generation("cpu"), samples=5)

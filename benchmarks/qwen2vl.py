@@ -3,11 +3,7 @@
 from __future__ import annotations
 
 import functools
-import re
-import subprocess
-import sys
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import torch
@@ -17,23 +13,19 @@ from PIL import Image
 from torch_ascend_ops import hf, qwen2vl_preprocess
 
 from ._harness import Row, race, threads
+from ._memory import in_new_process, peak_growth
 
 _MAX_PIXELS = 518400
 _SHAPE = (1920, 1080, 3)
 
 
-def _status_bytes(field: str) -> int:
-    return int(re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())[0]) * 1024
-
-
-def _print_extra_memory() -> None:
-    """How far one call raises the peak, beyond its result. Only a fresh heap shows it."""
+def _extra_memory() -> int:
+    """How far one call raises the peak, beyond its result."""
     image = torch.randint(0, 256, _SHAPE, dtype=torch.uint8)
     qwen2vl_preprocess(image[:300, :300], max_pixels=_MAX_PIXELS)
-    Path("/proc/self/clear_refs").write_text("5")
-    before = _status_bytes("VmRSS")
-    pixel_values, _ = qwen2vl_preprocess(image, max_pixels=_MAX_PIXELS)
-    print(max(_status_bytes("VmHWM") - before - pixel_values.nbytes, 4096))
+    results: list[torch.Tensor] = []
+    growth = peak_growth(lambda: results.extend(qwen2vl_preprocess(image, max_pixels=_MAX_PIXELS)))
+    return max(growth - results[0].nbytes, 4096)
 
 
 def _processor(kind: Any, image: object) -> Any:
@@ -58,9 +50,5 @@ def rows() -> Iterator[Row]:
         yield Row(
             f"`hf.Qwen2VLImageProcessor`, that {name}", "transformers, default backend", *times
         )
-    extra = int(subprocess.check_output([sys.executable, "-m", __name__]).split()[-1])
+    extra = in_new_process(_extra_memory)
     yield Row("`qwen2vl_preprocess`, extra memory", "its input", extra, image.nbytes, 1, unit="B")
-
-
-if __name__ == "__main__":
-    _print_extra_memory()

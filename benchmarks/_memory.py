@@ -1,0 +1,28 @@
+"""Reads the process's resident memory. Only a new process has a heap that shows what work takes."""
+
+from __future__ import annotations
+
+import multiprocessing
+import re
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+
+def _status_bytes(field: str) -> int:
+    (kibibytes,) = re.findall(rf"{field}:\s*(\d+)", Path("/proc/self/status").read_text())
+    return 1024 * int(kibibytes)
+
+
+def peak_growth(work: Callable[[], object]) -> int:
+    """By how many bytes the work raises resident memory at its peak."""
+    # This resets the peak to what is resident now.
+    Path("/proc/self/clear_refs").write_text("5")
+    before = _status_bytes("VmRSS")
+    work()
+    return _status_bytes("VmHWM") - before
+
+
+def in_new_process(measure: Callable[..., int], *arguments: object) -> int:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        return process.submit(measure, *arguments).result()
