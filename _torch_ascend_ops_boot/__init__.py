@@ -40,12 +40,27 @@ def _around_torch_npu(module: ModuleType, execute: Callable[[], None]) -> None:
 
 _watched: dict[str, Around] = {"torch": _around_torch, "torch_npu": _around_torch_npu}
 
+# The hook imports nothing from the package. The .pth file names what to import on the user's
+# behalf, and the package subscribes with `when_npu_is_ready`.
+autoloaded: list[str] = []
+subscribers: list[Callable[[], None]] = []
+
+
+def when_npu_is_ready(callback: Callable[[], None]) -> None:
+    """Call `callback` once torch and torch_npu have both loaded: now, if they have."""
+    lifecycle = sys.modules.get(f"{__name__}.lifecycle")
+    if lifecycle and lifecycle.torch_npu_is_ready():
+        callback()
+    else:
+        subscribers.append(callback)
+
 
 def after_import(name: str, callback: Callable[[ModuleType], None]) -> None:
     """Call `callback` with the module `name`: now if it is loaded, else once it is."""
+    earlier = _watched.get(name, lambda module, execute: execute())
 
     def around(module: ModuleType, execute: Callable[[], None]) -> None:
-        execute()
+        earlier(module, execute)
         callback(module)
 
     _watched[name] = around

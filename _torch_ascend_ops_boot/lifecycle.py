@@ -10,6 +10,7 @@ from __future__ import annotations
 import builtins
 import contextlib
 import functools
+import importlib
 import os
 import re
 import runpy
@@ -18,7 +19,7 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
-from . import libraries, versions
+from . import autoloaded, libraries, subscribers, versions
 from .allocator_keys import forget_cuda_keys
 from .settings import read_settings, requested_runtime
 
@@ -61,7 +62,7 @@ def import_torch(execute: Callable[[], None]) -> None:
     if off_reason or runtime == "off":
         _hide_torch_npu()
     elif _torch_npu_is_loaded:
-        _register_or_report()
+        _announce()
 
 
 def _torch_npu_autoloads() -> bool:
@@ -97,20 +98,25 @@ def import_torch_npu(module: ModuleType, execute: Callable[[], None]) -> None:
     if chosen_runtime() == "cann":
         # On a card, torch_npu's own errors reach the user as they would without us.
         _load(module, execute)
+        _explain_a_missing_card(module)
     _torch_npu_is_loaded = True
     if not _torch_is_importing:
-        _register_or_report()
+        _announce()
 
 
 def _load(torch_npu: ModuleType, execute: Callable[[], None]) -> None:
     sys.modules["torch_npu"] = torch_npu
     execute()
-    _watch_first_use(torch_npu)
 
 
-def _register_or_report() -> None:
+def _announce() -> None:
     try:
-        _register_operators()
+        while subscribers:
+            subscribers.pop(0)()
+        # On a card, nothing changes until the user asks for it.
+        if chosen_runtime() == "host" or read_settings().overrides:
+            for name in autoloaded:
+                importlib.import_module(name)
     except Exception as error:
         print(f"torch_ascend_ops: our operators are not registered: {error}", file=sys.stderr)
 
@@ -168,31 +174,15 @@ def _cann_hidden() -> Iterator[None]:
         os.environ.update(hidden)
 
 
-def _watch_first_use(torch_npu: Any) -> None:
+def _explain_a_missing_card(torch_npu: Any) -> None:
     initialize = torch_npu._C._npu_init
 
-    def initialize_and_explain() -> None:
-        if chosen_runtime() == "host":
-            from torch_ascend_ops.host import _embed
-
-            _embed.first_use()
-        elif torch_npu._C._npu_getDeviceCount() == 0:
+    def check_and_initialize() -> None:
+        if torch_npu._C._npu_getDeviceCount() == 0:
             raise RuntimeError(f"CANN is installed, but finds no Ascend card. {libraries.USE_HOST}")
         initialize()
 
-    torch_npu._C._npu_init = initialize_and_explain
-
-
-def _register_operators() -> None:
-    if chosen_runtime() == "host":
-        from torch_ascend_ops.host import _refusals
-
-        _refusals.install()
-    # On a card, nothing changes until the user asks for it.
-    if chosen_runtime() == "host" or read_settings().overrides or "torch_ascend_ops" in sys.modules:
-        from torch_ascend_ops import _startup
-
-        _startup.register_operators()
+    torch_npu._C._npu_init = check_and_initialize
 
 
 def torch_npu_is_ready() -> bool:

@@ -21,7 +21,8 @@ _ENTRY = {
 # Every call gets an image that has just arrived, so that none finds its own in the cache.
 _PROGRAM = """
 import sys, time, torch
-from torch_ascend_ops import preload, reduce
+from torch_ascend_ops import preload
+from torch_ascend_ops import reduce
 if sys.argv[1:]:
     assert preload(sys.argv[1]).loaded
 for _ in range(22):

@@ -71,7 +71,7 @@ TARGETS = (
         # A fused multiply-add would round the filter's weights otherwise than Pillow does.
         flags=("-fvisibility=hidden", "-ffp-contract=off"),
     ),
-    Target("_launch/libfallback_watch.so", ("fallback_watch",), False, libraries=("-ldl",)),
+    Target("_cli/libfallback_watch.so", ("fallback_watch",), False, libraries=("-ldl",)),
 )
 
 

@@ -41,8 +41,13 @@ class Variant:
 
 
 # These reach the launcher and the bridge, which test/c and test/cpp cannot.
-LAUNCHES = ("launcher", "compile_plans")
-OPERATORS = ("masked_fill", "jpeg", "reduce", "qwen2vl", "python_kernels", "aclop_kernels")
+LAUNCHES = ("launcher/test_launcher.py", "compile/test_plans.py")
+OPERATORS = (
+    *(f"operators/test_{name}.py" for name in ("masked_fill", "jpeg", "reduce")),
+    "vision/test_qwen2vl.py",
+    "runtime/test_python_kernels.py",
+    "kernels/test_aclop_kernels.py",
+)
 # Not those that start the same tests again, or that measure malloc.
 IN_PROCESS = "not all_of_this and not leak_nothing and not data_loader"
 
@@ -130,7 +135,7 @@ def run_python_tests(variant: Variant) -> None:
 
     for queue, names in variant.python_tests.items():
         print(f"{variant.name}, Python, TASK_QUEUE_ENABLE={queue}:", flush=True)
-        files = [str(ROOT / "test" / f"test_{name}.py") for name in names]
+        files = [str(ROOT / "test" / name) for name in names]
         run(
             # With -s, a report is not swallowed.
             [sys.executable, "-m", "pytest", "-qs", "-k", variant.keywords, *files],

@@ -27,8 +27,13 @@ PAIRS = {
     "2.13": Pair("2.13.0", "2.13.0", "3.11"),
 }
 # None needs torchvision, which does not import beside every build of torch.
-QUEUE_TESTS = ("launcher", "compile_plans")
-OTHER_TESTS = ("masked_fill", "reduce", "load_ops", "tour")
+QUEUE_TESTS = ("launcher/test_launcher.py", "compile/test_plans.py")
+OTHER_TESTS = (
+    "operators/test_masked_fill.py",
+    "operators/test_reduce.py",
+    "codegen/test_load_ops.py",
+    "manual/test_tour.py",
+)
 
 
 def make_environment(pair: Pair, prefix: Path) -> Environment:
@@ -52,7 +57,7 @@ def installed_pair(user: Environment) -> dict[str, int]:
 
 
 def run_tests(user: Environment, checkout: Path, names: tuple[str, ...], queue_mode: str) -> None:
-    files = (checkout / "test" / f"test_{name}.py" for name in names)
+    files = (checkout / "test" / name for name in names)
     # The tests that are left out would start the other modes a second time.
     options = ("-q", "--tb=short", "--disable-warnings", "-k", "not with_the_task_queue_on")
     output = user.run("pytest", *options, *files, TASK_QUEUE_ENABLE=queue_mode)

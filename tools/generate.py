@@ -9,13 +9,14 @@ from pathlib import Path
 # Generating must work while the generated files are stale or the libraries are not built.
 os.environ["TORCH_DEVICE_BACKEND_AUTOLOAD"] = "0"
 
+from entry_points import entry_point_sources
+
 from torch_ascend_ops._codegen.emit_docs import reference_page
 from torch_ascend_ops._codegen.emit_python import operators_module
 from torch_ascend_ops._codegen.emit_tests import test_module
 from torch_ascend_ops._codegen.json_schema import schema_text
 from torch_ascend_ops._codegen.parse import parse_file
 from torch_ascend_ops._codegen.source import OperatorFileError
-from torch_ascend_ops.host._entry_points import entry_point_sources
 
 ROOT = Path(__file__).resolve().parents[1]
 ENTRY_POINTS = ROOT / "kernels" / "host" / "generated"
@@ -28,7 +29,7 @@ def wanted_files() -> dict[Path, str | None]:
         ROOT / "torch_ascend_ops/_generated/native_functions.py": operators_module(operators, {}),
         ROOT / "docs/operators.md": reference_page(operators),
         ROOT / "docs/operator-yaml.schema.json": schema_text(),
-        ROOT / "test/test_native_functions.py": test_module(operators),
+        ROOT / "test/operators/test_native_functions.py": test_module(operators),
         **dict.fromkeys(ENTRY_POINTS.glob("*.cpp")),
         **{ENTRY_POINTS / name: source for name, source in entry_point_sources().items()},
     }

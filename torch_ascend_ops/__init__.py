@@ -6,36 +6,36 @@ Public names load on first use, so that the command line works even when `import
 from __future__ import annotations
 
 import importlib
-import sys
 from typing import TYPE_CHECKING, Any
 
-import _torch_ascend_ops_boot  # noqa: F401  (installs the hook where .pth files are not read)
+# This also installs the hook where .pth files are not read.
+import _torch_ascend_ops_boot
 
 if TYPE_CHECKING:
-    from ._host_kernel import host_kernel as host_kernel
-    from ._info import info as info
+    from ._dispatcher.registry import unregistered as unregistered
+    from ._launch.trace import trace as trace
     from ._load import load_ops as load_ops
+    from ._load.host_kernel import host_kernel as host_kernel
     from ._ops.ciou import ciou as ciou
     from ._ops.jpeg import decode_jpeg as decode_jpeg
     from ._ops.qwen2vl import qwen2vl_preprocess as qwen2vl_preprocess
     from ._ops.reduce import reduce as reduce
     from ._preload import preload as preload
-    from ._registry import unregistered as unregistered
-    from ._trace import trace as trace
+    from ._startup.info import info as info
 
 __version__ = "0.1.0"
 
 _HOMES = {
     "ciou": "_ops.ciou",
     "decode_jpeg": "_ops.jpeg",
-    "host_kernel": "_host_kernel",
-    "info": "_info",
+    "host_kernel": "_load.host_kernel",
+    "info": "_startup.info",
     "load_ops": "_load",
     "preload": "_preload",
     "qwen2vl_preprocess": "_ops.qwen2vl",
     "reduce": "_ops.reduce",
-    "trace": "_trace",
-    "unregistered": "_registry",
+    "trace": "_launch.trace",
+    "unregistered": "_dispatcher.registry",
 }
 __all__ = list(_HOMES)
 
@@ -56,13 +56,11 @@ def __dir__() -> list[str]:
     return [*__all__, "__version__"]
 
 
-def _opt_in() -> None:
-    """On a card, importing this package is what switches our kernels on."""
-    lifecycle = sys.modules.get("_torch_ascend_ops_boot.lifecycle")
-    if lifecycle and lifecycle.torch_npu_is_ready():
-        from . import _startup
+def _attach() -> None:
+    from . import _startup
 
-        _startup.register_operators()
+    _startup.attach_to_torch_npu()
 
 
-_opt_in()
+# On a card, importing this package is what switches our kernels on.
+_torch_ascend_ops_boot.when_npu_is_ready(_attach)

@@ -5,8 +5,8 @@ import textwrap
 
 import pytest
 
-from torch_ascend_ops import _host_kernel, _registry
-from torch_ascend_ops._load import files
+from torch_ascend_ops._dispatcher import registry
+from torch_ascend_ops._load import files, host_kernel
 from torch_ascend_ops.host._kernel import ACLNN_KERNELS
 
 _numbers = itertools.count()
@@ -27,11 +27,11 @@ def operator_file(folder, entries, *, namespace=None, name="ops.yaml"):
 @pytest.fixture(autouse=True)
 def forget_users_operators():
     """They last as long as the process, and one test's kernel must not stand in for another's."""
-    loaded, functions = set(files._files), set(_host_kernel.FUNCTIONS)
+    loaded, functions = set(files._files), set(host_kernel.FUNCTIONS)
     yield
     for path in set(files._files) - loaded:
         for operator in files._files.pop(path).operators:
-            _registry.remove(operator)
-    for name in set(_host_kernel.FUNCTIONS) - functions:
-        del _host_kernel.FUNCTIONS[name]
+            registry.remove(operator)
+    for name in set(host_kernel.FUNCTIONS) - functions:
+        del host_kernel.FUNCTIONS[name]
         ACLNN_KERNELS.pop(f"{name}: host_kernel", None)

@@ -15,7 +15,7 @@ from torch import Tensor
 
 import torch_ascend_ops
 
-from .._tensors import dtype_name
+from .._common.tensors import dtype_name
 
 Scorer = Callable[[Tensor, Tensor], Tensor]
 

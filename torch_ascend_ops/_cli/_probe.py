@@ -21,12 +21,12 @@ def _loaded_libraries() -> list[str]:
 
 def _report_device() -> None:
     info = torch_ascend_ops.info()
-    from .. import _registry
+    from .._dispatcher import registry
 
     emulated = ", emulated on the CPU" if info.runtime == "host" else ""
     print(f"{'SoC':<18}{torch.get_device_module('npu').device_count()} x {info.soc}{emulated}")
     print(f"{'CANN interface':<18}{info.cann_version or 'unknown'}")
-    print(f"{'overrides':<18}{'on' if _registry.find('aten::masked_fill_.Scalar') else 'off'}")
+    print(f"{'overrides':<18}{'on' if registry.find('aten::masked_fill_.Scalar') else 'off'}")
 
     x, mask = torch.arange(4.0).to("npu"), torch.tensor([True, False] * 2).to("npu")
     with torch_ascend_ops.trace() as calls:

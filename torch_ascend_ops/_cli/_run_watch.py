@@ -20,7 +20,7 @@ from _torch_ascend_ops_boot import after_import, lifecycle
 from _torch_ascend_ops_boot.integrity import check_library
 
 _PACKAGE = Path(__file__).parents[1]
-_WATCHER = _PACKAGE / "_launch" / "libfallback_watch.so"
+_WATCHER = Path(__file__).with_name("libfallback_watch.so")
 _LIBRARIES = tuple(
     f"{folder}/"
     for folder in (

@@ -14,8 +14,8 @@ from torch.fx import Graph, GraphModule
 from _torch_ascend_ops_boot import lifecycle
 
 from .. import _startup
+from .._common.torch_internals import boxed
 from .._ops import npu_ciou
-from .._torch_internals import boxed
 from .lowering import lower
 from .report import Listing, logger
 from .rewrites import batch_norm, buffers, causal_masks, fills, mutations, views

@@ -15,9 +15,9 @@ from torch._ops import OpOverload
 from torch.fx import Graph, Node
 from torch.utils._pytree import tree_leaves
 
+from .._dispatcher.registry import find
 from .._launch._launcher import signature
 from .._operator import Operator
-from .._registry import find
 from .._replay.recording import Recording, as_target, record
 from .report import Listing, describe, logger
 

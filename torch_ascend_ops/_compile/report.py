@@ -10,7 +10,7 @@ from torch import Tensor
 from torch._ops import OpOverload
 from torch.fx import Graph, Node
 
-from .._trace import TensorArgument
+from .._launch.trace import TensorArgument
 
 logger = logging.getLogger("torch_ascend_ops.compile")
 

@@ -10,8 +10,8 @@ import torch
 import torch_npu
 from torch import Tensor, dtype
 
-from .._dtypes import ACL_DTYPES
-from .._torch_internals import address_of, raw_stream_getter, torch_symbol
+from .._common.dtypes import ACL_DTYPES
+from .._common.torch_internals import address_of, raw_stream_getter, torch_symbol
 from .symbols import MissingSymbolError, cann_symbol
 
 __all__ = ["Tensor", "cann_symbol", "dtype", "torch_symbol"]

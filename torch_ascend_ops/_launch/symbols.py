@@ -7,7 +7,7 @@ from typing import Protocol
 
 from _torch_ascend_ops_boot import libraries, lifecycle
 
-from .._torch_internals import address_of
+from .._common.torch_internals import address_of
 
 
 class MissingSymbolError(RuntimeError):

@@ -14,10 +14,10 @@ import torch
 
 from _torch_ascend_ops_boot import lifecycle
 
-from .. import _registry
 from .._codegen.parse import parse_file
 from .._codegen.prototype import PHASE_ONE
 from .._codegen.source import OperatorFileError
+from .._dispatcher import registry
 from .._launch.symbols import MissingSymbolError, require_symbol
 from .._operator import Operator, Prototype, soc_family
 
@@ -114,17 +114,17 @@ def _check_symbols(file: LoadedFile) -> None:
 
 def _swap(old: Sequence[Operator], file: LoadedFile) -> None:
     for operator in old:
-        _registry.remove(operator)
+        registry.remove(operator)
     added = []
     try:
         for operator in file.operators:
-            _registry.add(operator)
+            registry.add(operator)
             added.append(operator)
     except BaseException as error:
         for operator in added:
-            _registry.remove(operator)
+            registry.remove(operator)
         for operator in old:
-            _registry.add(operator)
+            registry.add(operator)
         if not isinstance(error, Exception):
             raise
         cause = " ".join(str(error).split())

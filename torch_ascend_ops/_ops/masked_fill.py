@@ -8,8 +8,8 @@ import warnings
 import torch
 from torch import Tensor
 
+from .._common.torch_internals import share_storage
 from .._operator import broadcast_shape
-from .._torch_internals import share_storage
 
 Number = bool | int | float | complex
 

@@ -8,8 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from .._common.torch_internals import hidden_from_dynamo
 from .._operator import soc_family
-from .._torch_internals import hidden_from_dynamo
 
 _ops = torch.ops.torch_ascend_ops
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import torch
 
 from .. import _startup
+from .._common.tensors import dtype_name
 from .._ops.reduce import OPS, reduce
 from .._replay.eager import WARM_UP_CALLS
-from .._tensors import dtype_name
 from .document import SDK_OPERATORS, read_operations, suggestion
 from .entries import check_reduce, parse_entry
 

@@ -22,11 +22,11 @@ from torch.utils._python_dispatch import TorchDispatchMode, _pop_mode, _push_mod
 from torch.utils._pytree import tree_map_only
 from torch.utils.weak import WeakTensorKeyDictionary
 
+from .._common.tensors import tensors_in
+from .._common.torch_internals import hidden_from_dynamo
+from .._dispatcher.registry import find
 from .._launch import _launcher
 from .._operator import Operator
-from .._registry import find
-from .._tensors import tensors_in
-from .._torch_internals import hidden_from_dynamo
 
 aten = torch.ops.aten
 

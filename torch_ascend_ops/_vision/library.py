@@ -8,7 +8,7 @@ from pathlib import Path
 
 import torch
 
-from .._torch_internals import thread_pool
+from .._common.torch_internals import thread_pool
 
 DTYPE_CODES = {torch.float32: 0, torch.float16: 1, torch.bfloat16: 2}
 

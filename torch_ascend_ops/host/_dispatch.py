@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 from torch._C import DispatchKey, DispatchKeySet
 
-from .._torch_internals import hidden_from_dynamo
+from .._common.torch_internals import hidden_from_dynamo
 from . import kernels
 from ._kernel import ACLNN_KERNELS, ACLOP_KERNELS, Kernel
 from ._phase_one import check_call

@@ -12,9 +12,9 @@ from collections.abc import Iterator
 import torch
 import torch_npu
 
-from .. import _trace
-from .._dtypes import ACL_DTYPES
-from .._torch_internals import thread_pool, torch_symbol
+from .._common.dtypes import ACL_DTYPES
+from .._common.torch_internals import thread_pool, torch_symbol
+from .._launch import trace
 from . import _bridge, _dispatch
 
 _LOG_ERRORS_ONLY = 2
@@ -40,7 +40,7 @@ def _connect() -> None:
     torch_npu.npu.reset_accumulated_memory_stats()
     _bridge.take_totals()
     _bridge.install(_dispatch, torch._C._from_dlpack, ACL_DTYPES, thread_pool())
-    _trace.add_runtime_source(_bridge.set_observer)
+    trace.add_runtime_source(_bridge.set_observer)
 
 
 @contextlib.contextmanager

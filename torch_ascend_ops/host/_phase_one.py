@@ -11,7 +11,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .._tensors import tensors_in
+from .._common.tensors import tensors_in
 from ._kernel import Kernel
 
 _StandIn = Callable[[Tensor], Tensor]

@@ -14,9 +14,9 @@ from typing import Annotated, Any
 from torch import Tensor
 
 from .._codegen.prototype import PHASE_ONE
+from .._common.torch_internals import hidden_from_dynamo
 from .._launch.symbols import MissingSymbolError, library_symbol
 from .._operator import Prototype
-from .._torch_internals import hidden_from_dynamo
 from ._kernel import ACLNN_KERNELS, kernel
 
 # The rest are pointers.

@@ -14,7 +14,7 @@ from torch import Tensor
 
 from .._codegen.model import Broadcast, BroadcastsTo, Like, Pattern, Reduce, Variable
 from .._codegen.source import did_you_mean
-from .._tensors import tensors_in
+from .._common.tensors import tensors_in
 from ._subject import Subject, find_subject, split
 from ._tensors import Case, draw_layout, draw_values, map_value
 

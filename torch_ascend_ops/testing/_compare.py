@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 import torch
 from torch import Tensor
 
-from .._tensors import tensors_in
+from .._common.tensors import tensors_in
 from ._subject import Results, Runner, Subject
 from ._tensors import Case, map_tensors, map_value, ordinary_values, whole_storage
 

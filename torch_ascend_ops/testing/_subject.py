@@ -12,12 +12,13 @@ import torch
 from torch._library.utils import lookup_op
 from torch._ops import OpOverload, OpOverloadPacket
 
-from .. import _registry, _startup
+from .. import _startup
 from .._codegen.model import Attribute, Constant, Entry, Function, OperatorFile, Variable
 from .._codegen.names import Names
 from .._codegen.parse import parse_file
-from .._host_kernel import FUNCTIONS
+from .._dispatcher import registry
 from .._load import files
+from .._load.host_kernel import FUNCTIONS
 from .._operator import Operator, soc_family
 from ..host._user_kernels import call_function
 from ._tensors import Case, map_tensors
@@ -141,7 +142,7 @@ def _name_of(operator: Any) -> str:
 def find_subject(operator: Any) -> Subject:
     _startup.require_npu()
     name = _name_of(operator)
-    if not (registered := _registry.find(name)):
+    if not (registered := registry.find(name)):
         raise ValueError(f"{name} is not an operator that was loaded from an operator file")
     file = _file_of(registered.qualified_name)
     for entry in file.entries:

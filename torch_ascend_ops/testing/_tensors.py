@@ -10,7 +10,7 @@ import torch
 from hypothesis import strategies as st
 from torch import Tensor
 
-from .._tensors import tensor_type, tensors_in
+from .._common.tensors import tensor_type, tensors_in
 
 # A call's arguments, by name.
 Case = dict[str, Any]

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import torch
 
-from torch_ascend_ops._torch_internals import torch_symbol
+from torch_ascend_ops._common.torch_internals import torch_symbol
 
 from . import types
 from ._errors import ErrorCode, PipelineFault, require

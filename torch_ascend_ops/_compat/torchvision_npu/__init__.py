@@ -9,8 +9,8 @@ from torch_ascend_ops import _startup
 
 _startup.require_npu()
 
-from torch_ascend_ops import _torchvision  # noqa: E402
 from torch_ascend_ops._launch.symbols import cann_symbol  # noqa: E402
+from torch_ascend_ops._startup import torchvision_patch  # noqa: E402
 
 from . import datasets  # noqa: E402
 
@@ -26,4 +26,4 @@ def _dvpp_init() -> None:
 _library = torch.library.Library("torchvision", "FRAGMENT")
 _library.define("_dvpp_init() -> ()")
 _library.impl("_dvpp_init", _dvpp_init, "CompositeExplicitAutograd")
-_torchvision.patch_when_imported()
+torchvision_patch.patch_when_imported()

@@ -16,6 +16,6 @@ def test_the_kernels_tests_pass_there():
         [sys.executable, "-m", "pytest", "-q", "-k", f"not ({below_950} or {repeats})"]
         + [f"test_{topic}.py" for topic in topics]
         + ["ascend950_variants.py"],
-        cwd=ROOT / "test",
+        cwd=ROOT / "test/kernels",
         TORCH_ASCEND_OPS_SOC="Ascend950PR",
     )

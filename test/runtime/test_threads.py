@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 import torch
 
-from torch_ascend_ops._torch_internals import thread_pool
+from torch_ascend_ops._common.torch_internals import thread_pool
 
 
 def threads_started_by(work, count):

@@ -6,9 +6,9 @@ import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from ._launch import symbols
-from ._load import files
-from .host._user_kernels import UserKernels
+from .._launch import symbols
+from ..host._user_kernels import UserKernels
+from . import files
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 

@@ -14,10 +14,10 @@ import torch
 from torch._library.utils import lookup_op
 from torch.library import Library
 
-from . import _definition
-from ._launch._launcher import Shortcut
-from ._operator import Operator
-from ._torch_internals import hidden_from_dynamo
+from .._common.torch_internals import hidden_from_dynamo
+from .._launch._launcher import Shortcut
+from .._operator import Operator
+from . import definition
 
 _NPU_KEY = torch._C.DispatchKeySet(torch._C.DispatchKey.PrivateUse1)
 
@@ -39,14 +39,14 @@ def find(qualified_name: str) -> Operator | None:
 def add(operator: Operator) -> None:
     """Define an operator of our own, or of a user's."""
     with _lock:
-        _defined[operator.qualified_name] = _definition.define(operator)
+        _defined[operator.qualified_name] = definition.define(operator)
         _current[operator.qualified_name] = operator
 
 
 def remove(operator: Operator) -> None:
     with _lock:
         del _current[operator.qualified_name]
-        _definition.undefine(operator, _defined.pop(operator.qualified_name))
+        definition.undefine(operator, _defined.pop(operator.qualified_name))
 
 
 def _replaced_kernel(name: str) -> Callable[..., Any]:

@@ -13,9 +13,9 @@ from typing import Any, NoReturn
 
 import torch
 
-from ._launch._launcher import AclnnKernel, AclopKernel, needs_torch_npu
-from ._operator_autograd import mark_constant, needed, save, saved
-from ._operator_rules import (
+from .._launch._launcher import AclnnKernel, AclopKernel, needs_torch_npu
+from .autograd import mark_constant, needed, save, saved
+from .rules import (
     broadcast_shape,
     contiguous,
     empty_list,

@@ -8,7 +8,7 @@ import torch
 
 from _torch_ascend_ops_boot import lifecycle
 
-from . import __version__, _startup
+from .. import __version__, _startup
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The parts of an entry's autograd wiring that generated modules call; see _operator.py."""
+"""The parts of an entry's autograd wiring that generated modules call."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import Any
 
 from torch import Tensor
 
-from ._tensors import tensors_in
+from .._common.tensors import tensors_in
 
 
 def save(ctx: Any, values: Mapping[str, Any]) -> None:

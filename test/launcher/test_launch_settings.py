@@ -16,7 +16,7 @@ def spied_cann(cann):  # noqa: F811
     folder, vendor = cann["LD_LIBRARY_PATH"], cann["ASCEND_HOME_PATH"] / "vendor"
     spy = folder / "libascendcl.so"
     command = [*shlex.split(os.environ.get("CC", "cc")), "-shared", "-fPIC", "-o", spy]
-    command += [ROOT / "test/spied/spy.c", f"-I{ROOT}/kernels/include", f"-L{folder}"]
+    command += [ROOT / "test/launcher/spied/spy.c", f"-I{ROOT}/kernels/include", f"-L{folder}"]
     run([*command, "-lascend_host", "-ldl", "-Wl,-soname,libascendcl.so"])
     # torch_npu 2.9 does not load without it.
     (folder / "libopapi.so").symlink_to("libopapi_math.so")
@@ -28,7 +28,7 @@ def spied_cann(cann):  # noqa: F811
 @pytest.mark.parametrize(("queue", "blocking"), [(0, 1), (1, 0), (2, 0)])
 def test_what_cann_is_told(spied_cann, tmp_path, queue, blocking):
     run(
-        [sys.executable, "-m", "pytest", "-q", "--tb=short", ROOT / "test/spied/cases.py"],
+        [sys.executable, "-m", "pytest", "-q", "--tb=short", ROOT / "test/launcher/spied/cases.py"],
         **spied_cann,
         TASK_QUEUE_ENABLE=queue,
         ASCEND_LAUNCH_BLOCKING=blocking,

@@ -10,8 +10,8 @@ from typing import Any
 
 import torch
 
-from ._launch import _launcher
-from ._tensors import tensor_type
+from .._common.tensors import tensor_type
+from . import _launcher
 
 Observer = Callable[[str, Sequence[Any]], None]
 

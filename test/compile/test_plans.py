@@ -11,7 +11,7 @@ import torch_npu
 import torch_ascend_ops
 from support import ours, run
 from support.compiling import _frees_plans, compiled, forget_compilations  # noqa: F401
-from torch_ascend_ops import _registry
+from torch_ascend_ops._dispatcher import registry
 from torch_ascend_ops._launch._launcher import AclnnKernel, Plan
 from torch_ascend_ops.host import _bridge
 
@@ -126,7 +126,7 @@ def test_a_private_format_goes_to_torch_npu(monkeypatch):
     finally:
         torch.npu.config.allow_internal_format = False
     # The host runtime cannot compute on it, so torch_npu's kernel is stood in for.
-    calls, original = [], _registry.find("aten::masked_fill_.Scalar").original
+    calls, original = [], registry.find("aten::masked_fill_.Scalar").original
     monkeypatch.setattr(original, "call", lambda *args: calls.append(args))
     function(private, mask)
     assert [call[0].data_ptr() for call in calls] == [private.data_ptr()]

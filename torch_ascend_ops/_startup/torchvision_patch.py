@@ -13,7 +13,7 @@ import torch
 
 from _torch_ascend_ops_boot import after_import
 
-from ._ops.jpeg import decode_jpeg
+from .._ops.jpeg import decode_jpeg
 
 
 def _patch(image_module: Any) -> None:

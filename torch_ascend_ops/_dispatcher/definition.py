@@ -11,8 +11,8 @@ from torch._library import utils
 from torch._ops import OpOverload
 from torch.library import Library
 
-from ._operator import Operator
-from ._torch_internals import hidden_from_dynamo
+from .._common.torch_internals import hidden_from_dynamo
+from .._operator import Operator
 
 # The dispatcher borrows the Python objects of operators, and a Library clears torch.ops when freed.
 _retired: list[object] = []

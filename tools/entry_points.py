@@ -5,9 +5,9 @@ from __future__ import annotations
 import itertools
 from collections.abc import Iterable
 
-from .._codegen.prototype import c_spelling
-from ._dispatch import load_kernels
-from ._kernel import ACLNN_KERNELS, Kernel
+from torch_ascend_ops._codegen.prototype import c_spelling
+from torch_ascend_ops.host._dispatch import load_kernels
+from torch_ascend_ops.host._kernel import ACLNN_KERNELS, Kernel
 
 _HEADER = """\
 // Generated from torch_ascend_ops/host/kernels/{family}.py by `make generate`. Do not edit.

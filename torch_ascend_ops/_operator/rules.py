@@ -1,4 +1,4 @@
-"""The parts of an entry's shape and dtype rules that generated modules call; see _operator.py."""
+"""The parts of an entry's shape and dtype rules that generated modules call."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import NoReturn
 import torch
 from torch import Tensor
 
-from ._tensors import tensor_type
+from .._common.tensors import tensor_type
 
 
 def _described(value: Tensor | Sequence[Tensor]) -> str:

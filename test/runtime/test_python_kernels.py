@@ -14,7 +14,7 @@ from torch.overrides import TorchFunctionMode
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from _torch_ascend_ops_boot.libraries import HOST_FOLDER
-from torch_ascend_ops._dtypes import ACL_DTYPES
+from torch_ascend_ops._common.dtypes import ACL_DTYPES
 from torch_ascend_ops.host import _bridge
 from torch_ascend_ops.host._dispatch import load_kernels
 from torch_ascend_ops.host._kernel import ACLNN_KERNELS

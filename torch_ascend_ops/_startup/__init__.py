@@ -25,6 +25,15 @@ def require_npu() -> None:
         raise RuntimeError(f"There is no npu device: {reason}")
 
 
+def attach_to_torch_npu() -> None:
+    """Called once, when torch_npu has loaded."""
+    if lifecycle.chosen_runtime() == "host":
+        from ..host import _install
+
+        _install.install()
+    register_operators()
+
+
 @functools.cache
 def register_operators() -> None:
     import torch
@@ -33,12 +42,13 @@ def register_operators() -> None:
         raise RuntimeError(fault)
     integrity.check_all_libraries()
 
-    from . import _registry, _torchvision
-    from ._generated.native_functions import OPERATORS
-    from ._ops import npu_ciou
+    from .._dispatcher import registry
+    from .._generated.native_functions import OPERATORS
+    from .._ops import npu_ciou
+    from . import torchvision_patch
 
     overrides = lifecycle.torch_npu_is_ready() and read_settings().overrides is not False
-    _registry.register(OPERATORS, overrides=overrides)
+    registry.register(OPERATORS, overrides=overrides)
     if overrides:
         npu_ciou.expose_gradient()
-        _torchvision.patch_when_imported()
+        torchvision_patch.patch_when_imported()

@@ -181,7 +181,8 @@ def test_threads_may_call_it_at_once():
 def test_without_a_device_or_vector_code_and_with_hf_imported_first():
     support.run_python(
         f"""
-        from torch_ascend_ops import hf, qwen2vl_preprocess
+        from torch_ascend_ops import hf
+        from torch_ascend_ops import qwen2vl_preprocess
         import sys, torch
         sys.path.append({str(support.ROOT / "test")!r})
         from support.qwen2vl import assert_same, noise, reference

@@ -1,0 +1,1 @@
+"""Puts operators into torch's dispatcher."""
