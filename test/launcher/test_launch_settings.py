@@ -5,13 +5,12 @@ import shlex
 import sys
 
 import pytest
-from test_startup import cann  # noqa: F401
 
 from support import ROOT, run, run_python
 
 
 @pytest.fixture(scope="module")
-def spied_cann(cann):  # noqa: F811
+def spied_cann(cann):
     """The spy is libascendcl.so, and a vendor's library too, so that every look-up finds it."""
     folder, vendor = cann["LD_LIBRARY_PATH"], cann["ASCEND_HOME_PATH"] / "vendor"
     spy = folder / "libascendcl.so"

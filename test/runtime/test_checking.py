@@ -4,7 +4,6 @@ import signal
 import sys
 
 import pytest
-from test_startup import cann  # noqa: F401
 
 from support import ROOT, run, run_python
 
@@ -30,13 +29,14 @@ def test_new_memory_is_poisoned_and_a_host_read_faults(expandable):
 
 
 def test_our_operators_pass_their_tests_in_it():
-    names = ("masked_fill", "ciou", "jpeg", "reduce", "compile_vision")
-    files = [ROOT / "test" / f"test_{name}.py" for name in names]
+    names = ("masked_fill", "ciou", "jpeg", "reduce")
+    files = [ROOT / f"test/operators/test_{name}.py" for name in names]
+    files.append(ROOT / "test/compile/test_vision.py")
     run([sys.executable, "-m", "pytest", "-q", *files, "-k", "not all_of_this"], **CHECKING)
 
 
 @pytest.mark.parametrize("soc", ["Ascend910B1", "Ascend950PR"])
-def test_our_operators_in_cann_mode(cann, soc):  # noqa: F811
+def test_our_operators_in_cann_mode(cann, soc):
     """With the task queue on, as on a card. Python's kernels do not exist in this mode."""
     result = run_python(
         """

@@ -77,7 +77,7 @@ def refuse_each_under_a_cap(folder):
 
 
 def test_each_limit_is_refused_quickly_under_a_memory_cap(tmp_path):
-    code = "import sys, test_limits; test_limits.refuse_each_under_a_cap(sys.argv[1])"
+    code = "import sys, runtime.test_edges as edges; edges.refuse_each_under_a_cap(sys.argv[1])"
     run([sys.executable, "-c", code, tmp_path], cwd=ROOT / "test")
 
 

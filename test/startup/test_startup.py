@@ -1,11 +1,9 @@
 """Start-up in a new process: import orders, the variables, and a machine that has CANN."""
 
-import shutil
 import sys
 
 import pytest
 
-from _torch_ascend_ops_boot import libraries
 from support import ROOT, run, run_cli, run_python
 
 WHO_FILLS = """
@@ -16,23 +14,6 @@ table = torch._C._dispatch_dump("aten::masked_fill_.Scalar")
 print("ours" if "torch_ascend_ops/" in table.partition(key)[2].splitlines()[0] else "theirs")
 assert x.masked_fill(mask, 3).tolist() == [3, 0]
 """
-
-
-@pytest.fixture(scope="module")
-def cann(tmp_path_factory):
-    """Our libraries, laid out as a CANN installation, and the variables that set_env.sh exports."""
-    home = tmp_path_factory.mktemp("cann")
-    for folder in ("runtime", "compiler", "opp"):
-        (home / folder).mkdir()
-    shutil.copytree(libraries.HOST_FOLDER, home / "lib64")
-    for split in ("math", "cv"):
-        shutil.copy(home / "lib64/libopapi.so", home / f"lib64/libopapi_{split}.so")
-    (home / "lib64/libopapi.so").unlink()
-    return {
-        "ASCEND_HOME_PATH": home,
-        "ASCEND_OPP_PATH": home / "opp",
-        "LD_LIBRARY_PATH": home / "lib64",
-    }
 
 
 @pytest.mark.parametrize("first", ["torch", "torch_npu", "torchvision", "torch_ascend_ops"])
