@@ -28,7 +28,7 @@ def _amount(value: float, unit: str) -> str:
 def _line(row: Row) -> str:
     target = ""
     if row.target:
-        target = f"{row.target:.2g}x" + ("" if row.ratio >= row.target else " **missed**")
+        target = f"{row.target:.2g}x" + (" **missed**" if row.is_missed else "")
     amounts = (_amount(row.ours, row.unit), _amount(row.theirs, row.unit))
     return f"| {' | '.join((row.work, row.peer, *amounts, f'{row.ratio:.2f}x', target))} |"
 

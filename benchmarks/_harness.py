@@ -5,8 +5,8 @@ from __future__ import annotations
 import contextlib
 import statistics
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 
 import torch
 
@@ -26,10 +26,27 @@ class Row:
     target: float | None = None
     # "s" or "B". Less is better for both.
     unit: str = "s"
+    # A label in plain words, which puts the row in the README's chart.
+    chart: str | None = None
 
     @property
     def ratio(self) -> float:
         return self.theirs / self.ours
+
+    @property
+    def is_missed(self) -> bool:
+        return self.target is not None and self.ratio < self.target
+
+
+def best_median_worst(title: str, rows: Iterable[Row], *, chart: str) -> Iterator[Row]:
+    """Three rows that stand for many variants. The last counts the misses, so that none is hidden."""
+    ranked = sorted(rows, key=lambda row: row.ratio, reverse=True)
+    count, missed = len(ranked), sum(row.is_missed for row in ranked)
+    # Of two in the middle, the worse.
+    best, median, worst = ranked[0], ranked[count // 2], ranked[-1]
+    yield replace(best, work=f"{title}, best of {count}: {best.work}")
+    yield replace(median, work=f"{title}, median: {median.work}", chart=chart)
+    yield replace(worst, work=f"{title}, worst ({missed} of {count} missed): {worst.work}")
 
 
 def _time(work: Work, calls: int) -> float:

@@ -12,43 +12,34 @@ from ._harness import Row
 
 _DOCS = Path(__file__).resolve().parents[1] / "docs"
 _MARKER = "<!-- `make bench ARGS=--publish` rewrites what follows. -->\n"
+_QUICKER, _SLOWER = "#4878a8", "#d08040"
 
 
 def _draw(rows: Sequence[Row]) -> Figure:
-    figure = Figure(figsize=(10, 0.3 * len(rows) + 1.2), layout="constrained")
+    figure = Figure(figsize=(9, 0.5 * len(rows) + 1), layout="constrained")
     axes = figure.subplots()
-    labels = [f"{row.work}  vs  {row.peer}".replace("`", "") for row in rows]
-    places = range(len(rows))
-    axes.barh(places, [row.ratio - 1 for row in rows], left=1, color="#4878a8", height=0.6)
-    axes.scatter(
-        [row.target or 1 for row in rows],
-        places,
-        marker="|",
-        color="#c03020",
-        label="target",
-        zorder=3,
+    bars = axes.barh(
+        [row.chart or row.work for row in rows],
+        [row.ratio - 1 for row in rows],
+        left=1,
+        height=0.6,
+        color=[_QUICKER if row.ratio >= 1 else _SLOWER for row in rows],
     )
-    for place, row in zip(places, rows, strict=True):
-        axes.text(max(row.ratio, 1) * 1.08, place, f"{row.ratio:.2g}x", va="center", fontsize=8)
-    axes.set_yticks(places, labels, fontsize=8)
+    axes.bar_label(bars, [f"{row.ratio:.3g}x" for row in rows], padding=4)
+    axes.axvline(1, color="black", linewidth=0.8)
     axes.set_xscale("log")
     axes.xaxis.set_major_formatter("{x:g}x")
-    axes.set_xlabel("The peer's time ÷ ours, on the CPU. Not Ascend figures.")
-    axes.axvline(1, color="black", linewidth=0.8)
-    axes.margins(x=0.12, y=0.02)
-    axes.invert_yaxis()
-    axes.legend(loc="lower right")
+    axes.set_xlabel("Our speed ÷ theirs. Above 1x, ours is quicker.")
+    axes.tick_params(axis="y", length=0)
+    axes.spines[["left", "top", "right"]].set_visible(False)
+    axes.margins(x=0.15, y=0.03)
+    figure.suptitle("Measured on a CPU. These are not Ascend figures.")
     return figure
 
 
 def publish(report: str, rows: Sequence[Row]) -> None:
     page = _DOCS / "benchmarks.md"
     page.write_text(f"{page.read_text().partition(_MARKER)[0]}{_MARKER}\n{report}\n")
-    # Of a benchmark's many variants, the chart shows the one that does worst.
-    worst: dict[tuple[str, float], Row] = {}
-    for row in rows:
-        if row.target and row.unit == "s":
-            key = (row.work.partition(",")[0], row.target)
-            worst[key] = min(worst.get(key, row), row, key=lambda each: each.ratio)
+    charted = sorted((row for row in rows if row.chart), key=lambda row: row.ratio)
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "fixed"}):
-        _draw(list(worst.values())).savefig(_DOCS / "benchmarks.svg", metadata={"Date": None})
+        _draw(charted).savefig(_DOCS / "benchmarks.svg", metadata={"Date": None})

@@ -38,7 +38,8 @@ def rows() -> Iterator[Row]:
         return torch_npu.npu_ciou(*on_npu, trans=False, is_cross=False)
 
     times = race(ours, lambda: complete_box_iou_loss(*boxes))
-    yield Row(work, "torchvision's `complete_box_iou_loss`", *times, target=20)
+    chart = "Score a million box pairs (CIoU)\nagainst torchvision"
+    yield Row(work, "torchvision's `complete_box_iou_loss`", *times, target=20, chart=chart)
 
     compiled = torch.compile(_elementwise, dynamic=False)
     torch.testing.assert_close(ours()[0].cpu(), compiled(*as_rows), atol=1e-4, rtol=0)

@@ -17,9 +17,9 @@ def _against_cpu(work: Callable[[Tensor], Tensor], *shape: int) -> tuple[float, 
 
 
 def rows() -> Iterator[Row]:
-    yield Row(
-        "`a + a`, 64 elements", "CPU torch", *_against_cpu(lambda a: a + a, 64), target=1 / 10
-    )
+    times = _against_cpu(lambda a: a + a, 64)
+    chart = "Add two tiny tensors (the cost of a call)\nagainst CPU torch"
+    yield Row("`a + a`, 64 elements", "CPU torch", *times, target=1 / 10, chart=chart)
     yield Row("`relu`, a Python kernel, 64 elements", "CPU torch", *_against_cpu(torch.relu, 64))
     shape = [16, 64, 56, 56]
     yield Row(f"`a + a`, float32 `{shape}`", "CPU torch", *_against_cpu(lambda a: a + a, *shape))

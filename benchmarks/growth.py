@@ -74,4 +74,6 @@ def rows() -> Iterator[Row]:
         yield Row(work, "ten inputs of the benchmark's size", *_times(make), _TARGET)
         torch.get_device_module("npu").empty_cache()
         large, small = (in_new_process(_peak_memory, name, scale) for scale in (10, 1))
-        yield Row(f"{work}, peak RSS", "ten times that of one", large, 10 * small, _TARGET, "B")
+        yield Row(
+            f"{work}, peak RSS", "ten times one input's peak", large, 10 * small, _TARGET, "B"
+        )

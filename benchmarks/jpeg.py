@@ -28,4 +28,5 @@ def rows() -> Iterator[Row]:
             lambda: io.decode_jpeg(files, device="npu"), lambda: io.decode_jpeg(files), samples=31
         )
     work = f"`decode_jpeg`, {len(files)} {'photos' if photos else 'synthetic photos'}, 2 threads"
-    yield Row(work, "torchvision's CPU decoder", *times, target=1.5)
+    chart = "Decode a list of JPEGs\nagainst torchvision"
+    yield Row(work, "torchvision's CPU decoder", *times, target=1.5, chart=chart)

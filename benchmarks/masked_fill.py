@@ -16,7 +16,9 @@ def rows() -> Iterator[Row]:
     mask = torch.rand(x.shape) > 0.5
     npu_x, npu_mask = x.to("npu"), mask.to("npu")
     times = race(lambda: npu_x.masked_fill_(npu_mask, 1.25), lambda: x.masked_fill_(mask, 1.25))
-    yield Row("`masked_fill_`, float32 `[128, 32, 8, 1024]`", "CPU torch", *times, target=5)
+    work = "`masked_fill_`, float32 `[128, 32, 8, 1024]`"
+    chart = "masked_fill_ on a large tensor\nagainst CPU torch"
+    yield Row(work, "CPU torch", *times, target=5, chart=chart)
 
     small, small_mask = torch.rand(64).to("npu"), (torch.rand(64) > 0.5).to("npu")
 

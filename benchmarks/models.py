@@ -59,7 +59,8 @@ def _generation(device: str) -> Work:
 def rows() -> Iterator[Row]:
     work = "ResNet-18 training step, `[16, 3, 224, 224]`"
     times = race(_training_step("npu"), _training_step("cpu"), samples=7)
-    yield Row(work, "CPU torch", *times, target=1 / 1.3)
+    chart = "Train ResNet-18 for one step\nagainst CPU torch"
+    yield Row(work, "CPU torch", *times, target=1 / 1.3, chart=chart)
 
     peaks = in_new_process(_peak_memory, "npu"), in_new_process(_peak_memory, "cpu")
     yield Row(f"{work}, growth of peak RSS", "CPU torch", *peaks, target=1 / 1.5, unit="B")

@@ -37,18 +37,19 @@ def rows() -> Iterator[Row]:
     ours = functools.partial(qwen2vl_preprocess, image, max_pixels=_MAX_PIXELS)
     default = _processor(transformers.Qwen2VLImageProcessor, image)
     pil = _processor(transformers.Qwen2VLImageProcessorPil, image)
-    for count in (1, 2):
+    headline = "Preprocess an image for Qwen2-VL, one thread\nagainst transformers"
+    for count, chart in ((1, headline), (2, None)):
         with threads(count):
             work = f"`qwen2vl_preprocess`, 1920 x 1080, {count} thread{'s' * (count > 1)}"
-            yield Row(work, "transformers, default backend", *race(ours, default), target=3)
+            times = race(ours, default)
+            yield Row(work, "transformers, default backend", *times, target=3, chart=chart)
             yield Row(work, "transformers, PIL backend", *race(ours, pil), target=7)
     for name, given in (("tensor", image), ("PIL image", Image.fromarray(image.numpy()))):
         times = race(
             _processor(hf.Qwen2VLImageProcessor, given),
             _processor(transformers.Qwen2VLImageProcessor, given),
         )
-        yield Row(
-            f"`hf.Qwen2VLImageProcessor`, that {name}", "transformers, default backend", *times
-        )
+        work = f"`hf.Qwen2VLImageProcessor`, 1920 x 1080 {name}"
+        yield Row(work, "transformers, default backend", *times)
     extra = in_new_process(_extra_memory)
     yield Row("`qwen2vl_preprocess`, extra memory", "its input", extra, image.nbytes, 1, unit="B")

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import cv2
 import torch
 
 import torch_ascend_ops
 
-from ._harness import Row, Work, race
+from ._harness import Row, Work, best_median_worst, race
 
 _TORCH: dict[str, Callable[..., object]] = {
     "sum": torch.sum,
@@ -25,6 +25,7 @@ _OPENCV = {
     "max": cv2.REDUCE_MAX,
     "min": cv2.REDUCE_MIN,
 }
+_IMAGES = {"RGB": (1080, 1920, 3), "one-channel": (1080, 1920)}
 
 
 def _peers(image: torch.Tensor, axis: int, op: str) -> Iterator[tuple[str, Work]]:
@@ -41,17 +42,27 @@ def _peers(image: torch.Tensor, axis: int, op: str) -> Iterator[tuple[str, Work]
         )
 
 
-def rows() -> Iterator[Row]:
-    for shape, dtype in itertools.product(
-        [(1080, 1920, 3), (1080, 1920)], [torch.uint8, torch.float16, torch.float32]
-    ):
+def _variants(shape: tuple[int, ...]) -> Iterator[Row]:
+    for dtype in (torch.uint8, torch.float16, torch.float32):
         image = torch.randint(0, 256, shape).to(dtype)
         on_npu = image.to("npu")
         for (axis, dim), op in itertools.product(enumerate(["height", "width"]), _TORCH):
             ours = functools.partial(torch_ascend_ops.reduce, on_npu, dim, op)
-            work = f"`reduce` {op} over {dim}, {str(dtype).removeprefix('torch.')} `{list(shape)}`"
+            work = f"{op} over {dim}, {str(dtype).removeprefix('torch.')}"
             raced = [
                 Row(work, name, *race(ours, theirs, samples=5), target=1)
                 for name, theirs in _peers(image, axis, op)
             ]
             yield min(raced, key=lambda row: row.ratio)
+
+
+def _summary(kind: str, variants: Iterable[Row]) -> Iterator[Row]:
+    chart = (
+        f"Reduce a 1080p {kind} image (median case)\nagainst the quicker of CPU torch and OpenCV"
+    )
+    return best_median_worst(f"`reduce`, 1080p {kind}", variants, chart=chart)
+
+
+def rows() -> Iterator[Row]:
+    for kind, shape in _IMAGES.items():
+        yield from _summary(kind, _variants(shape))
