@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import argparse
 import importlib
-import pkgutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -19,7 +18,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(prog="torch-ascend-ops")
     parser.add_argument("--version", action="version", version=__version__)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for _, name, _ in pkgutil.iter_modules([str(Path(__file__).parent)]):
+    for name in sorted(file.stem for file in Path(__file__).parent.glob("*.py")):
         if name == "main" or name.startswith("_"):
             continue
         module = importlib.import_module(f"{__package__}.{name}")
