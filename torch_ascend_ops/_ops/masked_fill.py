@@ -41,13 +41,16 @@ def takes_scalar(self: Tensor, mask: Tensor, value: Number) -> bool:
         type(value) is not complex
         and (type(value) is not int or value < 2**63)
         and (low <= value <= high or (dtype.is_floating_point and math.isinf(value)))  # type: ignore[operator, arg-type]
-        and (dtype is not torch.bool or not share_storage(self, mask))
+        and not share_storage(self, mask)
         and (self.is_contiguous() or _overlapping_dim(self) is None)
     )
 
 
 def takes_tensor(self: Tensor, mask: Tensor, value: Tensor) -> bool:
-    extremes = (0, 1) if value.dtype is torch.bool else _RANGES[value.dtype]
+    """The value is not read, so every one that its dtype holds must fit."""
+    extremes: tuple[float, ...] = (0, 1) if value.dtype is torch.bool else _RANGES[value.dtype]
+    if value.is_floating_point():
+        extremes += (math.inf,)
     return (
         value.device == self.device
         and not share_storage(self, value)
@@ -65,6 +68,25 @@ def _overlapping_dim(tensor: Tensor) -> int | None:
             return dim
         reach += (size - 1) * stride
     return None
+
+
+def _bytes_spanned(tensor: Tensor) -> range:
+    start = int(tensor.storage_offset()) * tensor.itemsize
+    return range(start, start + tensor.nbytes)
+
+
+def _refuse_partial_overlap(self: Tensor, mask: Tensor) -> None:
+    """Like the CPU, this judges only tensors without gaps or repeats. Both are in one storage."""
+    if not all(map(torch.ops.aten.is_non_overlapping_and_dense, (self, mask))):
+        return
+    written, read = _bytes_spanned(self), _bytes_spanned(mask)
+    is_same = written == read and self.stride() == mask.stride()
+    if not is_same and max(written.start, read.start) < min(written.stop, read.stop):
+        raise RuntimeError(
+            "unsupported operation: some elements of the input tensor and the written-to tensor "
+            "refer to a single memory location. Please clone() the tensor before performing the "
+            "operation."
+        )
 
 
 def fill(self: Tensor, mask: Tensor, value: Number | Tensor) -> Tensor:
@@ -89,6 +111,7 @@ def fill(self: Tensor, mask: Tensor, value: Number | Tensor) -> Tensor:
             stacklevel=3,
         )
     if share_storage(self, mask):
+        _refuse_partial_overlap(self, mask)
         mask = _copy(mask, mask.shape)
 
     lane = _LANE_BY_ITEM_SIZE[self.dtype.itemsize]
