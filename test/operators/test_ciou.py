@@ -194,6 +194,21 @@ def test_degenerate_boxes_stay_finite(dtype):
     assert all(result.isfinite().all() for result in results)
 
 
+@pytest.mark.parametrize("device", ["npu", "cpu"])
+@pytest.mark.parametrize("box_format", ["xyxy", "cxcywh"])
+def test_boxes_with_no_area_score_as_in_torchvision(device, box_format):
+    flat = [[0.0, 0, 5, 0], [0, 0, 3, 0], [4, 0, 9, 0], [1, 2, 3, 2], [0, 0, 0, 5], [0, 1, 0, 3]]
+    inverted = [[5, 0, 0, 0], [2, 0, 0, 2], [0, 3, 0, 1]]
+    boxes = box_convert(torch.tensor([*flat, *inverted, [0, 0, 2, 2]]), "xyxy", box_format)
+    score, *gradients = value_and_gradients(
+        lambda a, b: ciou(a, b, box_format=box_format), boxes[:, None], boxes, device
+    )
+    expected = torchvision_ciou(boxes[:, None], boxes, box_format).fill_diagonal_(1)
+    assert_same(score, expected, 1e-6)
+    assert score[0, 1].item() == pytest.approx(-0.04)
+    assert all(gradient.isfinite().all() for gradient in gradients)
+
+
 def test_odd_boxes_score_the_same_on_every_device():
     inverted = torch.tensor([[3.0, 1, 1, 2], [1, 5, 2, 3], [9, 9, 7, 6]])
     truth = torch.tensor([0.0, 0, 4, 2])

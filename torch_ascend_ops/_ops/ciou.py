@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from .._operator import broadcast_shape, soc_family
+from .ciou_formula import score_without_overlap
 
 _ops = torch.ops.torch_ascend_ops
 
@@ -76,16 +77,21 @@ def kernel_scores(boxes: Tensor, gtboxes: Tensor, trans: bool) -> tuple[Tensor, 
     return score, atan_sub
 
 
+def _collapsed_sides(boxes: Tensor, centered: bool) -> Tensor:
+    return boxes[2:] <= 0 if centered else boxes[2:] <= boxes[:2]
+
+
 def forward(boxes: Tensor, gtboxes: Tensor, trans: bool) -> tuple[Tensor, Tensor]:
     score, atan_sub = kernel_scores(boxes, gtboxes, trans)
+    # The kernel pads heights, which gives two flat boxes an overlap. Looking for such pairs first
+    # would wait for the device, so the other score is computed for all.
+    collapsed = _collapsed_sides(boxes, trans) | _collapsed_sides(gtboxes, trans)
+    apart = score_without_overlap(boxes, gtboxes, trans)
+    score = torch.where(collapsed[0] | collapsed[1], apart, score)
     # The kernel divides by zero for boxes that are equal, or too close for float32 to tell apart.
     difference = (boxes - gtboxes).abs_().amax(0)
     singular = (difference < _SANE_DIFFERENCE) & ~score.isfinite()
     return score.masked_fill_(singular | (difference == 0), 1), atan_sub
-
-
-def _collapsed_sides(boxes: Tensor, centered: bool) -> Tensor:
-    return boxes[2:] <= 0 if centered else boxes[2:] <= boxes[:2]
 
 
 def backward(

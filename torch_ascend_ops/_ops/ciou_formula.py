@@ -14,6 +14,7 @@ from torch import Tensor
 _ASPECT_WEIGHT = 4 / math.pi**2
 _EPSILON, _TINY = 1e-9, 1e-16
 _MAX_ASPECT = 1e4
+_TORCHVISION_EPSILON = 1e-7
 
 
 def _corners(boxes: Tensor, centered: bool) -> tuple[Tensor, Tensor]:
@@ -72,6 +73,20 @@ def forward(boxes: Tensor, gtboxes: Tensor, trans: bool, mode: str) -> tuple[Ten
     atan_sub = gt_angle - angle
     aspect = _alpha(atan_sub, iou) * _ASPECT_WEIGHT * atan_sub * atan_sub
     return (iou - distance - aspect).unsqueeze(0), atan_sub.unsqueeze(0)
+
+
+def score_without_overlap(boxes: Tensor, gtboxes: Tensor, centered: bool) -> Tensor:
+    """torchvision's score for pairs that share no area. A point, which it gives NaN, has angle 0."""
+    (low, high), (gt_low, gt_high) = _corners(boxes, centered), _corners(gtboxes, centered)
+    offset = (low - gt_low).add_(high - gt_high).div_(2)
+    hull = high.maximum(gt_high).sub_(low.minimum(gt_low))
+    distance = _squared_length(offset).div_(_squared_length(hull).add_(_TORCHVISION_EPSILON))
+    angle, gt_angle = (
+        (size[0] / size[1]).atan_().nan_to_num_() for size in (high - low, gt_high - gt_low)
+    )
+    turn = gt_angle.sub_(angle)
+    v = (turn * turn).mul_(_ASPECT_WEIGHT)
+    return (v * v).div_(-1 - v).sub_(distance)
 
 
 def backward(
