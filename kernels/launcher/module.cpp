@@ -5,6 +5,7 @@
 
 #include "launcher/aclnn_kernel.h"
 #include "launcher/aclop_kernel.h"
+#include "launcher/override.h"
 #include "launcher/plan.h"
 #include "launcher/shortcut.h"
 
@@ -60,6 +61,11 @@ PyObject* call_shortcut(PyObject* self, PyObject* arguments, PyObject* keywords)
   });
 }
 
+PyObject* call_override(PyObject* self, PyObject* arguments, PyObject* keywords) {
+  return as_c_function(
+      [=] { return py::handle(self).cast<Override&>().call(arguments, keywords); });
+}
+
 py::custom_type_setup callable_as(ternaryfunc call) {
   return py::custom_type_setup([call](PyHeapTypeObject* type) { type->ht_type.tp_call = call; });
 }
@@ -106,6 +112,10 @@ PYBIND11_MODULE(_launcher, module) {
       .def(py::init<py::object>());
   py::class_<Plan>(module, "Plan", py::module_local(), callable_as(call_plan))
       .def(py::init<py::object>());
+  py::class_<Override>(module, "Override", py::module_local(), callable_as(call_override))
+      .def(py::init<py::object, py::object>());
+  module.def("suspend_overrides", [](bool suspends) { Override::are_suspended = suspends; });
+  module.def("release_gil_in", &release_gil_in);
   if (PyModule_AddFunctions(module.ptr(), fast_functions) != 0) throw py::error_already_set();
   module.def("swap_listener", &swap_listener);
   module.def("is_launching", &LaunchScope::is_active);

@@ -1,6 +1,9 @@
 """masked_fill against the CPU."""
 
 import math
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import pytest
 import torch
@@ -171,3 +174,62 @@ def test_contiguous_input_needs_no_temporary():
     torch.npu.reset_peak_memory_stats()
     x.masked_fill_(mask, 1.0)
     assert torch.npu.max_memory_allocated() == torch.npu.memory_allocated()
+
+
+@pytest.mark.parametrize("dtype", DTYPES)
+@pytest.mark.parametrize("value_dtype", [torch.float16, torch.bfloat16, torch.float32])
+def test_a_value_on_the_device_overflows_as_on_the_cpu(dtype, value_dtype):
+    def fill(device, number):
+        x, value = torch.zeros(2, dtype=dtype), torch.tensor(number).to(value_dtype)
+        mask = torch.tensor([True, False], device=device)
+        return x.to(device).masked_fill_(mask, value.to(device)).tolist()
+
+    for number in (1.0, 1.0, math.inf, -math.inf, math.nan, 6e4, -1.0, 3e38):
+        actual, expected = (outcome(partial(fill, each, number)) for each in ("npu", "cpu"))
+        assert str(actual) == str(expected)
+
+
+OVERLAPS = {
+    "shifted": lambda b: (b[1:], b[:-1].view(torch.bool)),
+    "shifted back": lambda b: (b[:-1], b[1:].view(torch.bool)),
+    "same": lambda b: (b, b.view(torch.bool)),
+    "disjoint": lambda b: (b[8:], b[:8].view(torch.bool)),
+    "transposed": lambda b: (b.view(4, 4), b.view(4, 4).T.view(torch.bool)),
+    "a row": lambda b: (b.view(4, 4), b[:4].view(torch.bool)),
+    "one element": lambda b: (b, b[0].view(torch.bool)),
+    "interleaved": lambda b: (b[1::2], b[::2].view(torch.bool)),
+    "wider": lambda b: (b.view(torch.float32), b[:4].view(torch.bool)),
+    "wider, disjoint": lambda b: (b.view(torch.int32)[1:], b[:3].view(torch.bool)),
+    "empty": lambda b: (b[1:1], b[1:2].view(torch.bool)),
+}
+
+
+@pytest.mark.parametrize("overlap", OVERLAPS)
+@pytest.mark.parametrize("dtype", [torch.int8, torch.uint8, torch.bool])
+@pytest.mark.parametrize("value_kind", ["number", "tensor", "element of self"])
+def test_operands_that_share_memory(overlap, dtype, value_kind):
+    def fill(device):
+        storage = torch.tensor([1, 0, 0, 0, 0, 1, 1, 0] * 2).to(dtype).to(device)
+        value = {"number": 1, "tensor": storage[0].clone(), "element of self": storage[5]}
+        x, mask = OVERLAPS[overlap](storage)
+        x.masked_fill_(mask, value[value_kind])
+        return storage.view(torch.uint8).tolist()
+
+    assert str(outcome(lambda: fill("npu"))) == str(outcome(lambda: fill("cpu")))
+
+
+def test_other_threads_go_on_while_one_enters_and_leaves_unregistered():
+    x, mask = torch.zeros(64).npu(), torch.ones(64).bool().npu()
+
+    def work():
+        for value in range(1500):
+            x.masked_fill_(mask, value)
+        return x.masked_fill(~mask, 0).tolist()
+
+    with ThreadPoolExecutor(2) as pool:
+        results = [pool.submit(work) for _ in range(2)]
+        while not all(result.done() for result in results):
+            with torch_ascend_ops.unregistered():
+                time.sleep(0)
+            time.sleep(0)
+    assert [result.result() for result in results] == [[1499] * 64] * 2

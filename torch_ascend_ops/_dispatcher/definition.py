@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
+import threading
+import time
+import traceback
+from collections.abc import Callable, Sequence
+from types import FrameType
 from typing import Any, NoReturn
 
 import torch
@@ -34,10 +38,6 @@ def _tags(schema: torch.FunctionSchema) -> list[torch.Tag]:
     return tags
 
 
-def _refuse_gradient(name: str) -> NoReturn:
-    raise RuntimeError(f"{name} has no gradient: its entry has no `backward`")
-
-
 def _refusing_autograd(overload: OpOverload) -> Callable[..., Any]:
     def kernel(keyset: Any, /, *args: Any, **kwargs: Any) -> Any:
         if torch.is_grad_enabled() and torch._C._any_requires_grad(*args, **kwargs):
@@ -63,36 +63,6 @@ def _counting_writes(overload: OpOverload) -> Callable[..., Any]:
     return hidden_from_dynamo(kernel)
 
 
-def _add_autograd(library: Library, operator: Operator) -> None:
-    """Without a kernel here, torch would warn and go on with a gradient of zero."""
-    name = operator.qualified_name
-    overload = utils.lookup_op(name)
-    if overload._schema.is_mutable:
-        library.impl(operator.name, _counting_writes(overload), "ADInplaceOrView", with_keyset=True)
-    if overload._schema.is_mutable or utils.has_kwarg_only_tensors(overload._schema):
-        library.impl(operator.name, _refusing_autograd(overload), "Autograd", with_keyset=True)
-    else:
-        backward = operator.backward or (lambda *_: _refuse_gradient(name))
-        torch.library.register_autograd(
-            name, backward, setup_context=operator.setup_context, lib=library
-        )
-
-
-def define(operator: Operator) -> Library:
-    library = Library(operator.namespace, "FRAGMENT")
-    try:
-        library.define(operator.schema, tags=_tags(torch._C.parse_schema(operator.schema)))
-        # For every backend, so that a tensor on the wrong device gets the launcher's plain message.
-        kernel = hidden_from_dynamo(operator.kernel)
-        library.impl(operator.name, kernel, "CompositeExplicitAutograd")
-        torch.library.register_fake(operator.qualified_name, operator.fake, lib=library)
-        _add_autograd(library, operator)
-    except BaseException:
-        library._destroy()
-        raise
-    return library
-
-
 def _forward_calls(stale: Any, *path: str) -> None:
     def call(*args: Any, **kwargs: Any) -> Any:
         current = torch.ops
@@ -104,16 +74,91 @@ def _forward_calls(stale: Any, *path: str) -> None:
     vars(stale).pop("_handle", None)
 
 
-def undefine(operator: Operator, library: Library) -> None:
-    """What callers still hold of it would point at freed memory, so it is made to look again."""
-    name = operator.name.partition(".")[0]
-    packet = vars(getattr(torch.ops, operator.namespace)).get(name)
-    library._destroy()
-    _retired.extend((library, packet))
-    for overload in packet._dir if packet is not None else ():
-        _forward_calls(getattr(packet, overload), operator.namespace, name, overload)
-    if packet is not None:
-        _forward_calls(packet, operator.namespace, name)
-    if schemas := sys.modules.get("torch.fx.operator_schemas"):
-        key = (f"{operator.namespace}::{name}", operator.name.partition(".")[2])
-        schemas._SCHEMA_TO_SIGNATURE_CACHE.pop(key, None)
+def _calls_in_other_threads(handles: Sequence[object]) -> set[FrameType]:
+    return {
+        frame
+        for thread, top in sys._current_frames().items()
+        if thread != threading.get_ident()
+        for frame, _ in traceback.walk_stack(top)
+        if frame.f_globals is vars(torch._ops)
+        and any(frame.f_locals.get("self") is handle for handle in handles)
+    }
+
+
+def _drain(name: str, handles: Sequence[Any]) -> None:
+    """Turn new calls away, and wait for those that have begun, which use the registration."""
+
+    def refuse(*args: Any, **kwargs: Any) -> NoReturn:
+        raise RuntimeError(f"{name} was called while another thread was changing its schema")
+
+    for handle in handles:
+        handle._op = refuse
+    running = _calls_in_other_threads(handles)
+    while running:
+        time.sleep(0.001)
+        running &= _calls_in_other_threads(handles)
+
+
+class Definition:
+    """A schema's registration. Its calls go to `operator`, which may be replaced at any time."""
+
+    def __init__(self, operator: Operator) -> None:
+        self.operator = operator
+        self._library = library = Library(operator.namespace, "FRAGMENT")
+
+        @hidden_from_dynamo
+        def kernel(*args: Any, **kwargs: Any) -> Any:
+            return self.operator.kernel(*args, **kwargs)
+
+        def fake(*args: Any, **kwargs: Any) -> Any:
+            return self.operator.fake(*args, **kwargs)
+
+        try:
+            library.define(operator.schema, tags=_tags(torch._C.parse_schema(operator.schema)))
+            # For every backend, so that a tensor on the wrong device gets the launcher's message.
+            library.impl(operator.name, kernel, "CompositeExplicitAutograd")
+            torch.library.register_fake(operator.qualified_name, fake, lib=library)
+            self._add_autograd()
+        except BaseException:
+            library._destroy()
+            raise
+
+    def _add_autograd(self) -> None:
+        """Without a kernel here, torch would warn and go on with a gradient of zero."""
+        library, name, qualified = self._library, self.operator.name, self.operator.qualified_name
+        overload = utils.lookup_op(qualified)
+        if overload._schema.is_mutable:
+            library.impl(name, _counting_writes(overload), "ADInplaceOrView", with_keyset=True)
+        if overload._schema.is_mutable or utils.has_kwarg_only_tensors(overload._schema):
+            library.impl(name, _refusing_autograd(overload), "Autograd", with_keyset=True)
+            return
+
+        # The gradient comes from the operator that saved the values, even after a switch.
+        def setup_context(ctx: Any, **call: Any) -> None:
+            ctx.operator = self.operator
+            if ctx.operator.setup_context:
+                ctx.operator.setup_context(ctx=ctx, **call)
+
+        def backward(ctx: Any, *gradients: Any) -> Any:
+            if not ctx.operator.backward:
+                raise RuntimeError(f"{qualified} has no gradient: its entry has no `backward`")
+            return ctx.operator.backward(ctx, *gradients)
+
+        torch.library.register_autograd(
+            qualified, backward, setup_context=setup_context, lib=library
+        )
+
+    def retire(self) -> None:
+        """What callers still hold of it would point at freed memory, so it is made to look again."""
+        namespace = self.operator.namespace
+        name, _, overload = self.operator.name.partition(".")
+        packet = getattr(getattr(torch.ops, namespace), name)
+        paths: dict[tuple[str, ...], Any] = {(name,): packet}
+        paths |= {(name, each): getattr(packet, each) for each in packet._dir}
+        _drain(self.operator.qualified_name, list(paths.values()))
+        self._library._destroy()
+        _retired.extend((self._library, packet))
+        for path, handle in paths.items():
+            _forward_calls(handle, namespace, *path)
+        if schemas := sys.modules.get("torch.fx.operator_schemas"):
+            schemas._SCHEMA_TO_SIGNATURE_CACHE.pop((f"{namespace}::{name}", overload), None)

@@ -1,32 +1,29 @@
-"""Puts generated operators into torch's dispatcher, and takes the overrides out again."""
+"""Puts generated operators into torch's dispatcher, and switches the overrides off and on."""
 
 from __future__ import annotations
 
 import contextlib
 import functools
-import os
 import threading
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import torch
-from torch._library.utils import lookup_op
 from torch.library import Library
 
 from .._common.torch_internals import hidden_from_dynamo
-from .._launch._launcher import Shortcut
-from .._operator import Operator
-from . import definition
+from .._launch._launcher import Override, Shortcut, release_gil_in, suspend_overrides
+from .._operator import Operator, Original
+from .definition import Definition
 
 _NPU_KEY = torch._C.DispatchKeySet(torch._C.DispatchKey.PrivateUse1)
 
 _lock = threading.RLock()
+_defined: dict[str, Definition] = {}
 # A registration lasts as long as its Library.
-_defined: dict[str, Library] = {}
 _permanent: list[Library] = []
-_overrides: list[Operator] = []
-_installed_overrides: list[Library] = []
+_overrides: dict[str, Operator] = {}
 _suspensions = 0
 _current: dict[str, Operator] = {}
 
@@ -38,88 +35,69 @@ def find(qualified_name: str) -> Operator | None:
 
 def add(operator: Operator) -> None:
     """Define an operator of our own, or of a user's."""
-    with _lock:
-        _defined[operator.qualified_name] = definition.define(operator)
-        _current[operator.qualified_name] = operator
+    _defined[operator.qualified_name] = Definition(operator)
+    _current[operator.qualified_name] = operator
+
+
+def switch_to(operator: Operator) -> None:
+    """Put an operator in place of one with the same schema. Other threads may go on calling it."""
+    _defined[operator.qualified_name].operator = operator
+    _current[operator.qualified_name] = operator
 
 
 def remove(operator: Operator) -> None:
-    with _lock:
-        del _current[operator.qualified_name]
-        definition.undefine(operator, _defined.pop(operator.qualified_name))
+    del _current[operator.qualified_name]
+    _defined.pop(operator.qualified_name).retire()
 
 
 def _replaced_kernel(name: str) -> Callable[..., Any]:
-    if (
-        os.environ.get("TASK_QUEUE_ENABLE") != "0"
-        and os.environ.get("ASCEND_LAUNCH_BLOCKING") != "1"
-    ):
-        return functools.partial(torch.library.get_kernel(name, "PrivateUse1").call_boxed, _NPU_KEY)
-
-    # call_boxed keeps the GIL. With its queue off, torch_npu then aborts if the kernel fails.
-    def through_the_dispatcher(*args: object, **kwargs: object) -> Any:
-        with unregistered():
-            return lookup_op(name)(*args, **kwargs)
-
-    return through_the_dispatcher
+    kernel = torch.library.get_kernel(name, "PrivateUse1")
+    release_gil_in(kernel)
+    return functools.partial(kernel.call_boxed, _NPU_KEY)
 
 
-def _adopt_override(operator: Operator) -> None:
-    _overrides.append(operator)
+def _override(operator: Operator, original: Original) -> None:
+    """For good; kernels/launcher/override.h says why."""
+    name = operator.qualified_name
+    original.call = _replaced_kernel(name)
+    library = Library(operator.namespace, "FRAGMENT")
+    _permanent.append(library)
     if operator.namespace != "aten":
-        # For good, since torch_npu's cannot be restored; ours describes its real kernel too.
-        library = Library(operator.namespace, "FRAGMENT")
-        torch.library.register_fake(
-            operator.qualified_name, operator.fake, lib=library, allow_override=True
-        )
-        _permanent.append(library)
+        # Ours describes torch_npu's real kernel too.
+        torch.library.register_fake(name, operator.fake, lib=library, allow_override=True)
+    kernel = Override(Shortcut(hidden_from_dynamo(operator.kernel)), original.call)
+    library.impl(operator.name, kernel, "PrivateUse1", allow_override=True)
+    _overrides[name] = operator
 
 
-def _install_overrides() -> None:
-    for operator in _overrides:
-        library = Library(operator.namespace, "IMPL")
-        kernel = Shortcut(hidden_from_dynamo(operator.kernel))
-        library.impl(operator.name, kernel, "PrivateUse1", allow_override=True)
-        _installed_overrides.append(library)
-        _current[operator.qualified_name] = operator
-
-
-def _remove_overrides() -> None:
-    for operator in _overrides:
-        _current.pop(operator.qualified_name, None)
-    while _installed_overrides:
-        _installed_overrides.pop()._destroy()
-
-
-@contextlib.contextmanager
-def _changing_registrations() -> Iterator[None]:
-    with _lock, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "(?s).*Overriding a previously registered kernel")
-        yield
+def _count_suspensions(change: int) -> None:
+    global _suspensions
+    with _lock:
+        _suspensions += change
+        suspend_overrides(_suspensions > 0)
+        if _suspensions:
+            for name in _overrides:
+                _current.pop(name, None)
+        else:
+            _current.update(_overrides)
 
 
 def register(operators: Sequence[Operator], *, overrides: bool) -> None:
-    with _changing_registrations():
+    with _lock, warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "(?s).*Overriding a previously registered kernel")
         for operator in operators:
             if operator.original is None:
                 add(operator)
             elif overrides:
-                operator.original.call = _replaced_kernel(operator.qualified_name)
-                _adopt_override(operator)
-        _install_overrides()
+                _override(operator, operator.original)
+        _count_suspensions(0)
 
 
 @contextlib.contextmanager
 def unregistered() -> Iterator[None]:
     """Use torch_npu's own kernels in the block, in every thread. Blocks may nest."""
-    global _suspensions
-    with _changing_registrations():
-        _suspensions += 1
-        _remove_overrides()
+    _count_suspensions(+1)
     try:
         yield
     finally:
-        with _changing_registrations():
-            _suspensions -= 1
-            if not _suspensions:
-                _install_overrides()
+        _count_suspensions(-1)

@@ -113,22 +113,29 @@ def _check_symbols(file: LoadedFile) -> None:
 
 
 def _swap(old: Sequence[Operator], file: LoadedFile) -> None:
-    for operator in old:
+    """Only a schema that changes is registered anew, since other threads may be calling the rest."""
+    kept = {(each.namespace, each.schema) for each in old}
+    kept &= {(each.namespace, each.schema) for each in file.operators}
+    gone = [each for each in old if (each.namespace, each.schema) not in kept]
+    new = [each for each in file.operators if (each.namespace, each.schema) not in kept]
+    for operator in gone:
         registry.remove(operator)
     added = []
     try:
-        for operator in file.operators:
+        for operator in new:
             registry.add(operator)
             added.append(operator)
     except BaseException as error:
         for operator in added:
             registry.remove(operator)
-        for operator in old:
+        for operator in gone:
             registry.add(operator)
         if not isinstance(error, Exception):
             raise
         cause = " ".join(str(error).split())
-        file.fail(file.operators[len(added)], f"torch refuses this operator: {cause}")
+        file.fail(new[len(added)], f"torch refuses this operator: {cause}")
+    for operator in file.operators:
+        registry.switch_to(operator)
 
 
 def install(file: LoadedFile) -> None:
