@@ -36,7 +36,15 @@ def import_from(monkeypatch):
 
     yield load
     for name in set(sys.modules) - before:
-        if name.partition(".")[0] in ("ops", "rules", "frozen_rules", "shipped"):
+        if name.partition(".")[0] in (
+            "ops",
+            "more",
+            "rules",
+            "laws",
+            "helper",
+            "frozen_rules",
+            "shipped",
+        ):
             del sys.modules[name]
 
 
@@ -89,6 +97,22 @@ def test_a_module_in_a_package_ships_without_its_yaml(tmp_path, import_from):
     path.unlink()
     module = import_from(tmp_path, "shipped.generated.my_ops")
     assert importlib.reload(module).doubled(torch.ones(1).npu()).item() == 2
+
+
+@pytest.mark.parametrize("second_rules", ["rules", "laws"])
+def test_modules_in_two_folders_get_their_own_functions(tmp_path, import_from, second_rules):
+    def load(name, rules, factor):
+        entry = DOUBLED.replace("rules", rules)
+        path = operator_file(tmp_path / name, entry, name=f"{name}.yaml")
+        path.with_name(f"{rules}.py").write_text(
+            "from helper import BY\ndoubled = lambda x: x * BY"
+        )
+        path.with_name("helper.py").write_text(f"BY = {factor}")
+        codegen(path)
+        return import_from(path.parent, name)
+
+    modules = load("ops", "rules", 2), load("more", second_rules, 3)
+    assert [module.doubled(torch.ones(1).npu()).item() for module in modules] == [2, 3]
 
 
 def test_a_host_kernel_reaches_a_module_that_is_in_use(tmp_path, import_from):

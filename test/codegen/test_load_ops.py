@@ -2,6 +2,10 @@
 
 import re
 import runpy
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
@@ -152,6 +156,91 @@ def test_functions_are_found_beside_each_file_and_reload(tmp_path, x):
     first, second = load("first", 2), load("second", 3)
     load("first", 4)
     assert (first.f(x).tolist(), second.f(x).tolist()) == ([4, 8, 12], [3, 6, 9])
+
+
+@pytest.mark.parametrize(
+    ("rules", "helper"),
+    [
+        ("import helper\ndef f(x): return x * helper.BY", "helper.py"),
+        ("from helper import BY\ndef f(x): return x * BY", "helper/__init__.py"),
+        ("from .helper import BY\ndef f(x): return x * BY", "helper.py"),
+        ("import tools.by\ndef f(x): return x * tools.by.BY", "tools/by.py"),
+        ("import bare.by\ndef f(x): return x * bare.by.BY", "bare/by.py"),
+        ("from middle import BY\ndef f(x): return x * BY", "helper.py"),
+        ("def f(x):\n import helper\n return x * helper.BY", "helper.py"),
+        (
+            "import importlib\nh = importlib.import_module('helper')\nf = lambda x: x * h.BY",
+            "helper.py",
+        ),
+    ],
+)
+def test_each_folder_has_its_own_helpers(tmp_path, x, rules, helper):
+    def load(factor):
+        path = operator_file(tmp_path / str(factor), COMPOSED)
+        sources = {
+            "rules.py": f"import json, yaml\n{rules}",
+            helper: f"BY = {factor}",
+            "middle.py": "from helper import BY",
+            "tools/__init__.py": "",
+            **dict.fromkeys(["json.py", "yaml.py"], "raise ImportError('a library comes first')"),
+        }
+        for name, source in sources.items():
+            (path.parent / name).parent.mkdir(exist_ok=True)
+            (path.parent / name).write_text(source)
+        return load_ops(path)
+
+    assert [ops.f(x).tolist() for ops in [load(2), load(3)]] == [[2, 4, 6], [3, 6, 9]]
+    assert "helper" not in sys.modules
+
+
+def test_a_helper_that_the_user_can_import_is_shared_with_its_own_folder_only(
+    tmp_path, x, monkeypatch
+):
+    paths = [operator_file(tmp_path / name, COMPOSED) for name in ("mine", "other")]
+    for path in paths:
+        path.with_name("rules.py").write_text("import knobs\ndef f(x): return x * knobs.BY")
+        path.with_name("knobs.py").write_text("BY = 2")
+    monkeypatch.syspath_prepend(paths[0].parent)
+    mine, other = map(load_ops, paths)
+    sys.modules.pop("knobs").BY = 5
+    assert (mine.f(x).tolist(), other.f(x).tolist()) == ([5, 10, 15], [2, 4, 6])
+
+
+def test_other_threads_go_on_while_a_file_reloads(tmp_path, x):
+    ops = load_ops(operator_file(tmp_path, WITH_GRADIENT))
+    earlier, done = ops.scale(x.requires_grad_()), threading.Event()
+
+    def work():
+        while not done.is_set():
+            assert ops.scale(x).tolist() == [2, 4, 6]
+
+    with ThreadPoolExecutor(1) as pool:
+        worker = pool.submit(work)
+        try:
+            for rank in range(1, 9):
+                load_ops(operator_file(tmp_path, SCALE + f"  max_rank: {rank}"))
+        finally:
+            done.set()
+    worker.result()
+    assert torch.autograd.grad(earlier.sum(), x)[0].tolist() == [2, 2, 2]
+
+
+def test_a_change_of_schema_waits_for_running_calls(tmp_path, x):
+    ops, started, order = load_ops(operator_file(tmp_path, SCALE)), threading.Event(), []
+
+    @host_kernel("aclnnTestScale")
+    def slow(x, by):
+        started.set()
+        time.sleep(0.3)
+        order.append("call")
+        return x * by
+
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(ops.scale, x)
+        assert started.wait(60)
+        load_ops(operator_file(tmp_path, SCALE.replace("by=2.0", "by=5.0")))
+        order.append("reload")
+    assert (running.result().tolist(), order[-1]) == ([2, 4, 6], "reload")
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from .._codegen.emit_python import operators_module
 from .._codegen.parse import parse_file
 from .._operator import Operator
 from . import files
+from .folders import rebind_modules
 from .functions import import_functions
 
 __all__ = ["load_ops", "register_module"]
@@ -72,5 +73,7 @@ def register_module(
     def run() -> None:
         exec(variables["__loader__"].get_code(variables["__name__"]), variables)
 
-    path = (Path(variables["__file__"]).parent / yaml_path).resolve()
+    folder = Path(variables["__file__"]).parent
+    path = (folder / yaml_path).resolve()
+    rebind_modules(variables, (path.parent, folder.resolve()))
     files.install(files.LoadedFile(path, tuple(operators), run))

@@ -2,13 +2,8 @@
 
 from __future__ import annotations
 
-import hashlib
 import importlib
-import importlib.machinery
-import importlib.util
 import inspect
-import os
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from types import ModuleType
@@ -16,52 +11,14 @@ from types import ModuleType
 from .._codegen.model import Entry, Function, OperatorFile, Variable
 from .._codegen.parse_functions import module_beside
 from .._codegen.source import OperatorFileError, did_you_mean
-
-# What each private module was made from.
-_sources: dict[str, bytes] = {}
-
-
-def _private_package(folder: Path) -> str:
-    """Each folder has its own, since many will hold a rules.py."""
-    name = f"_operator_files_{hashlib.sha256(os.fsencode(folder)).hexdigest()[:12]}"
-    if name not in sys.modules:
-        spec = importlib.machinery.ModuleSpec(name, None, is_package=True)
-        spec.submodule_search_locations = [str(folder)]
-        sys.modules[name] = importlib.util.module_from_spec(spec)
-    return name
-
-
-def _import_beside(name: str, file: Path, folder: Path) -> ModuleType:
-    for imported in (sys.modules.get(name), sys.modules.get("__main__")):
-        if imported and Path(getattr(imported, "__file__", None) or "").resolve() == file.resolve():
-            return imported
-    private, source = f"{_private_package(folder)}.{name}", file.read_bytes()
-    if _sources.get(private) == source:
-        return sys.modules[private]
-    spec = importlib.util.spec_from_file_location(private, file)
-    assert spec
-    parent, _, child = private.rpartition(".")
-    package = importlib.import_module(parent)
-    module = sys.modules[private] = importlib.util.module_from_spec(spec)
-    setattr(package, child, module)
-    _sources[private] = source
-    sys.path.append(str(folder))
-    try:
-        # Not through the loader, whose cached bytecode can miss an edit made within a second.
-        exec(compile(source, file, "exec", dont_inherit=True), vars(module))
-    except BaseException:
-        del _sources[private]
-        raise
-    finally:
-        sys.path.remove(str(folder))
-    return module
+from .folders import import_beside
 
 
 def _import(function: Function, folder: Path) -> ModuleType:
     file = module_beside(folder, function.module)
     try:
         if file:
-            return _import_beside(function.module, file, folder)
+            return import_beside(function.module, file, folder)
         return importlib.import_module(function.module)
     except OperatorFileError:
         raise
