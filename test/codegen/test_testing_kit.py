@@ -34,6 +34,15 @@ def test_example(name):
     check_operator(f"example::{name}", max_examples=25, **MAIN["OPERATORS"][name])
 
 
+def test_an_out_that_is_not_contiguous_passes(monkeypatch):
+    def with_gaps(draw, values, **traits):
+        return torch.stack((values, values), dim=-1)[..., 1]
+
+    MAIN["load"]()
+    monkeypatch.setattr("torch_ascend_ops.testing._cases.draw_layout", with_gaps)
+    check_operator("example::lerp.out", max_examples=10)
+
+
 def test_examples_are_short_and_all_tested():
     entries = yaml.compose((EXAMPLES / "ops.yaml").read_text()).value[2][1].value
     assert statistics.median(e.end_mark.line - e.start_mark.line for e in entries) <= 12

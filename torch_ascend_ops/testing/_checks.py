@@ -82,6 +82,9 @@ class _Checker:
         torch.library.opcheck(self.subject.overload, args, kwargs, test_utils=_OPCHECK_TESTS)
 
     def compiled(self, case: Case) -> None:
+        # Dynamo refuses a keyword of this name that is not contiguous, whatever the operator.
+        if "out" in split(self.subject.entry.schema.arguments, case)[1]:
+            case = case | _dense({"out": case["out"]})
         self._expected(case)
         subject, overload = self.subject, self.subject.overload
         outputs = _compare.with_gradients(subject, self.reference, _dense(case))[2]
