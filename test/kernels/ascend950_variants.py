@@ -58,3 +58,23 @@ def test_indexing_and_distances():
 def test_embedding_bag(mode):
     bag = torch.nn.EmbeddingBag(3, 2, mode=mode, include_last_offset=True, padding_idx=0)
     assert_like_cpu(bag, INDEX, torch.tensor([0, 3, 4]))
+
+
+@pytest.mark.parametrize(
+    ("dtype", "call"),
+    [
+        (torch.int32, lambda x: x.max(1).values + x.min(1).indices),
+        (torch.int64, lambda x: torch.ops.aten.threshold_backward(x, x, 4)),
+        (torch.int32, lambda x: F.unfold(x[None], 2, padding=1)),
+        (torch.uint16, lambda x: F.pad(x, (1, 2), "reflect")),
+        (torch.uint32, lambda x: torch.cat((x, x))),
+        (torch.uint32, lambda x: x.sort(1).values),
+        (torch.uint16, lambda x: x.topk(2).values),
+        (torch.uint16, lambda x: x.repeat_interleave(2, 1)),
+        (torch.uint64, lambda x: x == 5),
+        (torch.complex64, lambda x: x.roll(1, 1).tril()),
+    ],
+)
+def test_dtypes_that_only_this_chip_takes(dtype, call):
+    x = torch.tensor([[1.0, 60000, 5], [40000, 2, 3]])
+    assert call(x.to(dtype).npu()).cpu().tolist() == call(x).tolist()

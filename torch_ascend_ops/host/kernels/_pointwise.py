@@ -66,7 +66,7 @@ def beside_scalar(tensor: Tensor, scalar: complex, out: Tensor) -> Tensor:
     torch_npu passes a 0-dim CPU tensor as a scalar. Its dtype, which can widen the result, then
     shows only in the output's.
     """
-    if tensor.dtype == out.dtype:
+    if out.dtype in (tensor.dtype, torch.bool):
         return tensor
     if tensor.dim() > 0 and torch.result_type(tensor, scalar) == tensor.dtype:
         return tensor

@@ -9,6 +9,7 @@ from torch.nn import functional
 from .._dtype_sets import COMPLEX, DOUBLE, FLOATS, INTEGERS, REALS
 from .._kernel import Dtypes, kernel, store
 from .._types import Out, Scalar
+from ._chips import MoreOn950
 from ._pointwise import Operation, pointwise, write
 from ._seeding import generator_at
 
@@ -45,7 +46,14 @@ def _declare(name: str, operation: Operation, dtypes: Dtypes, *, in_place: bool)
         write(out, operation, self)
 
 
-_declare("Hardsigmoid", _nn.hardsigmoid, FLOATS | {torch.int32}, in_place=True)
+def _hardsigmoid(self: Tensor, **out: Tensor) -> Tensor:
+    """CANN computes integers in float32 and truncates, which leaves 1 only from 3 on."""
+    if self.is_floating_point():
+        return _nn.hardsigmoid(self, **out)
+    return torch.clamp(self.clamp(min=2) - 2, max=1, **out)
+
+
+_declare("Hardsigmoid", _hardsigmoid, FLOATS | {torch.int32}, in_place=True)
 _declare("Hardswish", _nn.hardswish, FLOATS, in_place=True)
 _declare("Mish", _nn.mish, FLOATS, in_place=True)
 _declare("Silu", _nn.silu, FLOATS, in_place=False)
@@ -83,7 +91,7 @@ def aclnnThreshold(self: Tensor, threshold: Scalar, value: Scalar, out: Out) -> 
     write(out, torch.threshold, self, threshold, value)
 
 
-@pointwise(dtypes=FLOATS | {torch.int8, torch.uint8, torch.int32})
+@pointwise(dtypes=MoreOn950(FLOATS | {torch.int8, torch.uint8, torch.int32}, {torch.int64}))
 def aclnnThresholdBackward(grad: Tensor, self: Tensor, threshold: Scalar, out: Out) -> None:
     write(out, _threshold_backward, grad, self, threshold)
 
@@ -222,7 +230,8 @@ def _per_channel(weight: Tensor, self: Tensor) -> Tensor:
 
 @pointwise(dtypes=FLOATS)
 def aclnnPrelu(self: Tensor, weight: Tensor, out: Out) -> None:
-    store(out, aten._prelu_kernel(self, _per_channel(weight, self)))
+    dtype = torch.promote_types(self.dtype, weight.dtype)
+    store(out, aten._prelu_kernel(self.to(dtype), _per_channel(weight, self).to(dtype)))
 
 
 @kernel(dtypes=FLOATS, broadcasts=True)

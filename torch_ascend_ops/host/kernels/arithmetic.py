@@ -1,5 +1,7 @@
 """Addition, subtraction, multiplication and division, and what is fused from them."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 
@@ -22,14 +24,22 @@ def aclnnAdds(self: Tensor, other: Scalar, alpha: Scalar, out: Out) -> None:
     write(out, torch.add, beside_scalar(self, other, out), other, alpha=alpha)
 
 
+def _as_number(operand: Any, out: Tensor) -> Any:
+    """CANN promotes a bool that is subtracted to the other operand's dtype, where torch refuses."""
+    if isinstance(operand, Tensor):
+        return operand.to(out.dtype) if operand.dtype in BOOL else operand
+    return int(operand) if isinstance(operand, bool) else operand
+
+
 @_basic
 def aclnnSub(self: Tensor, other: Tensor, alpha: Scalar, out: Out) -> None:
-    write(out, torch.sub, self, other, alpha=alpha)
+    write(out, torch.sub, _as_number(self, out), _as_number(other, out), alpha=alpha)
 
 
 @_basic
 def aclnnSubs(self: Tensor, other: Scalar, alpha: Scalar, out: Out) -> None:
-    write(out, torch.sub, beside_scalar(self, other, out), other, alpha=alpha)
+    self = _as_number(beside_scalar(self, other, out), out)
+    write(out, torch.sub, self, _as_number(other, out), alpha=alpha)
 
 
 @_basic

@@ -6,6 +6,7 @@ from torch import Tensor
 from .._dtype_sets import FLOATS
 from .._kernel import kernel, store
 from .._types import Out
+from ._chips import MoreOn950
 from ._layers import Gradients, dense, is_950, wide
 
 
@@ -81,7 +82,7 @@ def aclnnBatchNormBackward(
     )
 
 
-@kernel(dtypes={torch.float16, torch.float32})
+@kernel(dtypes=MoreOn950({torch.float16, torch.float32}, {torch.bfloat16}))
 def aclnnBatchNormStats(input: Tensor, eps: float) -> tuple[Tensor, Tensor]:
     variance, mean = torch.var_mean(wide(input), _other_dims(input), correction=0)
     return mean, (variance + eps).rsqrt()
@@ -123,7 +124,7 @@ def aclnnBatchNormGatherStatsWithCounts(
     return mean, (variance + eps).rsqrt()
 
 
-@kernel(dtypes={torch.float16, torch.float32})
+@kernel(dtypes=FLOATS)
 def aclnnBatchNormReduceBackward(
     grad: Tensor,
     input: Tensor,

@@ -8,10 +8,13 @@ from torch import Tensor
 from .._dtype_sets import ALL, BOOL, DOUBLE, FLOATS, INDICES, INTEGERS, REALS, WIDE_UNSIGNED
 from .._kernel import Dtypes, kernel, store
 from .._types import Out, Scalar
+from ._chips import MoreOn950
 from ._pointwise import Operation, beside_scalar, pointwise, write
+from ._unsigned import comparison, left_shift, right_shift
 
 _BITS = INTEGERS | BOOL | WIDE_UNSIGNED
 _ORDERED = REALS | BOOL | WIDE_UNSIGNED
+_EQUATABLE = MoreOn950(ALL, {torch.uint64})
 _NO_DOUBLE = FLOATS | INTEGERS | BOOL
 # For these CANN limits the promoted dtype, not the operands'.
 _REMAINDER = {"out": FLOATS | DOUBLE | INDICES}
@@ -26,27 +29,25 @@ _TENSOR_TENSOR: _Table = {
     "BitwiseOrTensor": (torch.bitwise_or, _BITS, False),
     "BitwiseXorTensor": (torch.bitwise_xor, _BITS, True),
     "Complex": (torch.complex, {torch.float16, torch.float32, torch.float64}, False),
-    "EqTensor": (torch.eq, ALL, True),
+    "EqTensor": (torch.eq, _EQUATABLE, True),
     "FloorDivide": (torch.floor_divide, REALS | BOOL, True),
     "FmodTensor": (torch.fmod, REALS - {torch.int16}, True),
     "Gcd": (torch.gcd, _GCD, False),
-    "GeTensor": (torch.ge, _ORDERED, True),
-    "GtTensor": (torch.gt, _ORDERED, True),
-    "LeTensor": (torch.le, _ORDERED, True),
-    "LeftShift": (torch.bitwise_left_shift, _BITS - BOOL, False),
-    "LogAddExp": (torch.logaddexp, _ORDERED, False),
-    "LogAddExp2": (torch.logaddexp2, _ORDERED, False),
+    "GeTensor": (comparison(torch.ge), _ORDERED, True),
+    "GtTensor": (comparison(torch.gt), _ORDERED, True),
+    "LeTensor": (comparison(torch.le), _ORDERED, True),
+    "LeftShift": (left_shift, _BITS - BOOL, False),
     "LogicalAnd": (torch.logical_and, ALL, True),
     "LogicalOr": (torch.logical_or, ALL, True),
     "LogicalXor": (torch.logical_xor, ALL, False),
-    "LtTensor": (torch.lt, _ORDERED, True),
+    "LtTensor": (comparison(torch.lt), _ORDERED, True),
     "Maximum": (torch.maximum, REALS | BOOL, False),
     "Minimum": (torch.minimum, REALS | BOOL, False),
-    "NeTensor": (torch.ne, ALL, True),
+    "NeTensor": (torch.ne, _EQUATABLE, True),
     "Polar": (torch.polar, {torch.float32}, False),
     "PowTensorTensor": (torch.pow, ALL, True),
     "RemainderTensorTensor": (torch.remainder, _REMAINDER, True),
-    "RightShift": (torch.bitwise_right_shift, _BITS - BOOL, False),
+    "RightShift": (right_shift, _BITS - BOOL, False),
     "XLogYTensor": (torch.xlogy, _NO_DOUBLE, False),
 }
 
@@ -54,15 +55,15 @@ _TENSOR_SCALAR: _Table = {
     "BitwiseAndScalar": (torch.bitwise_and, _BITS, True),
     "BitwiseOrScalar": (torch.bitwise_or, _BITS, False),
     "BitwiseXorScalar": (torch.bitwise_xor, _BITS, True),
-    "EqScalar": (torch.eq, ALL, True),
+    "EqScalar": (torch.eq, _EQUATABLE, True),
     "FloorDivides": (torch.floor_divide, REALS | BOOL, True),
     "FmodScalar": (torch.fmod, REALS - {torch.int16}, True),
-    "GeScalar": (torch.ge, _ORDERED, True),
-    "GtScalar": (torch.gt, _ORDERED, True),
-    "LeScalar": (torch.le, _ORDERED, True),
-    "LeftShifts": (torch.bitwise_left_shift, _BITS - BOOL, False),
-    "LtScalar": (torch.lt, _ORDERED, True),
-    "NeScalar": (torch.ne, ALL, True),
+    "GeScalar": (comparison(torch.ge), _ORDERED, True),
+    "GtScalar": (comparison(torch.gt), _ORDERED, True),
+    "LeScalar": (comparison(torch.le), _ORDERED, True),
+    "LeftShifts": (left_shift, _BITS - BOOL, False),
+    "LtScalar": (comparison(torch.lt), _ORDERED, True),
+    "NeScalar": (torch.ne, _EQUATABLE, True),
     "PowTensorScalar": (torch.pow, ALL, True),
     "RemainderTensorScalar": (torch.remainder, _REMAINDER, True),
     "XLogYScalarOther": (torch.xlogy, _NO_DOUBLE, True),
@@ -106,6 +107,18 @@ for _form, _table in (
         pointwise(f"aclnn{_name}", dtypes=_dtypes, in_place=_in_place, has_cpp_entry=_is_tuned)(
             _form(_operation)
         )
+
+
+def _declare_log_sum(name: str, operation: Operation) -> None:
+    @pointwise(name, dtypes=_ORDERED)
+    def log_sum(self: Tensor, other: Tensor, out: Out) -> None:
+        """CANN converts integers to the output's dtype, where torch refuses them."""
+        operands = (x if x.is_floating_point() else x.to(out.dtype) for x in (self, other))
+        write(out, operation, *operands)
+
+
+_declare_log_sum("aclnnLogAddExp", torch.logaddexp)
+_declare_log_sum("aclnnLogAddExp2", torch.logaddexp2)
 
 
 @pointwise(dtypes=REALS | BOOL)

@@ -11,6 +11,22 @@ from ._layers import Gradients, asked_for, wide
 aten = torch.ops.aten
 
 
+def _margins(padding: list[int], input: Tensor) -> list[int] | None:
+    """In 1-D and 2-D, CANN also takes a padding for each side: top, bottom, left, right.
+
+    Returns those in the order of `constant_pad_nd`, or None for torch's one for each dimension.
+    """
+    if input.dim() not in (3, 4) or len(padding) != 2 * (input.dim() - 2):
+        return None
+    if min(padding) < 0:
+        raise ValueError(f"padding is {padding}; none may be negative")
+    return padding[2:] + padding[:2]
+
+
+def _cropped(tensor: Tensor, margins: list[int]) -> Tensor:
+    return torch.constant_pad_nd(tensor, [-margin for margin in margins])
+
+
 @kernel(dtypes=FLOATS, max_rank=5)
 def aclnnConvolution(
     input: Tensor,
@@ -25,8 +41,13 @@ def aclnnConvolution(
     out: Out,
     cube_math_type: Int8,
 ) -> None:
+    margins = _margins(padding, input)
+    if margins and not transposed:
+        input = torch.constant_pad_nd(input, margins)
+    padding, output_padding = [0] if margins else padding, output_padding if transposed else [0]
     geometry = stride, padding, dilation, transposed, output_padding, groups
-    store(out, torch.convolution(wide(input), wide(weight), wide(bias), *geometry))
+    result = torch.convolution(wide(input), wide(weight), wide(bias), *geometry)
+    store(out, _cropped(result, margins) if margins and transposed else result)
 
 
 @kernel(dtypes=FLOATS, max_rank=5)
@@ -44,11 +65,23 @@ def aclnnConvolutionBackward(
     mask: list[bool],
     cube_math_type: Int8,
 ) -> Gradients:
+    margins = _margins(padding, input)
+    if margins and transposed:
+        grad = torch.constant_pad_nd(grad, margins)
+    elif margins:
+        input = torch.constant_pad_nd(input, margins)
+    padding, output_padding = [0] if margins else padding, output_padding if transposed else [0]
+    if input.dim() == len(output_padding) == 4:
+        # The forward call read only the first two.
+        output_padding = output_padding[:2]
     geometry = stride, padding, dilation, transposed, output_padding, groups
     gradients = aten.convolution_backward(
         wide(grad), wide(input), wide(weight), bias_sizes, *geometry, mask
     )
-    return asked_for(gradients, mask)
+    grad_input, grad_weight, grad_bias = asked_for(gradients, mask)
+    if margins and not transposed and grad_input is not None:
+        grad_input = _cropped(grad_input, margins)
+    return grad_input, grad_weight, grad_bias
 
 
 @kernel(dtypes=FLOATS, max_rank=4)

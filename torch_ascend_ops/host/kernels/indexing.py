@@ -9,7 +9,9 @@ from torch import Tensor
 from .._dtype_sets import ALL, BOOL, DOUBLE, INDICES, REALS, WIDE_UNSIGNED
 from .._kernel import kernel, store, store_resized
 from .._types import Int32, Out
+from ._chips import MoreOn950
 from ._subscripts import subscripts
+from ._unsigned import bits
 
 
 @kernel(dtypes=REALS | BOOL, reads_values=True)
@@ -20,27 +22,27 @@ def aclnnIndex(self: Tensor, indices: list[Tensor], out: Out) -> None:
 
 @kernel(dtypes={"self": ALL | WIDE_UNSIGNED, "index": INDICES})
 def aclnnIndexSelect(self: Tensor, dim: int, index: Tensor) -> Tensor:
-    return self.index_select(dim, index)
+    return bits(self).index_select(dim, index).view(self.dtype)
 
 
 @kernel(dtypes={"self": REALS | BOOL | WIDE_UNSIGNED, "index": INDICES})
 def aclnnGather(self: Tensor, dim: int, index: Tensor) -> Tensor:
-    return self.gather(dim, index.long())
+    return bits(self).gather(dim, index.long()).view(self.dtype)
 
 
 @kernel(dtypes=REALS | BOOL, reads_values=True)
 def aclnnMaskedSelect(self: Tensor, mask: Tensor, out: Out) -> None:
-    store_resized(out, self.masked_select(mask.bool()))
+    store_resized(out, bits(self).masked_select(mask.bool()).view(self.dtype))
 
 
 @kernel(dtypes=REALS | BOOL, reads_values=True)
 def aclnnNonzero(self: Tensor, out: Out) -> None:
-    store_resized(out, self.nonzero())
+    store_resized(out, bits(self).nonzero())
 
 
 @kernel(dtypes=REALS | BOOL | WIDE_UNSIGNED, reads_values=True)
 def aclnnNonzeroV2(self: Tensor, out: Out) -> None:
-    store_resized(out, self.nonzero().T)
+    store_resized(out, bits(self).nonzero().T)
 
 
 @kernel(dtypes={"self": ALL, "index": INDICES})
@@ -54,13 +56,13 @@ def aclnnGatherV3(self: Tensor, dim: int, index: Tensor, batch_dims: int, mode: 
 
 @kernel(dtypes={"self": ALL | WIDE_UNSIGNED, "index": INDICES})
 def aclnnTake(self: Tensor, index: Tensor) -> Tensor:
-    return self.take(index.long())
+    return bits(self).take(index.long()).view(self.dtype)
 
 
-@kernel(dtypes=INDICES)
+@kernel(dtypes=MoreOn950(INDICES, {torch.uint8}))
 def aclnnOneHot(self: Tensor, classes: Int32, on: Tensor, off: Tensor, axis: int) -> Tensor:
     """An index outside the classes gives a row that is all `off`."""
-    is_hot = self.unsqueeze(-1) == torch.arange(classes, device=self.device)
+    is_hot = self.long().unsqueeze(-1) == torch.arange(classes, device=self.device)
     return torch.where(is_hot, on, off).movedim(-1, axis)
 
 
@@ -92,4 +94,4 @@ def aclnnStridedSlice(
             )
     # NumPy takes negative steps, which torch does not.
     positions = np.arange(self.numel()).reshape(self.shape)[tuple(items)]
-    return self.take(torch.tensor(np.array(positions), device=self.device))
+    return aclnnTake(self, torch.tensor(np.array(positions), device=self.device))

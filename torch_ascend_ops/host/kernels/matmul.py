@@ -5,6 +5,7 @@
 
 import functools
 from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -25,6 +26,26 @@ def _product(
         return
     dtype = functools.reduce(torch.promote_types, [each.dtype for each in operands], out.dtype)
     store(out, function(*[operand.to(dtype) for operand in operands], **scales))
+
+
+def _in_batch_of(matrices: Tensor, other: Tensor) -> Tensor:
+    """CANN repeats a batch of one, which torch's batched products refuse."""
+    if matrices.dim() == other.dim() == 3 and len(matrices) == 1 < len(other):
+        return matrices.expand(len(other), -1, -1)
+    return matrices
+
+
+def _bmm(first: Tensor, second: Tensor, **options: Any) -> Tensor:
+    return torch.bmm(_in_batch_of(first, second), _in_batch_of(second, first), **options)
+
+
+def _addbmm(self: Tensor, first: Tensor, second: Tensor, **options: Any) -> Tensor:
+    return torch.addbmm(self, _in_batch_of(first, second), _in_batch_of(second, first), **options)
+
+
+def _baddbmm(self: Tensor, first: Tensor, second: Tensor, **options: Any) -> Tensor:
+    """Here the first batch sets the result's, so only the second may be repeated."""
+    return torch.baddbmm(self, first, _in_batch_of(second, first), **options)
 
 
 def _declare_product(name: str, function: Callable[..., Tensor]) -> None:
@@ -50,10 +71,10 @@ def _declare_added_product(name: str, function: Callable[..., Tensor]) -> None:
 _declare_product("aclnnMatmul", torch.matmul)
 _declare_product("aclnnMm", torch.mm)
 _declare_product("aclnnMv", torch.mv)
-_declare_product("aclnnBatchMatMul", torch.bmm)
+_declare_product("aclnnBatchMatMul", _bmm)
 _declare_added_product("aclnnAddmm", torch.addmm)
-_declare_added_product("aclnnAddbmm", torch.addbmm)
-_declare_added_product("aclnnBaddbmm", torch.baddbmm)
+_declare_added_product("aclnnAddbmm", _addbmm)
+_declare_added_product("aclnnBaddbmm", _baddbmm)
 
 
 @kernel(dtypes=_MATRICES)
@@ -67,6 +88,10 @@ def aclnnInplaceAddmm(
 def aclnnAddmv(
     self: Tensor, mat: Tensor, vec: Tensor, alpha: Scalar, beta: Scalar, out: Out, cube_math: Int8
 ) -> None:
+    if out.dtype is torch.bool:
+        # torch has no product of bools. A count that is not 0 is their "or".
+        store(out, torch.addmv(self.long(), mat.long(), vec.long(), beta=beta, alpha=alpha))
+        return
     _product(torch.addmv, out, self, mat, vec, beta=beta, alpha=alpha)
 
 

@@ -5,8 +5,9 @@ from torch import Tensor
 
 from .._dtype_sets import ALL, BOOL, FLOATS, INTEGERS, REALS
 from .._kernel import kernel
+from ._chips import MoreOn950
 
-_WITH_INDICES = FLOATS | BOOL | {torch.int64}
+_WITH_INDICES = MoreOn950(FLOATS | BOOL | {torch.int64}, {torch.int32})
 
 
 @kernel(dtypes=ALL, has_cpp_entry=True)

@@ -9,9 +9,12 @@ from torch import Tensor
 from .._dtype_sets import ALL, BOOL, FLOATS, INDICES, INTEGERS, REALS
 from .._kernel import kernel, store
 from .._types import Out, Scalar
+from ._chips import MoreOn950
 from ._subscripts import subscripts
+from ._unsigned import bits
 
 _SCATTER = {"self": ALL, "index": INDICES}
+_COPY = {"self": MoreOn950(ALL, {torch.uint32, torch.uint64}), "index": INDICES}
 _REDUCE = {"self": {torch.float32}, "index": INDICES}
 _ADD = {"self": REALS | BOOL, "index": INDICES}
 _FILL = {"self": FLOATS | INDICES | BOOL, "index": INDICES}
@@ -102,12 +105,12 @@ def aclnnIndexAddV2(
     aclnnIndexAdd(self, dim, index, source, alpha, out)
 
 
-@kernel(dtypes=_SCATTER)
+@kernel(dtypes=_COPY)
 def aclnnInplaceIndexCopy(self: Out, dim: int, index: Tensor, source: Tensor) -> None:
-    self.index_copy_(dim, index.long(), source)
+    bits(self).index_copy_(dim, index.long(), bits(source))
 
 
-@kernel(dtypes=_SCATTER)
+@kernel(dtypes=_COPY)
 def aclnnIndexCopy(self: Tensor, dim: int, index: Tensor, source: Tensor, out: Out) -> None:
     aclnnInplaceIndexCopy(_copy_into(out, self), dim, index, source)
 

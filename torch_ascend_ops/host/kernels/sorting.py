@@ -6,6 +6,8 @@ from torch import Tensor
 from .._dtype_sets import ALL, BOOL, FLOATS, INTEGERS, REALS, WIDE_UNSIGNED
 from .._kernel import kernel, store, store_resized
 from .._types import Out, Scalar
+from ._chips import MoreOn950
+from ._unsigned import bits, sort_keys
 
 _ORDERED = FLOATS | INTEGERS
 _SEARCHABLE = {"sequence": REALS - {torch.bfloat16}, "self": REALS - {torch.bfloat16}}
@@ -14,13 +16,16 @@ _DISTINCT = REALS | BOOL | WIDE_UNSIGNED
 _NO_DIM = 1000
 
 
-@kernel(dtypes=_ORDERED | BOOL)
+@kernel(dtypes=MoreOn950(_ORDERED | BOOL, WIDE_UNSIGNED))
 def aclnnSort(self: Tensor, stable: bool, dim: int, descending: bool) -> tuple[Tensor, Tensor]:
     return self.sort(stable=stable, dim=dim, descending=descending)
 
 
-@kernel(dtypes=REALS)
+@kernel(dtypes=MoreOn950(REALS, WIDE_UNSIGNED))
 def aclnnTopk(self: Tensor, k: int, dim: int, largest: bool, sort: bool) -> tuple[Tensor, Tensor]:
+    if self.dtype in WIDE_UNSIGNED:
+        indices = sort_keys(self).topk(k, dim, largest, sort).indices
+        return bits(self).gather(dim, indices).view(self.dtype), indices
     return self.topk(k, dim, largest, sort)
 
 

@@ -3,7 +3,17 @@
 import torch
 from torch import Tensor
 
-from .._dtype_sets import ALL, BOOL, COMPLEX, DOUBLE, FLOATS, INDICES, INTEGERS, REALS
+from .._dtype_sets import (
+    ALL,
+    BOOL,
+    COMPLEX,
+    DOUBLE,
+    FLOATS,
+    INDICES,
+    INTEGERS,
+    REALS,
+    WIDE_UNSIGNED,
+)
 from .._kernel import Dtypes, store
 from .._types import Float32, Out
 from ._pointwise import Operation, pointwise, write
@@ -11,15 +21,24 @@ from ._pointwise import Operation, pointwise, write
 _Table = dict[str, tuple[Operation, Dtypes | None]]
 _LONG_OR_BOOL = BOOL | {torch.int64}
 
+
+def _abs(self: Tensor, **out: Tensor) -> Tensor:
+    return torch.logical_or(self, self, **out) if self.dtype in BOOL else torch.abs(self, **out)
+
+
+def _frac(self: Tensor, **out: Tensor) -> Tensor:
+    return torch.frac(self, **out) if self.is_floating_point() else torch.mul(self, 0, **out)
+
+
 _OUT_OF_PLACE_ONLY: _Table = {
-    "Abs": (torch.abs, ALL - {torch.complex128}),
+    "Abs": (_abs, ALL - {torch.complex128}),
     "AngleV2": (torch.angle, None),
     "BitwiseNot": (torch.bitwise_not, INTEGERS | BOOL),
     "IsNegInf": (torch.isneginf, FLOATS | INTEGERS | BOOL),
     "IsPosInf": (torch.isposinf, FLOATS | INTEGERS | BOOL),
     "Neg": (torch.neg, ALL - BOOL - {torch.uint8, torch.int16}),
     "Sign": (torch.sgn, FLOATS | DOUBLE | INDICES | BOOL | COMPLEX),
-    "Signbit": (torch.signbit, REALS | BOOL),
+    "Signbit": (torch.signbit, REALS | BOOL | WIDE_UNSIGNED),
     "Trunc": (torch.trunc, FLOATS),
 }
 
@@ -39,8 +58,8 @@ _ALSO_IN_PLACE: _Table = {
     "Exp": (torch.exp, FLOATS | DOUBLE | COMPLEX | _LONG_OR_BOOL),
     "Exp2": (torch.exp2, REALS | BOOL),
     "Expm1": (torch.expm1, FLOATS | _LONG_OR_BOOL),
-    "Floor": (torch.floor, REALS),
-    "Frac": (torch.frac, FLOATS | INTEGERS),
+    "Floor": (torch.floor, REALS | WIDE_UNSIGNED),
+    "Frac": (_frac, FLOATS | INTEGERS),
     "Log": (torch.log, ALL),
     "Log10": (torch.log10, ALL),
     "Log1p": (torch.log1p, REALS | BOOL),
@@ -80,6 +99,9 @@ def aclnnRound(self: Tensor, out: Out) -> None:
 
 @pointwise(dtypes=FLOATS | DOUBLE | INDICES, in_place=True)
 def aclnnRoundDecimals(self: Tensor, decimals: int, out: Out) -> None:
+    if not self.is_floating_point() and decimals:
+        store(out, self if decimals > 0 else self.double().round(decimals=decimals))
+        return
     write(out, torch.round, self, **({"decimals": decimals} if decimals else {}))
 
 
