@@ -7,7 +7,8 @@ import sys
 
 import pytest
 
-from .settings import HOST_SOCS, PREFIX
+from .chips import HOST_SOCS
+from .settings import PREFIX
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:

@@ -7,11 +7,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from .chips import HOST_SOCS
+
 PREFIX = "TORCH_ASCEND_OPS_"
-HOST_SOCS = (
-    *("Ascend910B1", "Ascend910B2", "Ascend910B3", "Ascend910B4"),
-    *("Ascend910_9391", "Ascend910_9381", "Ascend950PR", "Ascend950DT"),
-)
 MAX_DEVICES = 16
 _BYTES_IN = {
     **{"": 1, "b": 1, "kb": 10**3, "mb": 10**6, "gb": 10**9, "tb": 10**12},

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,7 +26,7 @@ COMPILE_FLAGS = (
     "-Wno-psabi",
 )
 PYTHON_FLAGS = (
-    *("-fvisibility=hidden", "-DNDEBUG", "-fno-plt"),
+    *("-O2", "-fvisibility=hidden", "-DNDEBUG", "-fno-plt"),
     *("-isystem", pybind11.get_include()),
     *("-isystem", sysconfig.get_path("include")),
 )
@@ -37,6 +38,8 @@ ALIASES = (
     *("ascendcl", "acl_op_compiler", "acl_tdt_channel", "ge_runner", "graph", "hccl"),
     *("mspti", "nnopbase", "opapi"),
 )
+# Each of these folders is compiled as one file: pybind11 alone takes seconds for every file.
+JOINED = ("launcher", "host/bridge", "host/generated")
 
 
 @dataclass(frozen=True)
@@ -48,10 +51,6 @@ class Target:
     needs_core: bool = True
     libraries: tuple[str, ...] = ()
     flags: tuple[str, ...] = ()
-
-    @property
-    def sources(self) -> list[Path]:
-        return sorted(file for folder in self.folders for file in (KERNELS / folder).glob("*.cpp"))
 
 
 TARGETS = (
@@ -91,13 +90,31 @@ def find_compiler() -> list[str]:
     return compiler
 
 
-def write_target(writer: ninja.Writer, target: Target, package: Path) -> None:
+def joined_source(path: Path, sources: list[Path]) -> Path:
+    """One file that includes all of `sources`, so that their headers are compiled once."""
+    text = "".join(f'#include "{source.relative_to(KERNELS)}"\n' for source in sources)
+    if not path.exists() or path.read_text() != text:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    return path
+
+
+def translation_units(target: Target, scratch: Path) -> Iterator[tuple[Path, Path]]:
+    """Each source to compile, with the object file to make of it."""
+    for folder in target.folders:
+        # A folder for each target, since two may share a source.
+        objects = Path(Path(target.path).name.partition(".")[0], folder)
+        sources = sorted((KERNELS / folder).glob("*.cpp"))
+        if folder in JOINED:
+            sources = [joined_source(scratch / objects / "all.cpp", sources)]
+        yield from ((source, objects / f"{source.stem}.o") for source in sources)
+
+
+def write_target(writer: ninja.Writer, target: Target, package: Path, scratch: Path) -> None:
     is_module = target.path.endswith(PYTHON_SUFFIX)
     objects = []
-    for source in target.sources:
-        # A folder for each target, since two may share a source.
-        folder = Path(target.path).name.partition(".")[0]
-        objects.append(str(folder / source.relative_to(KERNELS).with_suffix(".o")))
+    for source, compiled in translation_units(target, scratch):
+        objects.append(str(compiled))
         flags = shlex.join(PYTHON_FLAGS if is_module else target.flags)
         writer.build(objects[-1:], "compile", [str(source)], variables={"flags": flags})
 
@@ -135,7 +152,7 @@ def build(package: Path, scratch: Path) -> None:
             description="link $out",
         )
         for target in TARGETS:
-            write_target(writer, target, package.resolve())
+            write_target(writer, target, package.resolve(), scratch.resolve())
     if subprocess.run([Path(ninja.BIN_DIR, "ninja"), "-C", scratch], check=False).returncode:
         sys.exit("The C++ build failed; the compiler's messages are above.")
 

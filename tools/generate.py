@@ -9,7 +9,7 @@ from pathlib import Path
 # Generating must work while the generated files are stale or the libraries are not built.
 os.environ["TORCH_DEVICE_BACKEND_AUTOLOAD"] = "0"
 
-from entry_points import entry_point_sources
+from host_sources import c_types_header, chips_header, entry_point_sources
 
 from torch_ascend_ops._codegen.emit_docs import reference_page
 from torch_ascend_ops._codegen.emit_python import operators_module
@@ -30,6 +30,8 @@ def wanted_files() -> dict[Path, str | None]:
         ROOT / "docs/operators.md": reference_page(operators),
         ROOT / "docs/operator-yaml.schema.json": schema_text(),
         ROOT / "test/operators/test_native_functions.py": test_module(operators),
+        ROOT / "kernels/common/c_types.h": c_types_header(),
+        ENTRY_POINTS / "chips.h": chips_header(),
         **dict.fromkeys(ENTRY_POINTS.glob("*.cpp")),
         **{ENTRY_POINTS / name: source for name, source in entry_point_sources().items()},
     }

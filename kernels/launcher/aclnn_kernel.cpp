@@ -37,7 +37,7 @@ void AclnnKernel::find_symbols() {
 }
 
 int32_t AclnnKernel::run_phase_one(const py::tuple& arguments, Executor& executor,
-                                   DeviceScope& device) {
+                                   DeviceScope& device, ExecutorCache cache) {
   if (!phase_one_) find_symbols();
   CallFrame frame;
   prototype_.for_each(arguments, [&](const Parameter& parameter, py::handle argument) {
@@ -46,7 +46,7 @@ int32_t AclnnKernel::run_phase_one(const py::tuple& arguments, Executor& executo
   const int32_t entered = device.enter();
   pass_on_determinism(entered);
   limit_cores_for_phase_one(entered);
-  forget_cache_key();
+  const CacheKeyScope cache_key(cache);
 
   aclOpExecutor* handle = nullptr;
   frame.push_pointer(&executor.workspace_size);
@@ -91,7 +91,7 @@ void AclnnKernel::launch(const py::tuple& arguments) {
   auto task = std::make_shared<OneShot>();
   Executor& executor = task->executor;
   DeviceScope device;
-  const int32_t entered = run_phase_one(arguments, executor, device);
+  const int32_t entered = run_phase_one(arguments, executor, device, ExecutorCache::kUsed);
   submit(std::move(task), executor.workspace_size, entered);
   scope.report(name(), arguments);
 }

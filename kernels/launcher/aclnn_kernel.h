@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "launcher/descriptors.h"
+#include "launcher/settings.h"
 
 namespace ascend::launcher {
 
@@ -41,7 +42,8 @@ class AclnnKernel {
   void launch(const py::tuple& arguments);
 
   // The two halves of `launch`. The first enters the arguments' device, and returns it.
-  int32_t run_phase_one(const py::tuple& arguments, Executor& executor, DeviceScope& device);
+  int32_t run_phase_one(const py::tuple& arguments, Executor& executor, DeviceScope& device,
+                        ExecutorCache cache);
   void submit(const std::shared_ptr<Task>& task, uint64_t workspace_size, int32_t device) const;
 
  private:

@@ -47,21 +47,21 @@ aclError set_attribute(aclopAttr* attributes, const Parameter& parameter, py::ha
   const Imports& cann = imports();
   const char* name = parameter.name.c_str();
   switch (parameter.type) {
-    case CType::Bool:
+    case CType::kBool:
       return cann.aclopSetAttrBool(attributes, name, value.cast<bool>());
-    case CType::Int64:
+    case CType::kInt64:
       return cann.aclopSetAttrInt(attributes, name, value.cast<int64_t>());
-    case CType::Float:
+    case CType::kFloat:
       return cann.aclopSetAttrFloat(attributes, name, value.cast<float>());
-    case CType::String:
+    case CType::kString:
       return cann.aclopSetAttrString(attributes, name, value.cast<std::string>().c_str());
-    case CType::DataType:
+    case CType::kDataType:
       return cann.aclopSetAttrDataType(attributes, name, to_acl_dtype(value));
-    case CType::IntArray: {
+    case CType::kIntArray: {
       const auto values = value.cast<std::vector<int64_t>>();
       return cann.aclopSetAttrListInt(attributes, name, values.size(), values.data());
     }
-    case CType::FloatArray: {
+    case CType::kFloatArray: {
       const auto values = value.cast<std::vector<float>>();
       return cann.aclopSetAttrListFloat(attributes, name, values.size(), values.data());
     }
@@ -108,7 +108,7 @@ void AclopKernel::run(const py::tuple& arguments) const {
       cann.aclopCreateAttr(), cann.aclopDestroyAttr);
   DeviceScope device;
   prototype_.for_each(arguments, [&](const Parameter& parameter, py::handle argument) {
-    if (parameter.type == CType::Tensor)
+    if (parameter.type == CType::kTensor)
       return (parameter.is_output ? outputs : inputs).add(argument, device);
     if (!argument.is_none() &&
         set_attribute(attributes.get(), parameter, argument) != ACL_SUCCESS) {

@@ -58,22 +58,22 @@ Descriptors::Owned Descriptors::make_list(py::handle values, const Make& make,
 
 Descriptors::Owned Descriptors::make(CType type, py::handle argument, DeviceScope& device) {
   const Imports& cann = imports();
-  if (type == CType::Tensor) return make_tensor(argument, device);
+  if (type == CType::kTensor) return make_tensor(argument, device);
   if (argument.is_none()) return {};
   switch (type) {
-    case CType::Scalar:
+    case CType::kScalar:
       return make_scalar(argument);
-    case CType::TensorList:
+    case CType::kTensorList:
       return make_list(
           argument, [&](py::handle tensor) { return make_tensor(tensor, device); },
           cann.aclCreateTensorList, cann.aclDestroyTensorList);
-    case CType::ScalarList:
+    case CType::kScalarList:
       return make_list(argument, make_scalar, cann.aclCreateScalarList, cann.aclDestroyScalarList);
-    case CType::IntArray: {
+    case CType::kIntArray: {
       const auto values = argument.cast<std::vector<int64_t>>();
       return own(cann.aclCreateIntArray(values.data(), values.size()), cann.aclDestroyIntArray);
     }
-    case CType::FloatArray: {
+    case CType::kFloatArray: {
       const auto values = argument.cast<std::vector<float>>();
       return own(cann.aclCreateFloatArray(values.data(), values.size()), cann.aclDestroyFloatArray);
     }
@@ -88,25 +88,25 @@ Descriptors::Owned Descriptors::make(CType type, py::handle argument, DeviceScop
 
 void Descriptors::marshal(CType type, py::handle argument, CallFrame& frame, DeviceScope& device) {
   switch (type) {
-    case CType::Bool:
+    case CType::kBool:
       return frame.push_word(argument.cast<bool>());
-    case CType::Int8:
+    case CType::kInt8:
       return frame.push_word(argument.cast<int8_t>());
-    case CType::Int32:
+    case CType::kInt32:
       return frame.push_word(argument.cast<int32_t>());
-    case CType::UInt32:
+    case CType::kUint32:
       return frame.push_word(argument.cast<uint32_t>());
-    case CType::Int64:
+    case CType::kInt64:
       return frame.push_word(argument.cast<int64_t>());
-    case CType::UInt64:
+    case CType::kUint64:
       return frame.push_word(argument.cast<uint64_t>());
-    case CType::DataType:
+    case CType::kDataType:
       return frame.push_word(to_acl_dtype(argument));
-    case CType::Float:
+    case CType::kFloat:
       return frame.push_real(argument.cast<float>());
-    case CType::Double:
+    case CType::kDouble:
       return frame.push_real(argument.cast<double>());
-    case CType::String:
+    case CType::kString:
       if (argument.is_none()) return frame.push_pointer(nullptr);
       return frame.push_pointer(strings_.emplace_back(argument.cast<std::string>()).c_str());
     default:

@@ -35,16 +35,23 @@ struct Plan::Repeatable {
     return imports().aclSetTensorAddr(executor->handle, index, tensor, storage);
   }
 
-  // CANN's built-in operators ignore the index. Those built from Ascend C count their own inputs
-  // and outputs, among which may be an array, a scalar, or a tensor twice. The prototype does not
-  // show that, and a wrong index would move the wrong tensor. So we ask if there are more.
-  bool counts_as_we_do(void* first_storage) const {
+  // See Note [Tensor indices]. The prototype does not show how an operator counts, and a wrong
+  // index would move the wrong tensor. An absent index and one past the end give the same error, so
+  // we try every index that the operator could have: those that it takes must be just those of our
+  // tensors.
+  bool counts_as_we_do(size_t parameters, void* first_storage) const {
     const auto first = std::find_if(tensors.begin(), tensors.end(), [](auto* t) { return t; });
     if (first == tensors.end()) return true;
     const auto has = [&](size_t index) {
       return set_address(index, *first, first_storage) == ACLNN_SUCCESS;
     };
-    return !has(tensors.size()) || has(INT32_MAX);
+    const bool ignores_indices = has(INT32_MAX);
+    if (ignores_indices) return true;
+    // Any parameter may add an index, and a tensor that is updated in place adds another.
+    for (size_t index = 0; index < 2 * tensors.size() + parameters; ++index) {
+      if (has(index) != (index < tensors.size() && tensors[index])) return false;
+    }
+    return true;
   }
 
   std::unique_ptr<AclnnKernel::Executor> executor = std::make_unique<AclnnKernel::Executor>();
@@ -77,10 +84,12 @@ std::shared_ptr<Plan::Repeatable> Plan::make_repeatable(const py::tuple& argumen
   made->executor->descriptors.list_tensors_in(&made->tensors);
   const LaunchScope scope;
   DeviceScope device;
-  made->device = kernel_.run_phase_one(arguments, *made->executor, device);
+  made->device =
+      kernel_.run_phase_one(arguments, *made->executor, device, ExecutorCache::kBypassed);
   const bool repeats =
       imports().aclSetAclOpExecutorRepeatable(made->executor->handle) == ACLNN_SUCCESS &&
-      made->counts_as_we_do(signature.storages.empty() ? nullptr : signature.storages[0]) &&
+      made->counts_as_we_do(arguments.size(),
+                            signature.storages.empty() ? nullptr : signature.storages[0]) &&
       made->set_addresses(signature.storages) == ACLNN_SUCCESS;
   // A refusal is no error, so its message must not turn up in a later one.
   imports().aclGetRecentErrMsg();

@@ -3,29 +3,10 @@
 
 #include <vector>
 
+#include "common/c_types.h"
 #include "launcher/imports.h"
 
 namespace ascend::launcher {
-
-enum class CType {
-  Tensor,
-  TensorList,
-  Scalar,
-  ScalarList,
-  IntArray,
-  FloatArray,
-  BoolArray,
-  DataType,
-  Bool,
-  Int8,
-  Int32,
-  UInt32,
-  Int64,
-  UInt64,
-  Float,
-  Double,
-  String
-};
 
 struct Parameter {
   CType type;
@@ -33,8 +14,7 @@ struct Parameter {
   bool is_output;
 };
 
-// Each is (C type, name), with the types named as in tools/codegen/prototype.py. "!" after the type
-// marks an output.
+// Each is (C type, name), as a generated module stores it: "!" after the type marks an output.
 using ParameterList = std::vector<std::pair<std::string, std::string>>;
 
 struct Prototype {

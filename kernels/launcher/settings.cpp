@@ -77,11 +77,16 @@ aclError limit_cores_for_phase_two(aclrtStream stream) {
   return use_cores_of(stream);
 }
 
-void forget_cache_key() {
+CacheKeyScope::CacheKeyScope(ExecutorCache cache) {
   const Imports& cann = imports();
   if (!cann.begin_cached_call || !cann.end_cached_call) return;
   cann.begin_cached_call();
-  cann.end_cached_call();
+  is_bypassing_ = cache == ExecutorCache::kBypassed;
+  if (!is_bypassing_) cann.end_cached_call();
+}
+
+CacheKeyScope::~CacheKeyScope() {
+  if (is_bypassing_) imports().end_cached_call();
 }
 
 void pass_on_compile_options(int32_t device) {

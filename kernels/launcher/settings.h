@@ -17,9 +17,20 @@ bool cores_are_limited();
 void limit_cores_for_phase_one(int32_t device);
 aclError limit_cores_for_phase_two(aclrtStream stream);
 
-// A torch_npu call that fails in phase 1 leaves its key for CANN's executor cache on the thread.
-// Our executor would be filed under it, and then run in that call's place.
-void forget_cache_key();
+// An executor that is to be repeated must bypass it: see Note [CANN's executor cache].
+enum class ExecutorCache { kUsed, kBypassed };
+
+// For the length of phase 1. It also clears the key that a torch_npu call leaves on the thread when
+// it fails: our executor would be filed under that key, and then run in that call's place.
+class CacheKeyScope {
+ public:
+  explicit CacheKeyScope(ExecutorCache cache);
+  CacheKeyScope(const CacheKeyScope&) = delete;
+  ~CacheKeyScope();
+
+ private:
+  bool is_bypassing_ = false;
+};
 
 // Before an aclop launch: precision, jit_compile, the cache folder, and determinism.
 void pass_on_compile_options(int32_t device);

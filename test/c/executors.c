@@ -56,13 +56,37 @@ static void repeatable(float* memory) {
   OK(aclnnInplaceFillScalarGetWorkspaceSize(tensor, value, &size, &executor));
   OK(aclSetAclOpExecutorRepeatable(executor));
   OK(aclnnInplaceFillScalar(NULL, size, executor, NULL));
-  FAILS(aclSetTensorAddr(executor, 1, tensor, memory), ACLNN_ERR_PARAM_INVALID, "not tensor 1");
-  OK(aclSetTensorAddr(executor, 0, tensor, memory + 4));
+  /* A built-in operator ignores the index. */
+  OK(aclSetTensorAddr(executor, 5, tensor, memory + 4));
   OK(aclnnInplaceFillScalar(NULL, size, executor, NULL));
   CHECK(memcmp(memory, (float[]){7, 7, 0, 0, 7, 7, 0, 0}, 32) == 0);
   OK(aclDestroyAclOpExecutor(executor));
   OK(aclDestroyScalar(value));
   OK(aclDestroyTensor(tensor));
+}
+
+static void cached(float* memory) {
+  aclTensor* tensor = PLAIN(ACL_FLOAT, 3);
+  LAUNCH(aclnnInplaceZero, tensor);
+  OK(aclnnInplaceZeroGetWorkspaceSize(tensor, &size, &executor));
+  FAILS(aclSetAclOpExecutorRepeatable(executor), ACLNN_ERR_INNER, "comes from the cache");
+  OK(aclDestroyAclOpExecutor(executor));
+  InitPTACacheThreadLocal();
+  OK(aclnnInplaceZeroGetWorkspaceSize(tensor, &size, &executor));
+  UnInitPTACacheThreadLocal();
+  OK(aclSetAclOpExecutorRepeatable(executor));
+  OK(aclDestroyAclOpExecutor(executor));
+  OK(aclDestroyTensor(tensor));
+}
+
+static void owns_its_descriptors(float* memory) {
+  aclTensor* tensor = PLAIN(ACL_FLOAT, 2);
+  aclScalar* value = aclCreateScalar(&(float){3}, ACL_FLOAT);
+  OK(aclnnInplaceFillScalarGetWorkspaceSize(tensor, value, &size, &executor));
+  OK(aclDestroyScalar(value));
+  OK(aclDestroyTensor(tensor));
+  OK(aclnnInplaceFillScalar(NULL, size, executor, NULL));
+  CHECK(memcmp(memory, (float[]){3, 3}, 8) == 0);
 }
 
 static void overlapping_copy(float* memory) {
@@ -86,6 +110,8 @@ void test_executors(void) {
   phase_one(memory);
   phase_two(memory);
   repeatable(memory);
+  cached(memory);
+  owns_its_descriptors(memory);
   overlapping_copy(memory);
   OK(aclrtFree(memory));
 }

@@ -13,9 +13,9 @@ from support import ROOT, SHARED, needs_shared, run
 from support.operator_files import forget_users_operators, operator_file  # noqa: F401
 from torch_ascend_ops import _operator, host_kernel, load_ops
 from torch_ascend_ops._cli.main import main
+from torch_ascend_ops._codegen.c_types import CType
 from torch_ascend_ops._codegen.model import CONTRACT_VERSION
 from torch_ascend_ops._codegen.parse import parse_file
-from torch_ascend_ops._codegen.prototype import c_spelling
 from torch_ascend_ops.testing import check_operator
 
 FROZEN = ROOT / "test/frozen/v1"
@@ -215,7 +215,7 @@ def test_every_published_prototype_gives_a_draft_that_parses(tmp_path, capsys):
     def declared(parameter):
         kind, name = parameter.split()
         c_type = {"int": "int32"}.get(kind, kind.rstrip("!"))
-        return f"{c_spelling(c_type, is_output=kind.endswith('!'))} {name}, "
+        return f"{CType(c_type).declared(is_output=kind.endswith('!'))} {name}, "
 
     rows = (SHARED / "reference/aclnn-prototypes.tsv").read_text().splitlines()[1:]
     lines = [

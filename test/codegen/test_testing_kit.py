@@ -56,7 +56,9 @@ def test_examples_state_canns_prototypes():
     published = dict(row.split("\t")[:2] for row in rows)
     for entry in parse_file(EXAMPLES / "ops.yaml").entries:
         prototype = entry.kernels[0].prototype
-        stated = (f"{p.c_type}{'!' * p.is_output} {p.name}" for p in prototype.parameters)
+        stated = (
+            f"{p.c_type.stored(is_output=p.is_output)} {p.name}" for p in prototype.parameters
+        )
         assert ", ".join(stated) == published[prototype.name]
 
 

@@ -11,6 +11,7 @@ import torch
 import torch_ascend_ops
 from support import ours, run
 from torch_ascend_ops._codegen import prototype
+from torch_ascend_ops._codegen.c_types import CType
 from torch_ascend_ops._launch._launcher import AclnnKernel, AclopKernel
 from torch_ascend_ops.host import _bridge
 
@@ -105,9 +106,22 @@ def test_faults_are_python_errors_with_their_cause():
     assert x.masked_fill_(~mask, 2).tolist() == [2] * 4
 
 
+@pytest.mark.parametrize("fault", ["index", "dtype", "missing"])
+def test_work_after_a_caught_fault_is_right(fault):
+    x = torch.arange(4.0).npu()
+    failing = {
+        "index": lambda: x[torch.tensor([9]).npu()],
+        "dtype": lambda: x.view(2, 2).long().softmax(0),
+        "missing": lambda: AclopKernel("NoSuchThing", [("Tensor", "x")])(x),
+    }
+    with pytest.raises(RuntimeError):
+        failing[fault]().cpu()
+    assert (x + 10).tolist() == [10, 11, 12, 13]
+
+
 def test_the_launcher_takes_every_prototype_that_codegen_does():
-    for c_type in prototype._C_SPELLINGS:
-        AclnnKernel("aclnnAny", [(c_type, "x")] * prototype._MAX_PARAMETERS)
+    for c_type in CType:
+        AclnnKernel("aclnnAny", [(c_type.value, "x")] * prototype._MAX_PARAMETERS)
     with pytest.raises(ValueError, match="too many parameters"):
         AclnnKernel("aclnnAny", [("bool", "x")] * (prototype._MAX_PARAMETERS + 1))
     with pytest.raises(ValueError, match="unknown C type int16"):

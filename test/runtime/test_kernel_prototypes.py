@@ -27,7 +27,7 @@ def test_signatures_agree_with_canns_headers():
     load_kernels()
     published = published_prototypes()
     ours = {
-        name: [parameter.c_type for parameter in kernel.parameters]
+        name: [parameter.c_type.value for parameter in kernel.parameters]
         for name, kernel in ACLNN_KERNELS.items()
         if published.get(name)
     }

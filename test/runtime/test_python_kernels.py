@@ -17,7 +17,7 @@ from _torch_ascend_ops_boot.libraries import HOST_FOLDER
 from torch_ascend_ops._common.dtypes import ACL_DTYPES
 from torch_ascend_ops.host import _bridge
 from torch_ascend_ops.host._dispatch import load_kernels
-from torch_ascend_ops.host._kernel import ACLNN_KERNELS
+from torch_ascend_ops.host._kernel import ACLNN_KERNELS, aclop
 
 NULL_ARGUMENT, INVALID_ARGUMENT, INNER_ERROR, NO_KERNEL = 161001, 161002, 561000, 561003
 FORMAT_ND = 2
@@ -96,6 +96,11 @@ FAULTS = {
         ),
         "32 bytes, not 16",
     ),
+    "reads_values": (
+        lambda: ("aclnnMultinomial", ones(3), c_int64(4), False, CUBE, CUBE, ones(4)),
+        "4 of 3 categories",
+    ),
+    "resizes": (lambda: ("aclnnMaskedSelect", ones(3), ones(4).bool(), ones(4)), "(3)"),
 }
 
 
@@ -109,6 +114,21 @@ def test_phase_one_reports_a_fault_every_time(fault):
         assert failure[:2] == (1, INVALID_ARGUMENT)
         assert name in failure.message
         assert cause in failure.message
+
+
+def test_a_verdict_does_not_depend_on_earlier_calls():
+    x, mask = ones(128), ones(16, dtype=torch.uint8)
+    assert launch("aclnnDropoutDoMask", x, mask, ctypes.c_double(0.5), ones(128)) is None
+    failure = launch("aclnnDropoutDoMask", x, mask, ctypes.c_double(-1), ones(128))
+    assert failure[:2] == (1, INVALID_ARGUMENT)
+
+
+def test_a_kernel_is_declared_once_and_with_its_checks():
+    load_kernels()
+    with pytest.raises(ValueError, match="Cast already has a kernel in aclop_layout"):
+        aclop("Cast")(lambda x, out: None)
+    with pytest.raises(ValueError, match="must state its `check`"):
+        aclop("Novel", resizes=True)(lambda x, out: None)
 
 
 def test_a_null_argument_has_its_own_status():

@@ -30,7 +30,7 @@ class _EntryEmitter:
 
     def _prototype(self, kernel: Kernel) -> Block:
         parameters = [
-            f"({py.quoted(p.c_type + '!' * p.is_output)}, {py.quoted(p.name)})"
+            f"({py.quoted(p.c_type.stored(is_output=p.is_output))}, {py.quoted(p.name)})"
             for p in kernel.prototype.parameters
         ]
         fields = [f"{py.quoted(kernel.prototype.name)},", *py.wrapped("[", parameters, "],")]

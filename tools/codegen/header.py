@@ -11,27 +11,13 @@ from pathlib import Path
 import tree_sitter
 import tree_sitter_c
 
+from .c_types import CType
 from .model import FORMAT_VERSION
 from .prototype import PHASE_ONE, CParameter, Prototype, parse_prototype
 from .source import Place, read_bytes
 
-_SCHEMA_TYPES = {
-    "Tensor": "Tensor",
-    "TensorList": "Tensor[]",
-    "Scalar": "Scalar",
-    "ScalarList": "Scalar[]",
-    "IntArray": "int[]",
-    "FloatArray": "float[]",
-    "BoolArray": "bool[]",
-    "str": "str",
-    "DataType": "ScalarType",
-    "bool": "bool",
-    "float": "float",
-    "double": "float",
-}
 _ALIASES = string.ascii_lowercase * 3
 _EXPORT_MACRO = re.compile(rb"\b[A-Z_]+_API\b")
-_TENSORS = ("Tensor", "TensorList")
 _NAMED_AS_OUTPUT = re.compile(r"(out|output|\w+Out)(Optional)?")
 
 
@@ -76,12 +62,12 @@ def _schema_names(parameters: Sequence[CParameter]) -> dict[CParameter, str]:
 
 def _outputs(prototype: Prototype, mutated: Sequence[CParameter]) -> list[CParameter]:
     """Many headers mark every tensor const, and some none, so outputs are the trailing tensors."""
-    tensors = [p for p in prototype.parameters if p.c_type in _TENSORS and p not in mutated]
+    tensors = [p for p in prototype.parameters if p.c_type.holds_tensors and p not in mutated]
     marked = [p for p in tensors[0 if mutated else 1 :] if p.is_output]
     if marked or mutated:
         return marked
     last_input = max(
-        (i for i, p in enumerate(prototype.parameters) if p.c_type not in _TENSORS), default=-1
+        (i for i, p in enumerate(prototype.parameters) if not p.c_type.holds_tensors), default=-1
     )
     named = [p for p in tensors[1:] if _NAMED_AS_OUTPUT.fullmatch(p.name)]
     trailing = [p for p in prototype.parameters[last_input + 1 :] if p in tensors[1:]]
@@ -91,7 +77,7 @@ def _outputs(prototype: Prototype, mutated: Sequence[CParameter]) -> list[CParam
 
 def _entry(prototype: Prototype) -> list[str]:
     names = _schema_names(prototype.parameters)
-    tensors = [p for p in prototype.parameters if p.c_type in _TENSORS]
+    tensors = [p for p in prototype.parameters if p.c_type.holds_tensors]
     mutated = [p for p in tensors if p.name.removesuffix("Optional").endswith("Ref")]
     only_first_is_written = [p for p in tensors if p.is_output] == tensors[:1] != tensors
     is_inplace = prototype.name.startswith("aclnnInplace") or only_first_is_written
@@ -100,7 +86,7 @@ def _entry(prototype: Prototype) -> list[str]:
     inputs = [parameter for parameter in prototype.parameters if parameter not in outputs]
 
     def declared(parameter: CParameter) -> str:
-        kind = _SCHEMA_TYPES.get(parameter.c_type, "int")
+        kind = parameter.c_type.schema_type
         if parameter in mutated:
             kind = kind.replace("Tensor", f"Tensor({_ALIASES[mutated.index(parameter)]}!)")
         is_optional = parameter.name.endswith("Optional") and parameter in inputs
@@ -113,7 +99,7 @@ def _entry(prototype: Prototype) -> list[str]:
     returns = f"({', '.join(map(declared, outputs))})"
     if mutated == inputs[:1] and not outputs and [names[p] for p in mutated] == ["self"]:
         name = f"{name.removeprefix('inplace_')}_"
-        returns = "Tensor(a!)" if mutated[0].c_type == "Tensor" else "()"
+        returns = "Tensor(a!)" if mutated[0].c_type is CType.TENSOR else "()"
     lines = [f"  - func: {name}({', '.join(map(declared, inputs))}) -> {returns}"]
     lines.append(f"    kernel: {prototype}")
     if list(prototype.parameters) != inputs + outputs:

@@ -6,13 +6,15 @@ import functools
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from _torch_ascend_ops_boot import chips
+
 from .prototype import Prototype
 from .source import Place
 
 FORMAT_VERSION = 1
 # The version of torch_ascend_ops._operator that emitted modules are written against.
 CONTRACT_VERSION = 1
-SOC_FAMILIES = ("Ascend910A", "Ascend910B", "Ascend910_93", "Ascend950", "Ascend310P", "Ascend310B")
+SOC_FAMILIES = tuple(chips.FAMILIES)
 # Schema types, and their Python annotations.
 ANNOTATIONS = {
     "Tensor": "Tensor",

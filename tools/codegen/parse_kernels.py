@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
+from .c_types import CType
 from .model import SOC_FAMILIES, Constant, Kernel, Operand, Schema, Variable
 from .parse_operands import describe, parse_operand, type_of
 from .prototype import CParameter, Prototype, parse_prototype
@@ -11,40 +12,28 @@ from .source import Value
 
 KERNEL_OPTIONS = ("args", "socs", "contiguous")
 
-_INTEGERS = ("int64", "int32", "int8", "uint32", "uint64")
-_REALS = ("double", "float")
-# The C types that can carry each schema type.
-_CARRIERS = {
-    "Tensor": ("Tensor",),
-    "Scalar": ("Scalar", *_REALS),
-    "int": (*_INTEGERS, "Scalar"),
-    "SymInt": (*_INTEGERS, "Scalar"),
-    "float": (*_REALS, "Scalar"),
-    "bool": ("bool", "Scalar"),
-    "str": ("str",),
-    "ScalarType": ("DataType",),
+# The schema types that a C type can carry beside its own. Each is (base, is a list).
+_ALSO_CARRIED = {
+    CType.SCALAR: {("int", False), ("float", False), ("bool", False)},
+    CType.SCALAR_LIST: {("int", True), ("float", True)},
+    CType.FLOAT: {("Scalar", False)},
+    CType.DOUBLE: {("Scalar", False)},
 }
-_LIST_CARRIERS = {
-    "Tensor": ("TensorList",),
-    "Scalar": ("ScalarList",),
-    "int": ("IntArray", "ScalarList"),
-    "SymInt": ("IntArray", "ScalarList"),
-    "float": ("FloatArray", "ScalarList"),
-    "bool": ("BoolArray",),
-}
-_NOT_NULLABLE = (*_INTEGERS, *_REALS, "bool")
 
 
 def _carries(parameter: CParameter, operand: Operand, given: Variable | None) -> bool:
-    if (given is None or given.is_optional) and parameter.c_type in _NOT_NULLABLE:
+    c_type = parameter.c_type
+    is_nullable = c_type.is_pointer or c_type is CType.DATA_TYPE
+    if (given is None or given.is_optional) and not is_nullable:
         return False
     if given is None:
         return True
-    carriers = _LIST_CARRIERS if given.is_list else _CARRIERS
+    own = (c_type.schema_type.removesuffix("[]"), c_type.schema_type.endswith("[]"))
+    carried = {own, *_ALSO_CARRIED.get(c_type, ())}
     # As in C, the constant 1 will do for 1.0.
     widens = isinstance(operand, Constant) and given.base == "int"
-    bases = (given.base, "float") if widens else (given.base,)
-    return any(parameter.c_type in carriers.get(base, ()) for base in bases)
+    bases = (given.base.replace("SymInt", "int"), *["float"] * widens)
+    return any((base, given.is_list) in carried for base in bases)
 
 
 def _folded(name: str) -> str:
@@ -99,7 +88,7 @@ def _result_positions(
         zip(operands, prototype.parameters, strict=True)
     ):
         # A null tensor after the first result is a result that is not wanted.
-        is_unwanted = operand == Constant(None) and parameter.c_type in ("Tensor", "TensorList")
+        is_unwanted = operand == Constant(None) and parameter.c_type.holds_tensors
         # In-place work can be asked of a kernel by passing one tensor as input and as result.
         is_reused = operand in operands[:position] and operand in mutated
         if operand in names or is_reused or (is_unwanted and positions):

@@ -6,31 +6,15 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
+from .c_types import CType
 from .source import did_you_mean
 
-# By the names that kernels/launcher/module.cpp knows.
-_C_SPELLINGS = {
-    "Tensor": "aclTensor*",
-    "TensorList": "aclTensorList*",
-    "Scalar": "aclScalar*",
-    "ScalarList": "aclScalarList*",
-    "IntArray": "aclIntArray*",
-    "FloatArray": "aclFloatArray*",
-    "BoolArray": "aclBoolArray*",
-    "str": "char*",
-    "DataType": "aclDataType",
-    "bool": "bool",
-    "int8": "int8_t",
-    "int32": "int32_t",
-    "uint32": "uint32_t",
-    "int64": "int64_t",
-    "uint64": "uint64_t",
-    "float": "float",
-    "double": "double",
-}
-_C_TYPES = {spelling: name for name, spelling in _C_SPELLINGS.items()}
-_C_TYPES |= {"int": "int32", "size_t": "uint64"}
-_ACLOP_TYPES = ("Tensor", "bool", "int64", "float", "str", "DataType", "IntArray", "FloatArray")
+_C_TYPES = {c_type.spelling: c_type for c_type in CType}
+_C_TYPES |= {"int": CType.INT32, "size_t": CType.UINT64}
+_ACLOP_TYPES = (
+    *(CType.TENSOR, CType.BOOL, CType.INT64, CType.FLOAT),
+    *(CType.STRING, CType.DATA_TYPE, CType.INT_ARRAY, CType.FLOAT_ARRAY),
+)
 
 # The launcher's call frame holds these, the workspace size and the executor.
 _MAX_PARAMETERS = 62
@@ -48,12 +32,12 @@ Interface = Literal["aclnn", "acldvpp", "aclop"]
 @dataclass(frozen=True)
 class CParameter:
     name: str
-    c_type: str
+    c_type: CType
     # Not const. Some headers mark outputs const too, so only aclop kernels depend on this.
     is_output: bool
 
     def __str__(self) -> str:
-        spelled = f"{c_spelling(self.c_type, is_output=self.is_output)} {self.name}"
+        spelled = f"{self.c_type.declared(is_output=self.is_output)} {self.name}"
         return spelled.replace("* ", " *")
 
 
@@ -67,11 +51,6 @@ class Prototype:
         return f"{self.name}({', '.join(map(str, self.parameters))})"
 
 
-def c_spelling(c_type: str, *, is_output: bool) -> str:
-    spelling = _C_SPELLINGS[c_type]
-    return f"const {spelling}" if spelling.endswith("*") and not is_output else spelling
-
-
 def _parse_parameter(text: str) -> CParameter:
     match = _PARAMETER.fullmatch(text)
     if not match:
@@ -83,7 +62,7 @@ def _parse_parameter(text: str) -> CParameter:
             f"parameter {name} has the unknown C type {spelling}; {did_you_mean(spelling, _C_TYPES)}"
         )
     c_type = _C_TYPES[spelling]
-    is_output = not (const or late_const) and c_type in ("Tensor", "TensorList")
+    is_output = not (const or late_const) and c_type.holds_tensors
     return CParameter(name, c_type, is_output)
 
 

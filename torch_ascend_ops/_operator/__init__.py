@@ -13,6 +13,9 @@ from typing import Any, NoReturn
 
 import torch
 
+from _torch_ascend_ops_boot import chips
+
+from .._codegen.c_types import CType, read_stored
 from .._launch._launcher import AclnnKernel, AclopKernel, needs_torch_npu
 from .autograd import mark_constant, needed, save, saved
 from .rules import (
@@ -92,8 +95,13 @@ class Prototype:
     is_aclop: bool = False
 
     @property
-    def c_types(self) -> tuple[str, ...]:
-        return tuple(c_type.removesuffix("!") for c_type, _ in self.parameters)
+    def c_types(self) -> tuple[CType, ...]:
+        return tuple(read_stored(stored)[0] for stored, _ in self.parameters)
+
+    @property
+    def outputs(self) -> tuple[int, ...]:
+        """The positions of the pointers that are not const."""
+        return tuple(i for i, (stored, _) in enumerate(self.parameters) if read_stored(stored)[1])
 
     def launcher(self) -> Callable[..., None]:
         """It looks its symbols up at its first call, and keeps them."""
@@ -124,12 +132,7 @@ class Operator:
 @functools.cache
 def soc_family() -> str:
     """The chip's family, by the names that `socs:` uses in the YAML."""
-    name: str = torch.get_device_module("npu").get_device_name()
-    for family in ("Ascend950", "Ascend910_93", "Ascend310P", "Ascend310B"):
-        if name.startswith(family):
-            return family
-    # A bare "Ascend910B" is a first-generation chip.
-    return "Ascend910B" if name.startswith("Ascend910B") and name != "Ascend910B" else "Ascend910A"
+    return chips.family_of(torch.get_device_module("npu").get_device_name())
 
 
 def wrong_soc(operator: str, *families: str) -> NoReturn:

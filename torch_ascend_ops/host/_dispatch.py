@@ -23,6 +23,8 @@ _INCLUDED = DispatchKeySet(DispatchKey.BackendSelect).add(DispatchKey.ADInplaceO
 _EXCLUDED = DispatchKeySet(DispatchKey.AutocastCPU).add(DispatchKey.AutocastPrivateUse1)  # type: ignore[attr-defined]
 
 Shapes = dict[int, torch.Size]
+# Those of an aclop call, or None for an aclnn call.
+Attributes = dict[str, Any] | None
 
 
 class MissingAclopError(LookupError):
@@ -42,43 +44,40 @@ def plain_torch() -> Iterator[None]:
         yield
 
 
-def _output_shapes(kernel: Kernel, values: Sequence[Any]) -> Shapes:
-    pairs = enumerate(zip(kernel.parameters, values, strict=True))
-    return {i: v.shape for i, (p, v) in pairs if p.is_output and isinstance(v, Tensor)}
+def _kernel_of(name: str, attributes: Attributes) -> Kernel:
+    if attributes is None:
+        return ACLNN_KERNELS[name]
+    if name not in ACLOP_KERNELS:
+        raise MissingAclopError(
+            "the host runtime has no kernel for this aclop operator. "
+            "docs/host-kernels.md in torch_ascend_ops shows how to add one"
+        )
+    return ACLOP_KERNELS[name]
+
+
+def _shapes(values: Sequence[Any]) -> Shapes:
+    return {index: value.shape for index, value in enumerate(values) if isinstance(value, Tensor)}
 
 
 @hidden_from_dynamo
-def check(name: str, values: list[Any]) -> None:
-    """Phase 1."""
+def check(name: str, values: list[Any], attributes: Attributes) -> bool:
+    """Phase 1. Returns whether the outputs' shapes depend on the data."""
     with plain_torch():
         load_kernels()
-        check_call(ACLNN_KERNELS[name], values)
+        kernel = _kernel_of(name, attributes)
+        check_call(kernel, values, attributes)
+        return kernel.resizes
 
 
 @hidden_from_dynamo
-def run(name: str, values: list[Any]) -> Shapes | None:
-    """Phase 2. Returns the outputs' shapes, if they may depend on the data."""
-    kernel = ACLNN_KERNELS[name]
+def run(name: str, values: list[Any], attributes: Attributes) -> Shapes | None:
+    """Phase 2. Returns the shapes that it changed."""
+    kernel = (ACLNN_KERNELS if attributes is None else ACLOP_KERNELS)[name]
     # plain_torch, without the cost of a generator.
     with torch._C.DisableTorchFunction(), torch._C._ForceDispatchKeyGuard(_INCLUDED, _EXCLUDED):
-        if not kernel.reads_values:
-            kernel.call(values)
+        if not kernel.resizes:
+            kernel.call(values, attributes)
             return None
-        before = _output_shapes(kernel, values)
-        kernel.call(values)
-        return {
-            i: shape for i, shape in _output_shapes(kernel, values).items() if shape != before[i]
-        }
-
-
-@hidden_from_dynamo
-def run_aclop(name: str, tensors: list[Tensor | None], attributes: dict[str, Any]) -> Shapes:
-    with plain_torch():
-        load_kernels()
-        if name not in ACLOP_KERNELS:
-            raise MissingAclopError(
-                "the host runtime has no kernel for this aclop operator. "
-                "docs/host-kernels.md in torch_ascend_ops shows how to add one"
-            )
-        ACLOP_KERNELS[name](*tensors, **attributes)
-        return {index: tensor.shape for index, tensor in enumerate(tensors) if tensor is not None}
+        before = _shapes(values)
+        kernel.call(values, attributes)
+        return {index: shape for index, shape in _shapes(values).items() if shape != before[index]}

@@ -19,17 +19,23 @@ Dtypes = Collection[torch.dtype]
 
 @dataclass(frozen=True)
 class Kernel:
+    """An aclnn or an aclop kernel. `kernel` explains the fields."""
+
     name: str
     function: Callable[..., Any]
-    # The module that declared it, which names the file of its C entry points.
-    family: str
+    is_aclop: bool = False
     # One set for the first tensor parameter, or sets by parameter name.
-    dtypes: Dtypes | Mapping[str, Dtypes] | None
-    max_rank: int | None
-    reads_values: bool
-    broadcasts: bool
-    check: Callable[..., None] | None
-    has_cpp_entry: bool
+    dtypes: Dtypes | Mapping[str, Dtypes] | None = None
+    max_rank: int | None = None
+    check: Callable[..., None] | None = None
+    broadcasts: bool = False
+    resizes: bool = False
+    has_cpp_entry: bool = False
+
+    @property
+    def family(self) -> str:
+        """The module that declared it, which names the file of its C entry points."""
+        return self.function.__module__.rpartition(".")[2]
 
     @functools.cached_property
     def _hints(self) -> dict[str, Any]:
@@ -60,11 +66,14 @@ class Kernel:
     def dtypes_by_parameter(self) -> Mapping[str, Dtypes]:
         if self.dtypes is None or isinstance(self.dtypes, Mapping):
             return self.dtypes or {}
-        first = next(p.name for p in self.parameters if p.c_type in ("Tensor", "TensorList"))
+        first = next(p.name for p in self.parameters if p.c_type.holds_tensors)
         return {first: self.dtypes}
 
-    def call(self, values: Sequence[Any]) -> None:
+    def call(self, values: Sequence[Any], attributes: Mapping[str, Any] | None = None) -> None:
         """Run the function on a value for each parameter, and store what it returns."""
+        if attributes is not None:
+            self.function(*values, **attributes)
+            return
         if not self.results:
             self.function(*values)
             return
@@ -81,7 +90,16 @@ class Kernel:
 
 
 ACLNN_KERNELS: dict[str, Kernel] = {}
-ACLOP_KERNELS: dict[str, Callable[..., None]] = {}
+ACLOP_KERNELS: dict[str, Kernel] = {}
+
+
+def _register(declared: Kernel) -> None:
+    kernels = ACLOP_KERNELS if declared.is_aclop else ACLNN_KERNELS
+    if earlier := kernels.get(declared.name):
+        raise ValueError(f"{declared.name} already has a kernel in {earlier.family}")
+    if declared.resizes and not declared.check:
+        raise ValueError(f"{declared.name} reads values, so it must state its `check`")
+    kernels[declared.name] = declared
 
 
 def kernel(
@@ -89,46 +107,49 @@ def kernel(
     *,
     dtypes: Dtypes | Mapping[str, Dtypes] | None = None,
     max_rank: int | None = 8,
-    reads_values: bool = False,
     broadcasts: bool = False,
     check: Callable[..., None] | None = None,
+    resizes: bool = False,
     has_cpp_entry: bool = False,
 ) -> Callable[[_Function], _Function]:
     """Make a function the host kernel of an aclnn operator, by default the one of its name.
 
     `dtypes` and `max_rank` are CANN's published limits. Phase 1 also tries the function on
-    stand-ins, to find shape faults, unless it `reads_values`. If it `broadcasts`, so that sizes
-    matter only in being equal or 1, tiny stand-ins serve. `check` replaces the trial: it gets
-    every parameter, and raises on a fault. `has_cpp_entry` marks an operator whose entry points
+    stand-ins, to find shape faults. If it `broadcasts`, so that sizes matter only in being equal
+    or 1, tiny stand-ins serve. A kernel that needs its inputs' values cannot be tried, and states
+    a `check` instead, which gets every parameter and raises on a fault. One that `resizes` has
+    outputs whose shapes depend on the data. `has_cpp_entry` marks an operator whose entry points
     are written by hand, and hand on only the cases that their C++ does not cover.
     """
 
     def declare(function: _Function) -> _Function:
-        operator = name or function.__name__
-        if operator in ACLNN_KERNELS:
-            raise ValueError(f"{operator} already has a kernel in {ACLNN_KERNELS[operator].family}")
-        family = function.__module__.rpartition(".")[2]
-        ACLNN_KERNELS[operator] = Kernel(
-            operator,
-            function,
-            family,
-            dtypes,
-            max_rank,
-            reads_values,
-            broadcasts,
-            check,
-            has_cpp_entry,
+        _register(
+            Kernel(
+                name or function.__name__,
+                function,
+                dtypes=dtypes,
+                max_rank=max_rank,
+                check=check,
+                broadcasts=broadcasts,
+                resizes=resizes,
+                has_cpp_entry=has_cpp_entry,
+            )
         )
         return function
 
     return declare
 
 
-def aclop(name: str) -> Callable[[_Function], _Function]:
-    """Make a function an aclop kernel. It takes the inputs, the outputs, then attributes by name."""
+def aclop(
+    name: str, *, check: Callable[..., None] | None = None, resizes: bool = False
+) -> Callable[[_Function], _Function]:
+    """Make a function an aclop kernel. It takes the inputs, the outputs, then attributes by name.
+
+    The options are those of `kernel`. There is no trial, since aclop passes shapes as values.
+    """
 
     def declare(function: _Function) -> _Function:
-        ACLOP_KERNELS[name] = function
+        _register(Kernel(name, function, is_aclop=True, check=check, resizes=resizes))
         return function
 
     return declare

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import inspect
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -109,10 +110,13 @@ def _try_out(kernel: Kernel, values: list[Any]) -> None:
                 raise
 
 
-def check_call(kernel: Kernel, values: list[Any]) -> None:
+def check_call(kernel: Kernel, values: list[Any], attributes: dict[str, Any] | None) -> None:
     """Raise on a fault. It reads no tensor's values, which earlier work may not have written yet."""
-    _check_limits(kernel, values)
+    if attributes is None:
+        _check_limits(kernel, values)
+    else:
+        inspect.signature(kernel.function).bind(*values, **attributes)
     if kernel.check:
-        kernel.check(*values)
-    elif not kernel.reads_values:
+        kernel.check(*values, **attributes or {})
+    elif not kernel.is_aclop:
         _try_out(kernel, values)

@@ -10,35 +10,39 @@ from typing import Annotated, Any, TypeAlias
 import torch
 from torch import Tensor
 
-Out: TypeAlias = Annotated[Tensor, "Tensor!"]
-OutList: TypeAlias = Annotated[list[Tensor], "TensorList!"]
-# A bool, int, float or complex. torch's own annotations disagree on which of them a call takes.
-Scalar: TypeAlias = Annotated[Any, "Scalar"]
-Int8: TypeAlias = Annotated[int, "int8"]
-Int32: TypeAlias = Annotated[int, "int32"]
-UInt64: TypeAlias = Annotated[int, "uint64"]
-Float32: TypeAlias = Annotated[float, "float"]
+from .._codegen.c_types import CType
 
-_PLAIN: dict[Any, str] = {
-    Tensor: "Tensor",
-    list[Tensor]: "TensorList",
-    list[Scalar]: "ScalarList",
-    list[int]: "IntArray",
-    list[float]: "FloatArray",
-    list[bool]: "BoolArray",
-    int: "int64",
-    float: "double",
-    bool: "bool",
-    str: "str",
-    torch.dtype: "DataType",
+# In an annotation, after the C type: the kernel writes this parameter.
+_WRITTEN = object()
+
+Out: TypeAlias = Annotated[Tensor, CType.TENSOR, _WRITTEN]
+OutList: TypeAlias = Annotated[list[Tensor], CType.TENSOR_LIST, _WRITTEN]
+# A bool, int, float or complex. torch's own annotations disagree on which of them a call takes.
+Scalar: TypeAlias = Annotated[Any, CType.SCALAR]
+Int8: TypeAlias = Annotated[int, CType.INT8]
+Int32: TypeAlias = Annotated[int, CType.INT32]
+UInt64: TypeAlias = Annotated[int, CType.UINT64]
+Float32: TypeAlias = Annotated[float, CType.FLOAT]
+
+_PLAIN: dict[Any, CType] = {
+    Tensor: CType.TENSOR,
+    list[Tensor]: CType.TENSOR_LIST,
+    list[Scalar]: CType.SCALAR_LIST,
+    list[int]: CType.INT_ARRAY,
+    list[float]: CType.FLOAT_ARRAY,
+    list[bool]: CType.BOOL_ARRAY,
+    int: CType.INT64,
+    float: CType.DOUBLE,
+    bool: CType.BOOL,
+    str: CType.STRING,
+    torch.dtype: CType.DATA_TYPE,
 }
 
 
 @dataclass(frozen=True)
 class Parameter:
     name: str
-    # As in _codegen/prototype.py.
-    c_type: str
+    c_type: CType
     is_output: bool
     is_optional: bool
 
@@ -47,7 +51,8 @@ def parameter_of(name: str, annotation: Any, *, is_returned: bool = False) -> Pa
     is_optional = typing.get_origin(annotation) in (typing.Union, types.UnionType)
     if is_optional:
         (annotation,) = (part for part in typing.get_args(annotation) if part is not type(None))
-    c_type = _PLAIN.get(annotation) or getattr(annotation, "__metadata__", (None,))[0]
+    marks = getattr(annotation, "__metadata__", (None,))
+    c_type = _PLAIN.get(annotation) or marks[0]
     if c_type is None:
         raise TypeError(f"parameter {name}: {annotation} has no C type")
-    return Parameter(name, c_type.rstrip("!"), is_returned or c_type.endswith("!"), is_optional)
+    return Parameter(name, c_type, is_returned or _WRITTEN in marks, is_optional)

@@ -13,30 +13,29 @@ from typing import Annotated, Any
 
 from torch import Tensor
 
+from .._codegen.c_types import CType
 from .._codegen.prototype import PHASE_ONE
 from .._common.torch_internals import hidden_from_dynamo
 from .._launch.symbols import MissingSymbolError, library_symbol
 from .._operator import Prototype
 from ._kernel import ACLNN_KERNELS, kernel
 
-# The rest are pointers.
-_NUMBERS: dict[str, Any] = {
-    "bool": ctypes.c_bool,
-    "int8": ctypes.c_int8,
-    "int32": ctypes.c_int32,
-    "uint32": ctypes.c_uint32,
-    "int64": ctypes.c_int64,
-    "uint64": ctypes.c_uint64,
-    "float": ctypes.c_float,
-    "double": ctypes.c_double,
-    "DataType": ctypes.c_int32,
-}
 _POINTER, _STATUS = ctypes.c_void_p, ctypes.c_int32
 _PHASE_TWO = (_POINTER, ctypes.c_uint64, _POINTER, _POINTER)
 
 
+class _Value(ctypes.Union):
+    _fields_ = (("word", ctypes.c_uint64), ("real", ctypes.c_double))
+
+
 class _Argument(ctypes.Structure):
-    _fields_ = (("type", ctypes.c_char_p), ("word", ctypes.c_uint64), ("real", ctypes.c_double))
+    """CArgument, of kernels/host/aclnn/entry_point.h."""
+
+    _fields_ = (("type", ctypes.c_int), ("is_output", ctypes.c_bool), ("value", _Value))
+
+
+def _written_positions(prototype: Prototype) -> tuple[int, ...]:
+    return prototype.results or prototype.outputs or (0,)
 
 
 def call_function(
@@ -44,11 +43,10 @@ def call_function(
 ) -> dict[int, Any]:
     """Call a user's function with a kernel's arguments. Returns what to write, by position."""
     returned = function(*(v for index, v in enumerate(values) if index not in prototype.results))
-    written = [i for i, (c_type, _) in enumerate(prototype.parameters) if c_type.endswith("!")]
     # An in-place kernel's function may write its argument, or return the new value.
     if returned is None and not prototype.results:
         return {}
-    positions = prototype.results or written or (0,)
+    positions = _written_positions(prototype)
     parts = returned if len(positions) > 1 and isinstance(returned, Sequence) else (returned,)
     if len(parts) != len(positions):
         names = ", ".join(prototype.parameters[position][1] for position in positions)
@@ -87,22 +85,20 @@ def _entries() -> tuple[Any, Any] | None:
 
 # Cached for good: launchers keep the addresses, and executors the key.
 @functools.cache
-def _closures(key: bytes, c_types: tuple[str, ...]) -> tuple[Any, Any]:
+def _closures(key: bytes, c_types: tuple[CType, ...], written: frozenset[int]) -> tuple[Any, Any]:
     entries = _entries()
     assert entries
     plan, execute = entries
-    spellings = [c_type.encode() for c_type in c_types]
+    codes = [list(CType).index(c_type) for c_type in c_types]
 
-    @ctypes.CFUNCTYPE(
-        _STATUS, *(_NUMBERS.get(each, _POINTER) for each in c_types), _POINTER, _POINTER
-    )
+    @ctypes.CFUNCTYPE(_STATUS, *(each.ctypes_type for each in c_types), _POINTER, _POINTER)
     @hidden_from_dynamo
     def phase_one(*values: Any) -> int:
-        arguments = (_Argument * len(spellings))()
-        for argument, spelling, value in zip(arguments, spellings, values, strict=False):
-            argument.type = spelling
+        arguments = (_Argument * len(codes))()
+        for index, (argument, value) in enumerate(zip(arguments, values, strict=False)):
+            argument.type, argument.is_output = codes[index], index in written
             field = "real" if isinstance(value, float) else "word"
-            setattr(argument, field, 0 if value is None else value)
+            setattr(argument.value, field, 0 if value is None else value)
         return plan(key, arguments, len(arguments), *values[-2:])
 
     @ctypes.CFUNCTYPE(_STATUS, *_PHASE_TWO)
@@ -129,7 +125,8 @@ class UserKernels:
         # Apart from our own kernel of that name, which torch_npu goes on using.
         key = f"{prototype.name}: host_kernel"
         self._declare(key, prototype)
-        phase_one, phase_two = _closures(key.encode(), prototype.c_types)
+        written = frozenset((*prototype.outputs, *_written_positions(prototype)))
+        phase_one, phase_two = _closures(key.encode(), prototype.c_types, written)
         return ctypes.cast(phase_one if name.endswith(PHASE_ONE) else phase_two, _POINTER).value
 
     def _declare(self, key: str, prototype: Prototype) -> None:
@@ -144,4 +141,5 @@ class UserKernels:
             for index, c_type in enumerate(prototype.c_types)
         } | {"return": None}
         ACLNN_KERNELS.pop(key, None)
-        kernel(key, max_rank=None, reads_values=True, has_cpp_entry=True)(run)
+        # The entry's own rules have checked the call, and the user's function may read values.
+        kernel(key, max_rank=None, check=lambda *values: None, has_cpp_entry=True)(run)

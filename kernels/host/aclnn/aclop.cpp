@@ -1,11 +1,13 @@
 #include "host/aclnn/aclop.h"
 
-#include <list>
+#include <mutex>
+#include <set>
 
-#include "host/aclnn/executor.h"
-#include "host/runtime/checking.h"
-#include "host/runtime/counters.h"
+#include "host/aclnn/embedder.h"
+#include "host/aclnn/signature.h"
 #include "host/runtime/devices.h"
+#include "host/runtime/faults.h"
+#include "host/runtime/streams.h"
 
 using namespace ascend::host;
 
@@ -13,6 +15,8 @@ struct aclTensorDesc {
   aclDataType dtype;
   Dims shape;
   aclFormat format;
+  Dims storage_shape = shape;
+  aclFormat storage_format = format;
   bool on_host = false;
 };
 
@@ -23,115 +27,135 @@ struct aclDataBuffer {
 
 struct aclopAttr {
   Attributes values;
-  // The arrays that `values` points to.
-  std::list<aclIntArray> ints;
-  std::list<aclFloatArray> floats;
-  std::list<aclBoolArray> bools;
 };
 
 namespace {
 
-std::map<std::string_view, const AclopKernel*>& cpp_kernels() {
-  static auto& kernels = *new std::map<std::string_view, const AclopKernel*>;
+struct CppKernel {
+  size_t inputs, outputs;
+  Work (*prepare)(const Call&);
+};
+
+std::map<std::string_view, CppKernel>& cpp_kernels() {
+  static auto& kernels = *new std::map<std::string_view, CppKernel>;
   return kernels;
 }
 
-std::vector<aclTensor> to_tensors(int count, const aclTensorDesc* const descs[],
-                                  const aclDataBuffer* const buffers[], int32_t device) {
-  std::vector<aclTensor> tensors;
+std::string_view lasting(const char* name) {
+  static std::mutex mutex;
+  static auto& names = *new std::set<std::string, std::less<>>;
+  std::lock_guard lock(mutex);
+  const auto found = names.find(name);
+  return found != names.end() ? *found : *names.emplace(name).first;
+}
+
+struct Operands {
+  int count;
+  const aclTensorDesc* const* descs;
+  const aclDataBuffer* const* buffers;
+};
+
+void add_tensor(Call& call, const aclTensorDesc& desc, const aclDataBuffer& buffer,
+                bool is_output) {
+  aclTensor tensor{desc.shape,
+                   contiguous_strides(desc.shape),
+                   0,
+                   desc.dtype,
+                   desc.format,
+                   buffer.data,
+                   desc.storage_shape,
+                   desc.storage_format,
+                   desc.on_host};
+  // An absent optional input has no dtype.
+  const bool is_absent = desc.dtype == ACL_DT_UNDEFINED;
+  if (!is_absent && tensor.span() > static_cast<int64_t>(buffer.size)) {
+    fail(ACL_ERROR_INVALID_PARAM, "a buffer is too small for shape ", desc.shape);
+  }
+  if (desc.on_host && !is_output && tensor.span() > 0) {
+    tensor.storage =
+        call.host_values.emplace_back(tensor.data(), tensor.data() + tensor.span()).data();
+  }
+  CArgument argument(is_absent ? nullptr : &tensor);
+  argument.is_output = is_output;
+  call.arguments.emplace_back(argument);
+}
+
+void add_tensors(Call& call, Operands operands, bool are_outputs) {
+  const auto [count, descs, buffers] = operands;
   for (int i = 0; i < count; ++i) {
     if (!descs || !buffers || !descs[i] || !buffers[i])
       fail(ACL_ERROR_INVALID_PARAM, "a tensor is NULL");
-    const aclTensorDesc& desc = *descs[i];
-    const aclTensor& tensor = tensors.emplace_back(aclTensor{
-        desc.shape, contiguous_strides(desc.shape), 0, desc.dtype, desc.format, buffers[i]->data});
-    // An absent optional input has no dtype.
-    if (desc.dtype == ACL_DT_UNDEFINED) continue;
-    check_readable(tensor);
-    if (static_cast<size_t>(tensor.span()) > buffers[i]->size) {
-      fail(ACL_ERROR_INVALID_PARAM, "a buffer is too small for shape ", desc.shape);
-    }
-    if (!desc.on_host) check_on_device("a tensor", tensor.data(), tensor.span(), device);
+    add_tensor(call, *descs[i], *buffers[i], are_outputs);
   }
-  return tensors;
 }
 
-Arguments tensor_arguments(const AclopCall& call) {
-  Arguments arguments;
-  for (const auto* group : {&call.inputs, &call.outputs}) {
-    for (const aclTensor& tensor : *group) {
-      arguments.emplace_back(tensor.dtype == ACL_DT_UNDEFINED ? nullptr : &tensor);
-    }
-  }
-  return arguments;
-}
-
-void run(std::string_view name, const AclopCall& call) {
-  if (is_950()) fail(ACL_ERROR_OP_NOT_FOUND, "Ascend950 has no aclop operators");
-  const Arguments tensors = tensor_arguments(call);
+Prepare cpp_kernel_for(std::string_view name, size_t inputs, size_t outputs) {
   const auto found = cpp_kernels().find(name);
-  if (found == cpp_kernels().end()) {
-    required_embedder(ACL_ERROR_OP_NOT_FOUND).run_aclop(name, tensors, call.attributes);
-  } else if (const AclopKernel& kernel = *found->second;
-             call.inputs.size() != kernel.inputs || call.outputs.size() != kernel.outputs) {
+  if (found == cpp_kernels().end()) return {};
+  const CppKernel& kernel = found->second;
+  if (inputs != kernel.inputs || outputs != kernel.outputs) {
     fail(ACL_ERROR_INVALID_PARAM, "takes ", kernel.inputs, " inputs and ", kernel.outputs,
          " outputs");
-  } else {
-    kernel.run(call);
   }
-  if (Embedder* lent = embedder) lent->observe(name, tensors);
+  return kernel.prepare;
 }
 
-// Runs the operator, then hands its outputs, whose shapes it may have changed, to `finish`.
+// Launches the operator, then hands its call to `finish`.
 template <class Finish>
-aclError compile_and_execute(const char* name, int input_count,
-                             const aclTensorDesc* const input_descs[],
-                             const aclDataBuffer* const inputs[], int output_count,
-                             const aclTensorDesc* const output_descs[],
-                             const aclDataBuffer* const outputs[], const aclopAttr* attributes,
-                             aclrtStream stream, const Finish& finish) {
+aclError compile_and_execute(const char* name, Operands inputs, Operands outputs,
+                             const aclopAttr* attributes, aclrtStream stream,
+                             const Finish& finish) {
   if (!name || !*name) {
     return report("aclopCompileAndExecute", ACL_ERROR_INVALID_PARAM, "the operator has no name");
   }
   const aclError status = guarded(name, [&] {
-    static const Attributes kNone;
-    const int32_t device = launch_device(stream);
-    const AclopCall call{to_tensors(input_count, input_descs, inputs, device),
-                         to_tensors(output_count, output_descs, outputs, device),
-                         attributes ? attributes->values : kNone};
-    const DeviceAccess access;
-    run_counted(name, [&] { run(name, call); });
-    finish(call.outputs);
+    if (is_950()) fail(ACL_ERROR_OP_NOT_FOUND, "Ascend950 has no aclop operators");
+    Call call{Interface::kAclop, lasting(name), {}, attributes ? attributes->values : Attributes{}};
+    add_tensors(call, inputs, /*are_outputs=*/false);
+    add_tensors(call, outputs, /*are_outputs=*/true);
+    const std::string signature = signature_of(call);
+    const auto checked = std::make_shared<const CheckedCall>(
+        std::move(call), cpp_kernel_for(name, inputs.count, outputs.count), signature);
+    submit(stream, launch_of(checked, nullptr));
+    if (Embedder* lent = embedder) lent->observe(*checked);
+    finish(*checked);
   });
   // Kernels share aclnn's checks, but aclop reports a bad argument with the runtime's code.
-  return status == ACLNN_ERR_PARAM_INVALID ? ACL_ERROR_INVALID_PARAM : status;
+  return launch_status(status == ACLNN_ERR_PARAM_INVALID ? ACL_ERROR_INVALID_PARAM : status);
 }
 
-aclError set_attribute(aclopAttr* attributes, const char* name, const Argument& value) {
+aclError set_attribute(aclopAttr* attributes, const char* name, const CArgument& value) {
   if (!attributes || !name)
     return report("aclopSetAttr", ACL_ERROR_INVALID_PARAM, "an argument is NULL");
   // Names with an underscore in front are hints to CANN's compiler.
-  if (name[0] != '_') attributes->values.insert_or_assign(name, value);
+  if (name[0] == '_') return ACL_SUCCESS;
+  attributes->values.erase(name);
+  attributes->values.emplace(name, value);
   return ACL_SUCCESS;
 }
 
 template <class Array, class Value>
-aclError set_list(aclopAttr* attributes, std::list<Array> aclopAttr::*arrays, const char* name,
-                  int count, const Value* values) {
-  if (!attributes || count < 0 || (count && !values)) {
+aclError set_list(aclopAttr* attributes, const char* name, int count, const Value* values) {
+  if (count < 0 || (count && !values)) {
     return report("aclopSetAttrList", ACL_ERROR_INVALID_PARAM, "an argument is NULL or negative");
   }
-  Array& array = (attributes->*arrays).emplace_back();
-  array.values.assign(values, values + count);
+  const Array array{decltype(Array::values)(values, values + count)};
   return set_attribute(attributes, name, &array);
 }
 
 }  // namespace
 
 AclopKernel::AclopKernel(const char* name, size_t inputs, size_t outputs,
-                         void (*run)(const AclopCall&))
-    : inputs(inputs), outputs(outputs), run(run) {
-  cpp_kernels()[name] = this;
+                         Work (*prepare)(const Call&)) {
+  if (!cpp_kernels().emplace(name, CppKernel{inputs, outputs, prepare}).second) {
+    throw std::logic_error(std::string("two C++ kernels are named ") + name);
+  }
+}
+
+const aclTensor& ascend::host::aclop_tensor(const Call& call, size_t index) {
+  const auto* tensor = call.arguments.at(index).as<const aclTensor*>();
+  if (!tensor) fail(ACL_ERROR_INVALID_PARAM, "tensor ", index, " is absent");
+  return *tensor;
 }
 
 aclTensorDesc* aclCreateTensorDesc(aclDataType dtype, int rank, const int64_t* shape,
@@ -146,12 +170,14 @@ void aclDestroyTensorDesc(const aclTensorDesc* desc) { delete desc; }
 void aclSetTensorDescName(aclTensorDesc*, const char*) {}
 
 aclError aclSetTensorFormat(aclTensorDesc* desc, aclFormat format) {
-  return guarded(__func__, [&] { result(desc).format = format; });
+  return guarded(__func__, [&] { result(desc).storage_format = format; });
 }
 
-// Sets the storage's shape, which in a plain format adds nothing to the tensor's.
-aclError aclSetTensorShape(aclTensorDesc* desc, int, const int64_t*) {
-  return guarded(__func__, [&] { result(desc); });
+aclError aclSetTensorShape(aclTensorDesc* desc, int rank, const int64_t* shape) {
+  return guarded(__func__, [&] {
+    if (rank < 0 || (rank && !shape)) fail(ACL_ERROR_INVALID_PARAM, "the shape is NULL");
+    result(desc).storage_shape = Dims(shape, shape + rank);
+  });
 }
 
 aclError aclSetTensorPlaceMent(aclTensorDesc* desc, aclMemType memory) {
@@ -162,7 +188,7 @@ aclDataType aclGetTensorDescType(const aclTensorDesc* desc) {
   return desc ? desc->dtype : ACL_DT_UNDEFINED;
 }
 aclFormat aclGetTensorDescFormat(const aclTensorDesc* desc) {
-  return desc ? desc->format : ACL_FORMAT_UNDEFINED;
+  return desc ? desc->storage_format : ACL_FORMAT_UNDEFINED;
 }
 size_t aclGetTensorDescNumDims(const aclTensorDesc* desc) { return desc ? desc->shape.size() : 0; }
 
@@ -208,17 +234,17 @@ aclError aclopSetAttrDataType(aclopAttr* attributes, const char* name, aclDataTy
 
 aclError aclopSetAttrListBool(aclopAttr* attributes, const char* name, int count,
                               const uint8_t* values) {
-  return set_list(attributes, &aclopAttr::bools, name, count, values);
+  return set_list<aclBoolArray>(attributes, name, count, values);
 }
 
 aclError aclopSetAttrListInt(aclopAttr* attributes, const char* name, int count,
                              const int64_t* values) {
-  return set_list(attributes, &aclopAttr::ints, name, count, values);
+  return set_list<aclIntArray>(attributes, name, count, values);
 }
 
 aclError aclopSetAttrListFloat(aclopAttr* attributes, const char* name, int count,
                                const float* values) {
-  return set_list(attributes, &aclopAttr::floats, name, count, values);
+  return set_list<aclFloatArray>(attributes, name, count, values);
 }
 
 aclError aclopCompileAndExecute(const char* name, int input_count,
@@ -228,8 +254,9 @@ aclError aclopCompileAndExecute(const char* name, int input_count,
                                 aclDataBuffer* const outputs[], const aclopAttr* attributes,
                                 aclopEngineType, aclopCompileType, const char*,
                                 aclrtStream stream) {
-  return compile_and_execute(name, input_count, input_descs, inputs, output_count, output_descs,
-                             outputs, attributes, stream, [](const auto&) {});
+  return compile_and_execute(name, {input_count, input_descs, inputs},
+                             {output_count, output_descs, outputs}, attributes, stream,
+                             [](const Call&) {});
 }
 
 // The form for operators whose output shapes depend on the data.
@@ -238,10 +265,14 @@ aclError aclopCompileAndExecuteV2(const char* name, int input_count, aclTensorDe
                                   aclTensorDesc* output_descs[], aclDataBuffer* outputs[],
                                   aclopAttr* attributes, aclopEngineType, aclopCompileType,
                                   const char*, aclrtStream stream) {
-  return compile_and_execute(name, input_count, input_descs, inputs, output_count, output_descs,
-                             outputs, attributes, stream,
-                             [&](const std::vector<aclTensor>& results) {
-                               for (int i = 0; i < output_count; ++i)
-                                 output_descs[i]->shape = results[i].shape;
-                             });
+  const auto hand_back_shapes = [&](const Call& call) {
+    wait_for(stream);
+    for (int i = 0; i < output_count; ++i) {
+      const auto* output = call.arguments[input_count + i].as<const aclTensor*>();
+      if (output) output_descs[i]->shape = output->shape;
+    }
+  };
+  return compile_and_execute(name, {input_count, input_descs, inputs},
+                             {output_count, output_descs, outputs}, attributes, stream,
+                             hand_back_shapes);
 }

@@ -11,7 +11,7 @@ std::ostream& operator<<(std::ostream& stream, const Dims& dims) {
 }
 
 Dims contiguous_strides(const Dims& shape) {
-  Dims strides(shape.size());
+  Dims strides = shape;
   int64_t step = 1;
   for (size_t dim = shape.size(); dim-- > 0;) {
     strides[dim] = step;
@@ -61,6 +61,7 @@ aclTensor* aclCreateTensor(const int64_t* shape, uint64_t rank, aclDataType dtyp
   if ((rank && !shape) || (storage_rank && !storage_shape)) return nullptr;
   auto* tensor = new aclTensor{Dims(shape, shape + rank), {}, offset, dtype, format, storage};
   tensor->strides = strides ? Dims(strides, strides + rank) : contiguous_strides(tensor->shape);
+  tensor->storage_shape = Dims(storage_shape, storage_shape + storage_rank);
   return tensor;
 }
 

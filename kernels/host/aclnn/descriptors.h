@@ -7,12 +7,13 @@
 #include <vector>
 
 #include "common/layout.h"
+#include "common/small_vector.h"
 #include "host/aclnn/dtypes.h"
 
 namespace ascend::host {
 
-struct Dims : std::vector<int64_t> {
-  using vector::vector;
+struct Dims : SmallVector<int64_t, 8> {
+  using SmallVector::SmallVector;
 };
 
 std::ostream& operator<<(std::ostream& stream, const Dims& dims);
@@ -36,6 +37,11 @@ struct aclTensor {
   aclDataType dtype;
   aclFormat format;
   void* storage;
+  // How the whole storage is laid out. In a private format these differ from the view's.
+  ascend::host::Dims storage_shape = {};
+  aclFormat storage_format = format;
+  // Only an aclop input can be.
+  bool is_on_host = false;
 
   int64_t rank() const { return shape.size(); }
   int64_t numel() const { return ascend::count_elements(rank(), shape.data()); }
@@ -74,9 +80,15 @@ struct aclBoolArray {
 };
 
 struct aclTensorList {
+  aclTensorList() = default;
+  aclTensorList(const aclTensorList&) = delete;
+
   std::vector<std::unique_ptr<const aclTensor>> values;
 };
 
 struct aclScalarList {
+  aclScalarList() = default;
+  aclScalarList(const aclScalarList&) = delete;
+
   std::vector<std::unique_ptr<const aclScalar>> values;
 };

@@ -1,51 +1,35 @@
 // The two-phase protocol, written once. A kernel supplies its checks and its work.
 #pragma once
 
-#include <functional>
-#include <string_view>
+#include <utility>
 
-#include "host/aclnn/arguments.h"
+#include "host/aclnn/call.h"
 
 namespace ascend::host {
 
-struct Work {
-  std::function<void(void* workspace)> run;
-  uint64_t workspace_size = 0;
-  // CANN refuses to repeat some plans, such as a copy onto its own address.
-  bool repeatable = true;
-};
+// Phase 1.
+aclnnStatus make_executor(const char* name, const CArgument* arguments, size_t count,
+                          Prepare prepare, uint64_t* workspace_size, aclOpExecutor** executor);
 
-// Phase 1. `name` must outlive the executor. `prepare` fails on a bad argument, or returns the
-// work.
-aclnnStatus plan(std::string_view name, std::initializer_list<Argument> arguments,
-                 uint64_t* workspace_size, aclOpExecutor** executor,
-                 const std::function<Work()>& prepare);
+template <class... Parameters, class Kernel, size_t... kIndex>
+Work call_with_arguments(const Kernel& kernel, const Call& call, std::index_sequence<kIndex...>) {
+  return kernel(call.arguments[kIndex].as<Parameters>()...);
+}
 
-// Phase 1 of an operator whose kernel the embedder supplies.
-aclnnStatus delegate(std::string_view name, Arguments arguments, uint64_t* workspace_size,
-                     aclOpExecutor** executor);
-
-// Phase 2.
-aclnnStatus execute(std::string_view name, void* workspace, uint64_t workspace_size,
-                    aclOpExecutor* executor, aclrtStream stream);
-
-// Fails unless the stream belongs to the current device, and returns that device.
-int32_t launch_device(aclrtStream stream);
-
-// Fails unless the bytes lie in a live allocation of `device`, or of a peer that it may reach.
-void check_on_device(const char* what, const void* pointer, size_t size, int32_t device);
-
-// Fails on a descriptor that no kernel can read: a private format, an unknown dtype, a negative
-// size.
-void check_readable(const aclTensor& tensor);
+// Phase 1 of a C++ kernel. `kernel` takes the executor's own copies of `arguments`, and does what a
+// Prepare does.
+template <class Kernel, class... Parameters>
+aclnnStatus plan(const char* name, Kernel kernel, uint64_t* workspace_size,
+                 aclOpExecutor** executor, Parameters... arguments) {
+  const CArgument given[] = {arguments...};
+  const auto prepare = [kernel](const Call& call) {
+    return call_with_arguments<Parameters...>(kernel, call,
+                                              std::index_sequence_for<Parameters...>{});
+  };
+  return make_executor(name, given, std::size(given), prepare, workspace_size, executor);
+}
 
 // The number of executors that exist, by which tests find leaks.
 int64_t live_executors();
 
 }  // namespace ascend::host
-
-#define ACLNN_PHASE_TWO(name)                                                          \
-  extern "C" aclnnStatus name(void* workspace, uint64_t size, aclOpExecutor* executor, \
-                              aclrtStream stream) {                                    \
-    return ascend::host::execute(#name, workspace, size, executor, stream);            \
-  }

@@ -7,8 +7,8 @@
 #include "host/aclnn/embedder.h"
 #include "host/aclnn/executor.h"
 #include "host/bridge/interrupts.h"
-#include "host/bridge/signature.h"
 #include "host/bridge/to_python.h"
+#include "host/bridge/verdicts.h"
 #include "host/runtime/blocks.h"
 #include "host/runtime/counters.h"
 
@@ -18,6 +18,7 @@ namespace ascend::bridge {
 namespace {
 
 using host::Arguments;
+using host::Call;
 
 // Runs `body` under the GIL, and turns a Python exception into a status: its own, if it has one.
 template <class Body>
@@ -41,8 +42,8 @@ void in_python(int status, const Body& body) {
 void reshape_outputs(const Arguments& arguments, py::handle shapes) {
   if (shapes.is_none()) return;
   for (const auto& [index, shape] : shapes.cast<std::map<size_t, std::vector<int64_t>>>()) {
-    auto* tensor = const_cast<aclTensor*>(std::get<const aclTensor*>(arguments.at(index).value));
-    tensor->shape.assign(shape.begin(), shape.end());
+    auto* tensor = arguments.at(index).as<aclTensor*>();
+    tensor->shape = host::Dims(shape.data(), shape.data() + shape.size());
     tensor->strides = host::contiguous_strides(tensor->shape);
   }
 }
@@ -52,36 +53,33 @@ class PythonEmbedder final : public host::Embedder {
   PythonEmbedder(py::object kernels, ToPython to_python)
       : check_(kernels.attr("check")),
         run_(kernels.attr("run")),
-        run_aclop_(kernels.attr("run_aclop")),
         to_python_(std::move(to_python)) {}
 
-  void check(std::string_view name, const Arguments& arguments) override {
-    const Signature signature(name, arguments);
-    if (checked.contains(signature)) return;
-    in_python(ACLNN_ERR_PARAM_INVALID, [&] { check_(name, to_python_(arguments)); });
-    checked.add(signature);
+  Verdict check(const Call& call, const std::string& signature) override {
+    if (const auto known = verdicts.find(signature)) return *known;
+    Verdict verdict;
+    in_python(ACLNN_ERR_PARAM_INVALID, [&] {
+      verdict.resizes =
+          check_(call.name, to_python_(call.arguments), attributes_of(call)).cast<bool>();
+    });
+    verdicts.add(signature, verdict);
+    return verdict;
   }
 
-  void run(std::string_view name, const Arguments& arguments) override {
-    in_python(ACLNN_ERR_INNER,
-              [&] { reshape_outputs(arguments, run_(name, to_python_(arguments))); });
-  }
-
-  void run_aclop(std::string_view name, const Arguments& tensors,
-                 const host::Attributes& attributes) override {
-    in_python(ACL_ERROR_INVALID_PARAM, [&] {
-      py::dict values;
-      for (const auto& [key, value] : attributes) values[py::str(key)] = to_python_(value);
-      reshape_outputs(tensors, run_aclop_(name, to_python_(tensors), values));
+  void run(const Call& call) override {
+    const bool is_aclop = call.interface == host::Interface::kAclop;
+    in_python(is_aclop ? int{ACL_ERROR_INVALID_PARAM} : int{ACLNN_ERR_INNER}, [&] {
+      reshape_outputs(call.arguments,
+                      run_(call.name, to_python_(call.arguments), attributes_of(call)));
     });
   }
 
-  void observe(std::string_view name, const Arguments& arguments) override {
+  void observe(const Call& call) override {
     if (!observing_) return;
     in_python(ACLNN_ERR_INNER, [&] {
       // A copy, since another thread may replace the observer while it runs.
       if (py::object observer = observer_; !observer.is_none())
-        observer(name, to_python_(arguments));
+        observer(call.name, to_python_(call.arguments));
     });
   }
 
@@ -90,10 +88,18 @@ class PythonEmbedder final : public host::Embedder {
     observing_ = !observer_.is_none();
   }
 
-  CheckedCalls checked;
+  Verdicts verdicts;
 
  private:
-  py::object check_, run_, run_aclop_;
+  // An aclop call has attributes, and an aclnn call has None.
+  py::object attributes_of(const Call& call) const {
+    if (call.interface == host::Interface::kAclnn) return py::none();
+    py::dict values;
+    for (const auto& [key, value] : call.attributes) values[py::str(key)] = to_python_(value);
+    return std::move(values);
+  }
+
+  py::object check_, run_;
   ToPython to_python_;
   py::object observer_ = py::none();
   std::atomic<bool> observing_{false};
@@ -129,7 +135,7 @@ PYBIND11_MODULE(_bridge, module) {
                host::embedder = installed;
              });
   module.def("set_observer", [](py::object observer) { installed->set_observer(observer); });
-  module.def("forget_checks", [] { installed->checked.clear(); });
+  module.def("forget_checks", [] { installed->verdicts.clear(); });
   module.def("live_executors", &host::live_executors);
   module.def(
       "attempt_aclop", [] { attempt_aclop(); }, py::call_guard<py::gil_scoped_release>());

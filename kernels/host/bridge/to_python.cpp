@@ -82,7 +82,7 @@ py::object ToPython::value(const T& other) const {
 }
 
 py::object ToPython::operator()(const host::Argument& argument) const {
-  return std::visit([&](const auto& held) { return value(held); }, argument.value);
+  return std::visit([&](const auto& held) { return value(held); }, argument.value());
 }
 
 py::list ToPython::operator()(const host::Arguments& arguments) const {

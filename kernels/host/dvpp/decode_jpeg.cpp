@@ -33,6 +33,12 @@ void decode(const aclTensor& file, const aclTensor& out) {
   }
 }
 
+Work prepare(const aclTensor* file, uint32_t channels, bool /*recovers*/, aclTensor* out) {
+  check_not_null(file, out);
+  check(*file, channels, *out);
+  return {[=](void*) { decode(*file, *out); }};
+}
+
 }  // namespace
 
 extern "C" aclnnStatus acldvppInit(const char* config) {
@@ -45,11 +51,7 @@ extern "C" aclnnStatus acldvppDecodeJpegGetWorkspaceSize(const aclTensor* self, 
                                                          bool tryRecoverTruncated, aclTensor* out,
                                                          uint64_t* workspace_size,
                                                          aclOpExecutor** executor) {
-  return plan("acldvppDecodeJpeg", {self, channels, tryRecoverTruncated, out}, workspace_size,
-              executor, [=] {
-                check_not_null(self, out);
-                check(*self, channels, *out);
-                return Work{[=](void*) { decode(*self, *out); }};
-              });
+  return plan("acldvppDecodeJpeg", prepare, workspace_size, executor, self, channels,
+              tryRecoverTruncated, out);
 }
 ACLNN_PHASE_TWO(acldvppDecodeJpeg)

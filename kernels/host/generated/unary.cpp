@@ -1,6 +1,6 @@
 // Generated from torch_ascend_ops/host/kernels/unary.py by `make generate`. Do not edit.
 // clang-format off
-#include "host/aclnn/executor.h"
+#include "host/aclnn/entry_point.h"
 
 using ascend::host::delegate;
 

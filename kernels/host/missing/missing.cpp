@@ -4,6 +4,7 @@
 // kernel always wins. Without it, a missing kernel would send torch_npu down its aclop path, and
 // the error would name an operator that the user cannot look up.
 #include "host/runtime/error.h"
+#include "host/runtime/faults.h"
 
 namespace {
 
@@ -12,9 +13,10 @@ namespace {
 constexpr int kNoKernel = 561003;
 
 __attribute__((noinline)) int missing(const char* name) {
-  return ascend::host::report(name, kNoKernel,
-                              "the host runtime has no kernel for this operator. "
-                              "docs/host-kernels.md in torch_ascend_ops shows how to add one");
+  return ascend::host::launch_status(
+      ascend::host::report(name, kNoKernel,
+                           "the host runtime has no kernel for this operator. "
+                           "docs/host-kernels.md in torch_ascend_ops shows how to add one"));
 }
 
 }  // namespace

@@ -99,14 +99,26 @@ RowKernel choose(Arithmetic arithmetic, const aclTensor* self, const Other* othe
   return self->dtype == ACL_INT64 ? arithmetic.on_integers : nullptr;
 }
 
-template <class Other>
-aclnnStatus prepare(std::string_view name, std::initializer_list<Argument> arguments,
-                    Arithmetic arithmetic, const aclTensor* self, const Other* other,
-                    const aclTensor* out, uint64_t* size, aclOpExecutor** executor) {
-  const RowKernel kernel = choose(arithmetic, self, other, out);
-  if (!kernel) return delegate(name, arguments, size, executor);
-  return plan(name, arguments, size, executor,
-              [&] { return Work{[=](void*) { compute(kernel, *self, *other, *out); }}; });
+template <const Arithmetic& kArithmetic, class Other>
+Work binary(const aclTensor* self, const Other* other, aclTensor* out) {
+  const RowKernel kernel = choose(kArithmetic, self, other, out);
+  if (!kernel) return {};
+  return {[=](void*) { compute(kernel, *self, *other, *out); }};
+}
+
+template <const Arithmetic& kArithmetic, class Other>
+Work binary_in_place(aclTensor* self, const Other* other) {
+  return binary<kArithmetic>(self, other, self);
+}
+
+template <const Arithmetic& kArithmetic, class Other>
+Work scaled(const aclTensor* self, const Other* other, const aclScalar* alpha, aclTensor* out) {
+  return is_one(alpha, out) ? binary<kArithmetic>(self, other, out) : Work{};
+}
+
+template <const Arithmetic& kArithmetic, class Other>
+Work scaled_in_place(aclTensor* self, const Other* other, const aclScalar* alpha) {
+  return scaled<kArithmetic>(self, other, alpha, self);
 }
 
 }  // namespace
@@ -118,16 +130,14 @@ using namespace ascend::host;
   extern "C" aclnnStatus aclnn##name##GetWorkspaceSize(const aclTensor* self, const Other* other,  \
                                                        const aclScalar* alpha, aclTensor* out,     \
                                                        uint64_t* size, aclOpExecutor** executor) { \
-    return prepare("aclnn" #name, {self, other, alpha, out},                                       \
-                   is_one(alpha, out) ? arithmetic : Arithmetic{}, self, other, out, size,         \
-                   executor);                                                                      \
+    return plan("aclnn" #name, scaled<arithmetic, Other>, size, executor, self, other, alpha,      \
+                out);                                                                              \
   }                                                                                                \
   extern "C" aclnnStatus aclnnInplace##name##GetWorkspaceSize(                                     \
       aclTensor* self, const Other* other, const aclScalar* alpha, uint64_t* size,                 \
       aclOpExecutor** executor) {                                                                  \
-    return prepare("aclnnInplace" #name, {self, other, alpha},                                     \
-                   is_one(alpha, self) ? arithmetic : Arithmetic{}, self, other, self, size,       \
-                   executor);                                                                      \
+    return plan("aclnnInplace" #name, scaled_in_place<arithmetic, Other>, size, executor, self,    \
+                other, alpha);                                                                     \
   }                                                                                                \
   ACLNN_PHASE_TWO(aclnn##name)                                                                     \
   ACLNN_PHASE_TWO(aclnnInplace##name)
@@ -136,13 +146,12 @@ using namespace ascend::host;
   extern "C" aclnnStatus aclnn##name##GetWorkspaceSize(const aclTensor* self, const Other* other, \
                                                        aclTensor* out, uint64_t* size,            \
                                                        aclOpExecutor** executor) {                \
-    return prepare("aclnn" #name, {self, other, out}, arithmetic, self, other, out, size,         \
-                   executor);                                                                     \
+    return plan("aclnn" #name, binary<arithmetic, Other>, size, executor, self, other, out);      \
   }                                                                                               \
   extern "C" aclnnStatus aclnnInplace##name##GetWorkspaceSize(                                    \
       aclTensor* self, const Other* other, uint64_t* size, aclOpExecutor** executor) {            \
-    return prepare("aclnnInplace" #name, {self, other}, arithmetic, self, other, self, size,      \
-                   executor);                                                                     \
+    return plan("aclnnInplace" #name, binary_in_place<arithmetic, Other>, size, executor, self,   \
+                other);                                                                           \
   }                                                                                               \
   ACLNN_PHASE_TWO(aclnn##name)                                                                    \
   ACLNN_PHASE_TWO(aclnnInplace##name)

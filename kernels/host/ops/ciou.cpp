@@ -126,50 +126,77 @@ bool check_options(bool is_cross, const Argument::Text& mode) {
   return mode == "iof";
 }
 
-bool check_options(const AclopCall& call) {
+bool check_options(const Call& call) {
   return check_options(call.attribute("is_cross", true),
                        call.attribute("mode", Argument::Text("iou")));
 }
 
-const AclopKernel kForward("CIoU", 2, 2, [](const AclopCall& call) {
-  const Forward forward{call.inputs[0],
-                        call.inputs[1],
-                        call.outputs[0],
-                        call.outputs[1],
-                        call.attribute("trans", false),
-                        check_options(call)};
+const AclopKernel kForward("CIoU", 2, 2, [](const Call& call) {
+  const Forward forward{aclop_tensor(call, 0),          aclop_tensor(call, 1),
+                        aclop_tensor(call, 2),          aclop_tensor(call, 3),
+                        call.attribute("trans", false), check_options(call)};
   forward.check();
-  forward.run();
+  return Work{[=](void*) { forward.run(); }};
 });
 
 // As in CANN, the mode is ignored: this is always the gradient for "iou".
-const AclopKernel kBackward("CIoUGrad", 4, 2, [](const AclopCall& call) {
-  check_options(call);
-  const auto &in = call.inputs, &out = call.outputs;
-  const aclTensor &upstream = in[0], &boxes = in[1], &truth = in[2], &atan_sub = in[3];
-  const int64_t columns = upstream.numel();
-  check_shape("dy", upstream, {columns});
-  check_shape("atan_sub", atan_sub, {1, columns});
-  for (const aclTensor* tensor : {&boxes, &truth, &out[0], &out[1]})
-    check_shape("a box tensor", *tensor, {4, columns});
-  for (const aclTensor* tensor : {&upstream, &boxes, &truth, &atan_sub, &out[0], &out[1]})
-    check_dtype("a tensor", *tensor, {ACL_FLOAT});
+struct Backward {
+  const aclTensor &upstream, &boxes, &truth, &atan_sub, &boxes_grad, &truth_grad;
+  bool centered;
 
-  for_each_block(
-      columns, call.attribute("trans", false), [&](auto is_centered, int64_t begin, int64_t count) {
-        // Contiguous float32, so nothing is copied.
-        const Block<4> b(boxes, begin, count), g(truth, begin, count);
-        const Block<1> d(upstream, begin, count), angles(atan_sub, begin, count);
-        Block<4> db(out[0], begin, count), dg(out[1], begin, count);
+  void check() const {
+    const int64_t columns = upstream.numel();
+    check_shape("dy", upstream, {columns});
+    check_shape("atan_sub", atan_sub, {1, columns});
+    for (const aclTensor* tensor : {&boxes, &truth, &boxes_grad, &truth_grad})
+      check_shape("a box tensor", *tensor, {4, columns});
+    for (const aclTensor* tensor : {&upstream, &boxes, &truth, &atan_sub, &boxes_grad, &truth_grad})
+      check_dtype("a tensor", *tensor, {ACL_FLOAT});
+  }
+
+  void run() const {
+    for_each_block(upstream.numel(), centered, [&](auto is_centered, int64_t begin, int64_t count) {
+      // Contiguous float32, so nothing is copied.
+      const Block<4> b(boxes, begin, count), g(truth, begin, count);
+      const Block<1> d(upstream, begin, count), angles(atan_sub, begin, count);
+      Block<4> db(boxes_grad, begin, count), dg(truth_grad, begin, count);
 #pragma GCC ivdep
-        for (int64_t i = 0; i < count; ++i) {
-          const Gradients result = gradients<is_centered>(
-              b.box<is_centered>(i), g.box<is_centered>(i), angles.rows[0][i], d.rows[0][i]);
-          db.set(i, result.b);
-          dg.set(i, result.g);
-        }
-      });
+      for (int64_t i = 0; i < count; ++i) {
+        const Gradients result = gradients<is_centered>(
+            b.box<is_centered>(i), g.box<is_centered>(i), angles.rows[0][i], d.rows[0][i]);
+        db.set(i, result.b);
+        dg.set(i, result.g);
+      }
+    });
+  }
+};
+
+const AclopKernel kBackward("CIoUGrad", 4, 2, [](const Call& call) {
+  check_options(call);
+  const Backward backward{aclop_tensor(call, 0),         aclop_tensor(call, 1),
+                          aclop_tensor(call, 2),         aclop_tensor(call, 3),
+                          aclop_tensor(call, 4),         aclop_tensor(call, 5),
+                          call.attribute("trans", false)};
+  backward.check();
+  return Work{[=](void*) { backward.run(); }};
 });
+
+Work prepare(const aclTensor* boxes, const aclTensor* truth, bool centered, bool is_cross,
+             const char* mode, aclTensor* overlap, aclTensor* atan_sub) {
+  if (!is_950()) fail(ACLNN_ERR_RUNTIME_ERROR, "only Ascend950 has this operator");
+  check_not_null(boxes, truth, overlap, atan_sub);
+  for (const aclTensor* tensor : std::array<const aclTensor*, 4>{boxes, truth, overlap, atan_sub}) {
+    if (tensor->format != ACL_FORMAT_ND) fail(ACLNN_ERR_PARAM_INVALID, "the format must be ND");
+  }
+  const bool over_truth = check_options(is_cross, mode ? Argument::Text(mode) : std::nullopt);
+  const Forward forward{*boxes, *truth, *overlap, *atan_sub, centered, over_truth};
+  forward.check();
+  if (boxes->shape[1] % kColumnMultiple != 0) {
+    fail(ACLNN_ERR_PARAM_INVALID, "the number of boxes, ", boxes->shape[1],
+         ", is not a multiple of 1024");
+  }
+  return {[=](void*) { forward.run(); }};
+}
 
 }  // namespace
 }  // namespace ascend::host::ciou
@@ -181,25 +208,7 @@ extern "C" aclnnStatus aclnnCIoUGetWorkspaceSize(const aclTensor* bBoxes, const 
                                                  aclTensor* overlap, aclTensor* atanSub,
                                                  uint64_t* workspace_size,
                                                  aclOpExecutor** executor) {
-  return plan("aclnnCIoU", {bBoxes, gtBoxes, trans, isCross, mode, overlap, atanSub},
-              workspace_size, executor, [=] {
-                if (!is_950()) fail(ACLNN_ERR_RUNTIME_ERROR, "only Ascend950 has this operator");
-                check_not_null(bBoxes, gtBoxes, overlap, atanSub);
-                for (const aclTensor* tensor :
-                     std::array<const aclTensor*, 4>{bBoxes, gtBoxes, overlap, atanSub}) {
-                  if (tensor->format != ACL_FORMAT_ND)
-                    fail(ACLNN_ERR_PARAM_INVALID, "the format must be ND");
-                }
-                const bool over_truth =
-                    ciou::check_options(isCross, mode ? Argument::Text(mode) : std::nullopt);
-                const ciou::Forward forward{*bBoxes,  *gtBoxes, *overlap,
-                                            *atanSub, trans,    over_truth};
-                forward.check();
-                if (bBoxes->shape[1] % ciou::kColumnMultiple != 0) {
-                  fail(ACLNN_ERR_PARAM_INVALID, "the number of boxes, ", bBoxes->shape[1],
-                       ", is not a multiple of 1024");
-                }
-                return Work{[=](void*) { forward.run(); }};
-              });
+  return plan("aclnnCIoU", ciou::prepare, workspace_size, executor, bBoxes, gtBoxes, trans, isCross,
+              mode, overlap, atanSub);
 }
 ACLNN_PHASE_TWO(aclnnCIoU)

@@ -93,6 +93,37 @@ Work fill_work(const aclTensor* self, aclScalar value) {
   }};
 }
 
+Work prepare_copy(aclTensor* selfRef, const aclTensor* src) {
+  check_not_null(selfRef, src);
+  check_max_rank("selfRef", *selfRef);
+  check_max_rank("src", *src);
+  check_broadcasts_to("src", *src, selfRef->shape);
+  return copy_work(selfRef, src);
+}
+
+Work prepare_cast(const aclTensor* self, aclDataType dtype, aclTensor* out) {
+  check_not_null(self, out);
+  check_dtype("self", *self, kConvertible);
+  check_dtype("out", *out, kConvertible);
+  if (out->dtype != dtype) fail(ACLNN_ERR_PARAM_INVALID, "out is not ", name_of(dtype));
+  check_max_rank("self", *self);
+  check_shape("out", *out, self->shape);
+  return copy_work(out, self);
+}
+
+Work prepare_fill(aclTensor* selfRef, const aclScalar* value) {
+  check_not_null(selfRef, value);
+  check_dtype("selfRef", *selfRef, kConvertible);
+  check_max_rank("selfRef", *selfRef);
+  return fill_work(selfRef, *value);
+}
+
+Work prepare_zero(aclTensor* selfRef) {
+  check_not_null(selfRef);
+  check_dtype("selfRef", *selfRef, kReal | kComplex | DtypeSet{ACL_BOOL, ACL_UINT16});
+  return fill_work(selfRef, aclScalar{selfRef->dtype, {}});
+}
+
 }  // namespace
 
 void copy(const aclTensor& to, const aclTensor& from) {
@@ -108,28 +139,14 @@ using namespace ascend::host;
 extern "C" aclnnStatus aclnnInplaceCopyGetWorkspaceSize(aclTensor* selfRef, const aclTensor* src,
                                                         uint64_t* workspace_size,
                                                         aclOpExecutor** executor) {
-  return plan("aclnnInplaceCopy", {selfRef, src}, workspace_size, executor, [=] {
-    check_not_null(selfRef, src);
-    check_max_rank("selfRef", *selfRef);
-    check_max_rank("src", *src);
-    check_broadcasts_to("src", *src, selfRef->shape);
-    return copy_work(selfRef, src);
-  });
+  return plan("aclnnInplaceCopy", prepare_copy, workspace_size, executor, selfRef, src);
 }
 ACLNN_PHASE_TWO(aclnnInplaceCopy)
 
 extern "C" aclnnStatus aclnnCastGetWorkspaceSize(const aclTensor* self, aclDataType dtype,
                                                  aclTensor* out, uint64_t* workspace_size,
                                                  aclOpExecutor** executor) {
-  return plan("aclnnCast", {self, dtype, out}, workspace_size, executor, [=] {
-    check_not_null(self, out);
-    check_dtype("self", *self, kConvertible);
-    check_dtype("out", *out, kConvertible);
-    if (out->dtype != dtype) fail(ACLNN_ERR_PARAM_INVALID, "out is not ", name_of(dtype));
-    check_max_rank("self", *self);
-    check_shape("out", *out, self->shape);
-    return copy_work(out, self);
-  });
+  return plan("aclnnCast", prepare_cast, workspace_size, executor, self, dtype, out);
 }
 ACLNN_PHASE_TWO(aclnnCast)
 
@@ -137,22 +154,13 @@ extern "C" aclnnStatus aclnnInplaceFillScalarGetWorkspaceSize(aclTensor* selfRef
                                                               const aclScalar* value,
                                                               uint64_t* workspace_size,
                                                               aclOpExecutor** executor) {
-  return plan("aclnnInplaceFillScalar", {selfRef, value}, workspace_size, executor, [=] {
-    check_not_null(selfRef, value);
-    check_dtype("selfRef", *selfRef, kConvertible);
-    check_max_rank("selfRef", *selfRef);
-    return fill_work(selfRef, *value);
-  });
+  return plan("aclnnInplaceFillScalar", prepare_fill, workspace_size, executor, selfRef, value);
 }
 ACLNN_PHASE_TWO(aclnnInplaceFillScalar)
 
 extern "C" aclnnStatus aclnnInplaceZeroGetWorkspaceSize(aclTensor* selfRef,
                                                         uint64_t* workspace_size,
                                                         aclOpExecutor** executor) {
-  return plan("aclnnInplaceZero", {selfRef}, workspace_size, executor, [=] {
-    check_not_null(selfRef);
-    check_dtype("selfRef", *selfRef, kReal | kComplex | DtypeSet{ACL_BOOL, ACL_UINT16});
-    return fill_work(selfRef, aclScalar{selfRef->dtype, {}});
-  });
+  return plan("aclnnInplaceZero", prepare_zero, workspace_size, executor, selfRef);
 }
 ACLNN_PHASE_TWO(aclnnInplaceZero)

@@ -57,6 +57,20 @@ void fill(const aclTensor& self, const aclTensor& mask, const void* value, aclDa
   });
 }
 
+Work fill_with_scalar(aclTensor* self, const aclTensor* mask, const aclScalar* value) {
+  check_not_null(self, mask, value);
+  check(*self, *mask);
+  return {[=](void*) { fill(*self, *mask, value->bytes, value->dtype); }};
+}
+
+Work fill_with_tensor(aclTensor* self, const aclTensor* mask, const aclTensor* value) {
+  check_not_null(self, mask, value);
+  check_dtype("value", *value, kFillable);
+  check(*self, *mask);
+  check_max_rank("value", *value, 0);
+  return {[=](void*) { fill(*self, *mask, value->data(), value->dtype); }};
+}
+
 }  // namespace
 }  // namespace ascend::host
 
@@ -67,12 +81,8 @@ extern "C" aclnnStatus aclnnInplaceMaskedFillScalarGetWorkspaceSize(aclTensor* s
                                                                     const aclScalar* value,
                                                                     uint64_t* workspace_size,
                                                                     aclOpExecutor** executor) {
-  return plan("aclnnInplaceMaskedFillScalar", {selfRef, mask, value}, workspace_size, executor,
-              [=] {
-                check_not_null(selfRef, mask, value);
-                check(*selfRef, *mask);
-                return Work{[=](void*) { fill(*selfRef, *mask, value->bytes, value->dtype); }};
-              });
+  return plan("aclnnInplaceMaskedFillScalar", fill_with_scalar, workspace_size, executor, selfRef,
+              mask, value);
 }
 ACLNN_PHASE_TWO(aclnnInplaceMaskedFillScalar)
 
@@ -81,13 +91,7 @@ extern "C" aclnnStatus aclnnInplaceMaskedFillTensorGetWorkspaceSize(aclTensor* s
                                                                     const aclTensor* value,
                                                                     uint64_t* workspace_size,
                                                                     aclOpExecutor** executor) {
-  return plan("aclnnInplaceMaskedFillTensor", {selfRef, mask, value}, workspace_size, executor,
-              [=] {
-                check_not_null(selfRef, mask, value);
-                check_dtype("value", *value, kFillable);
-                check(*selfRef, *mask);
-                check_max_rank("value", *value, 0);
-                return Work{[=](void*) { fill(*selfRef, *mask, value->data(), value->dtype); }};
-              });
+  return plan("aclnnInplaceMaskedFillTensor", fill_with_tensor, workspace_size, executor, selfRef,
+              mask, value);
 }
 ACLNN_PHASE_TWO(aclnnInplaceMaskedFillTensor)

@@ -18,7 +18,7 @@ using Axes = std::bitset<kMaxRank>;
 constexpr DtypeSet kFloats{ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE};
 constexpr DtypeSet kTuned{ACL_UINT8, ACL_FLOAT, ACL_FLOAT16, ACL_BF16};
 
-struct Call {
+struct Reduction {
   Kind kind;
   const aclTensor* self;
   const aclIntArray* dims;
@@ -30,7 +30,7 @@ struct Call {
   bool is_extreme() const { return kind == Kind::kMax || kind == Kind::kMin; }
 };
 
-Axes reduced_axes(const Call& call) {
+Axes reduced_axes(const Reduction& call) {
   const int64_t rank = std::max<int64_t>(call.self->rank(), 1);
   Axes axes;
   for (const int64_t dim : call.dims->values) {
@@ -56,7 +56,7 @@ void check_safe_cast(aclDataType from, aclDataType to) {
   }
 }
 
-void check_dtypes(const Call& call) {
+void check_dtypes(const Reduction& call) {
   const DtypeSet allowed = kReal | (call.is_extreme() ? DtypeSet{} : kComplex) |
                            (call.kind == Kind::kMean ? DtypeSet{} : DtypeSet{ACL_BOOL});
   check_dtype("self", *call.self, allowed);
@@ -76,7 +76,7 @@ void check_dtypes(const Call& call) {
   }
 }
 
-Axes check(const Call& call) {
+Axes check(const Reduction& call) {
   check_not_null(call.self, call.dims, call.out);
   check_dtypes(call);
   check_max_rank("self", *call.self);
@@ -108,7 +108,7 @@ std::vector<ReductionAxis> merged(std::vector<ReductionAxis> axes) {
   return result;
 }
 
-std::optional<ReductionLayout> layout_of(const Call& call, Axes axes) {
+std::optional<ReductionLayout> layout_of(const Reduction& call, Axes axes) {
   std::vector<ReductionAxis> kept, reduced;
   for (int64_t axis = 0, out_axis = 0; axis < call.self->rank(); ++axis) {
     const int64_t size = call.self->shape[axis], stride = call.self->strides[axis];
@@ -127,7 +127,7 @@ std::optional<ReductionLayout> layout_of(const Call& call, Axes axes) {
 }
 
 // Whether casting the input to `dtype` changes no value, so that it can be left out.
-bool is_lossless(const Call& call) {
+bool is_lossless(const Reduction& call) {
   if (call.is_extreme()) return true;
   const aclDataType from = call.self->dtype, to = call.dtype;
   if (to != call.out->dtype || (call.kind == Kind::kMean && !kFloats.contains(to))) return false;
@@ -135,7 +135,7 @@ bool is_lossless(const Call& call) {
   return to == from || to == ACL_FLOAT;
 }
 
-std::optional<ReductionLayout> tuned_layout(const Call& call, Axes axes) {
+std::optional<ReductionLayout> tuned_layout(const Reduction& call, Axes axes) {
   if (!kTuned.contains(call.self->dtype) || !is_lossless(call)) return std::nullopt;
   if (call.out->overlaps(*call.self)) return std::nullopt;
   const auto layout = layout_of(call, axes);
@@ -165,14 +165,14 @@ void write(const typename Reducer::Total* totals, int64_t count, double divisor,
 }
 
 template <class Reducer>
-void run(const Call& call, const ReductionLayout& layout, Write<Reducer> write) {
+void run(const Reduction& call, const ReductionLayout& layout, Write<Reducer> write) {
   const Store<Reducer> store{write, call.out->data(), 1.0 * layout.reduced.size,
                              layout.inner.out_stride};
   run_reduction<Reducer>(layout, call.self->data<typename Reducer::Input>(), store);
 }
 
 template <class T>
-void reduce(const Call& call, const ReductionLayout& layout) {
+void reduce(const Reduction& call, const ReductionLayout& layout) {
   using Max = Extreme<T, true>;
   using Min = Extreme<T, false>;
   if (call.kind == Kind::kMax) return run<Max>(call, layout, write<Max, T>);
@@ -184,34 +184,38 @@ void reduce(const Call& call, const ReductionLayout& layout) {
   run<Sum<T>>(call, layout, chosen);
 }
 
-void reduce_any(const Call& call, const ReductionLayout& layout) {
+void reduce_any(const Reduction& call, const ReductionLayout& layout) {
   if (call.self->dtype == ACL_UINT8) return reduce<uint8_t>(call, layout);
   if (call.self->dtype == ACL_FLOAT16) return reduce<Half>(call, layout);
   if (call.self->dtype == ACL_BF16) return reduce<BFloat16>(call, layout);
   reduce<float>(call, layout);
 }
 
-void reduce_nothing(const Call& call) {
+void reduce_nothing(const Reduction& call) {
   if (call.is_extreme()) return;
   const bool has_nan = call.kind == Kind::kMean && kFloats.contains(call.out->dtype);
   float value = has_nan ? std::numeric_limits<float>::quiet_NaN() : 0;
   copy(*call.out, contiguous_tensor({}, ACL_FLOAT, &value));
 }
 
-aclnnStatus plan_reduction(std::string_view name, std::initializer_list<Argument> arguments,
-                           const Call& call, uint64_t* workspace_size, aclOpExecutor** executor) {
-  Work work;
-  const auto choose = [&] {
-    const Axes axes = check(call);
-    if (call.self->numel() == 0) {
-      work.run = [call](void*) { reduce_nothing(call); };
-    } else if (auto layout = tuned_layout(call, axes)) {
-      work.run = [call, layout = std::move(*layout)](void*) { reduce_any(call, layout); };
-    }
-  };
-  if (const aclnnStatus status = guarded(name, choose, ACLNN_ERR_INNER)) return status;
-  if (!work.run) return delegate(name, arguments, workspace_size, executor);
-  return plan(name, arguments, workspace_size, executor, [&] { return std::move(work); });
+Work prepare(const Reduction& call) {
+  const Axes axes = check(call);
+  if (call.self->numel() == 0) return {[call](void*) { reduce_nothing(call); }};
+  auto layout = tuned_layout(call, axes);
+  if (!layout) return {};
+  return {[call, layout = std::move(*layout)](void*) { reduce_any(call, layout); }};
+}
+
+template <Kind kKind>
+Work prepare_sum(const aclTensor* self, const aclIntArray* dims, bool keep_dims, aclDataType dtype,
+                 aclTensor* out) {
+  return prepare({kKind, self, dims, keep_dims, dtype, out});
+}
+
+template <Kind kKind>
+Work prepare_extreme(const aclTensor* self, const aclIntArray* dims, bool keep_dims,
+                     aclTensor* out) {
+  return prepare({kKind, self, dims, keep_dims, ACL_DT_UNDEFINED, out});
 }
 
 }  // namespace
@@ -223,31 +227,29 @@ extern "C" aclnnStatus aclnnReduceSumGetWorkspaceSize(const aclTensor* self,
                                                       const aclIntArray* dims, bool keepDims,
                                                       aclDataType dtype, aclTensor* out,
                                                       uint64_t* size, aclOpExecutor** executor) {
-  return plan_reduction("aclnnReduceSum", {self, dims, keepDims, dtype, out},
-                        {Kind::kSum, self, dims, keepDims, dtype, out}, size, executor);
+  return plan("aclnnReduceSum", prepare_sum<Kind::kSum>, size, executor, self, dims, keepDims,
+              dtype, out);
 }
 ACLNN_PHASE_TWO(aclnnReduceSum)
 
 extern "C" aclnnStatus aclnnMeanGetWorkspaceSize(const aclTensor* self, const aclIntArray* dim,
                                                  bool keepDim, aclDataType dtype, aclTensor* out,
                                                  uint64_t* size, aclOpExecutor** executor) {
-  return plan_reduction("aclnnMean", {self, dim, keepDim, dtype, out},
-                        {Kind::kMean, self, dim, keepDim, dtype, out}, size, executor);
+  return plan("aclnnMean", prepare_sum<Kind::kMean>, size, executor, self, dim, keepDim, dtype,
+              out);
 }
 ACLNN_PHASE_TWO(aclnnMean)
 
 extern "C" aclnnStatus aclnnAmaxGetWorkspaceSize(const aclTensor* self, const aclIntArray* dim,
                                                  bool keepDim, aclTensor* out, uint64_t* size,
                                                  aclOpExecutor** executor) {
-  return plan_reduction("aclnnAmax", {self, dim, keepDim, out},
-                        {Kind::kMax, self, dim, keepDim, ACL_DT_UNDEFINED, out}, size, executor);
+  return plan("aclnnAmax", prepare_extreme<Kind::kMax>, size, executor, self, dim, keepDim, out);
 }
 ACLNN_PHASE_TWO(aclnnAmax)
 
 extern "C" aclnnStatus aclnnAminGetWorkspaceSize(const aclTensor* self, const aclIntArray* dim,
                                                  bool keepDim, aclTensor* out, uint64_t* size,
                                                  aclOpExecutor** executor) {
-  return plan_reduction("aclnnAmin", {self, dim, keepDim, out},
-                        {Kind::kMin, self, dim, keepDim, ACL_DT_UNDEFINED, out}, size, executor);
+  return plan("aclnnAmin", prepare_extreme<Kind::kMin>, size, executor, self, dim, keepDim, out);
 }
 ACLNN_PHASE_TWO(aclnnAmin)

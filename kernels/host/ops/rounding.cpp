@@ -34,38 +34,40 @@ Work transform(const aclTensor* self, const aclTensor* out, Function function) {
   }};
 }
 
-aclnnStatus plan_ceiling(std::string_view name, std::initializer_list<Argument> arguments,
-                         const aclTensor* self, const aclScalar* high, const aclTensor* out,
-                         uint64_t* size, aclOpExecutor** executor) {
+Work rounded(const aclTensor* self, aclTensor* out) {
+  if (!are_small(self, out, ACL_FLOAT)) return {};
+  return transform<float>(self, out, [](float x) { return std::rint(x); });
+}
+
+Work capped(const aclTensor* self, const aclScalar* high, aclTensor* out) {
   if (!are_small(self, out, ACL_INT32) || !high || high->dtype != ACL_INT64 ||
       high->as<int64_t>() != high->as<int32_t>()) {
-    return delegate(name, arguments, size, executor);
+    return {};
   }
   const auto lower = [limit = high->as<int32_t>()](int32_t x) { return std::min(x, limit); };
-  return plan(name, arguments, size, executor,
-              [=] { return transform<int32_t>(self, out, lower); });
+  return transform<int32_t>(self, out, lower);
 }
+
+Work capped_in_place(aclTensor* self, const aclScalar* high) { return capped(self, high, self); }
 
 }  // namespace
 
 extern "C" aclnnStatus aclnnRoundGetWorkspaceSize(const aclTensor* self, aclTensor* out,
                                                   uint64_t* size, aclOpExecutor** executor) {
-  if (!are_small(self, out, ACL_FLOAT)) return delegate("aclnnRound", {self, out}, size, executor);
-  return plan("aclnnRound", {self, out}, size, executor,
-              [=] { return transform<float>(self, out, [](float x) { return std::rint(x); }); });
+  return plan("aclnnRound", rounded, size, executor, self, out);
 }
 ACLNN_PHASE_TWO(aclnnRound)
 
 extern "C" aclnnStatus aclnnClampMaxGetWorkspaceSize(const aclTensor* self, const aclScalar* high,
                                                      aclTensor* out, uint64_t* size,
                                                      aclOpExecutor** executor) {
-  return plan_ceiling("aclnnClampMax", {self, high, out}, self, high, out, size, executor);
+  return plan("aclnnClampMax", capped, size, executor, self, high, out);
 }
 ACLNN_PHASE_TWO(aclnnClampMax)
 
 extern "C" aclnnStatus aclnnInplaceClampMaxGetWorkspaceSize(aclTensor* self, const aclScalar* high,
                                                             uint64_t* size,
                                                             aclOpExecutor** executor) {
-  return plan_ceiling("aclnnInplaceClampMax", {self, high}, self, high, self, size, executor);
+  return plan("aclnnInplaceClampMax", capped_in_place, size, executor, self, high);
 }
 ACLNN_PHASE_TWO(aclnnInplaceClampMax)

@@ -10,8 +10,6 @@ std::mutex mutex;
 // Never destroyed: another thread may still launch while the process exits.
 Totals& totals = *new Totals;
 
-}  // namespace
-
 void count_kernel(std::string_view name, std::chrono::duration<double> time) {
   std::lock_guard lock(mutex);
   auto found = totals.kernels.find(name);
@@ -28,6 +26,16 @@ void count_copy(bool from_device, bool to_device, uint64_t bytes) {
                                   : totals.device_to_device;
   ++total.count;
   total.bytes += bytes;
+}
+
+}  // namespace
+
+void count(const Launch& launch, std::chrono::duration<double> time) {
+  if (launch.kind == Launch::kKernel) count_kernel(launch.name, time);
+  if (launch.kind == Launch::kCopy) {
+    const Region &to = launch.regions[0], &from = launch.regions[1];
+    count_copy(from.is_on_device, to.is_on_device, to.size);
+  }
 }
 
 Totals take_totals() {

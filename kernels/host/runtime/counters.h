@@ -5,7 +5,8 @@
 #include <cstdint>
 #include <map>
 #include <string>
-#include <string_view>
+
+#include "host/runtime/launch.h"
 
 namespace ascend::host {
 
@@ -24,17 +25,9 @@ struct Totals {
   CopyTotal host_to_device, device_to_host, device_to_device;
 };
 
-void count_kernel(std::string_view name, std::chrono::duration<double> time);
-void count_copy(bool from_device, bool to_device, uint64_t bytes);
+void count(const Launch& launch, std::chrono::duration<double> time);
 
 // Returns the totals since the last call.
 Totals take_totals();
-
-template <class Kernel>
-void run_counted(std::string_view name, const Kernel& kernel) {
-  const auto start = std::chrono::steady_clock::now();
-  kernel();
-  count_kernel(name, std::chrono::steady_clock::now() - start);
-}
 
 }  // namespace ascend::host

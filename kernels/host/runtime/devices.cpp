@@ -1,5 +1,6 @@
 #include "host/runtime/devices.h"
 
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <cstring>
@@ -32,9 +33,15 @@ int32_t existing_device(int64_t device) {
   return device;
 }
 
-bool is_950() {
-  static const bool answer = std::string_view(aclrtGetSocName()).rfind("Ascend950", 0) == 0;
-  return answer;
+Family chip_family() {
+  static const auto* chip =
+      std::find_if(std::begin(kChips), std::end(kChips),
+                   [](const Chip& each) { return std::strcmp(each.name, aclrtGetSocName()) == 0; });
+  if (chip == std::end(kChips)) {
+    fail(ACL_ERROR_INVALID_PARAM, "TORCH_ASCEND_OPS_SOC names an unknown chip, ",
+         aclrtGetSocName());
+  }
+  return chip->family;
 }
 
 int32_t device_count() {
@@ -77,7 +84,7 @@ aclError aclsysGetCANNVersion(aclCANNPackageName package, aclCANNPackageVersion*
 }
 
 const char* aclrtGetSocName() {
-  static const auto* name = new std::string(setting("TORCH_ASCEND_OPS_SOC", "Ascend910B1"));
+  static const auto* name = new std::string(setting("TORCH_ASCEND_OPS_SOC", kDefaultChip));
   return name->c_str();
 }
 
@@ -146,7 +153,3 @@ aclError aclrtDeviceCanAccessPeer(int32_t* answer, int32_t device, int32_t peer)
 aclError aclrtDeviceEnablePeerAccess(int32_t peer, uint32_t) {
   return guarded(__func__, [&] { peer_access[current_device()][existing_device(peer)] = true; });
 }
-
-// Work is finished by the time its launch returns.
-aclError aclrtSynchronizeDevice() { return ACL_SUCCESS; }
-aclError aclrtSynchronizeDeviceWithTimeout(int32_t) { return ACL_SUCCESS; }

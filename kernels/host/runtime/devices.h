@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <string>
 
+#include "host/generated/chips.h"
+
 namespace ascend::host {
 
 constexpr int32_t kMaxDevices = 16;
@@ -11,7 +13,8 @@ constexpr int32_t kMaxDevices = 16;
 // An environment variable; an empty one counts as unset.
 std::string setting(const char* variable, const char* otherwise);
 
-bool is_950();
+Family chip_family();
+inline bool is_950() { return chip_family() == Family::k950; }
 int32_t device_count();
 
 // Fails unless there is such a device.

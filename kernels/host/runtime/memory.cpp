@@ -8,10 +8,10 @@
 #include "host/runtime/blocks.h"
 #include "host/runtime/capacity.h"
 #include "host/runtime/checking.h"
-#include "host/runtime/counters.h"
 #include "host/runtime/devices.h"
 #include "host/runtime/error.h"
-#include "host/runtime/streams.h"
+#include "host/runtime/faults.h"
+#include "host/runtime/launch.h"
 
 namespace ascend::host {
 namespace {
@@ -54,7 +54,8 @@ void check_capacity(size_t capacity, size_t size) {
   if (size > capacity) fail(ACL_ERROR_RT_PARAM_INVALID, size, " bytes do not fit in ", capacity);
 }
 
-void copy(void* to, size_t capacity, const void* from, size_t size, aclrtMemcpyKind kind) {
+void copy(void* to, size_t capacity, const void* from, size_t size, aclrtMemcpyKind kind,
+          OptionalStream stream) {
   if (size == 0) return;
   check_capacity(capacity, size);
   bool to_device = kind != ACL_MEMCPY_HOST_TO_HOST && kind != ACL_MEMCPY_DEVICE_TO_HOST;
@@ -68,21 +69,25 @@ void copy(void* to, size_t capacity, const void* from, size_t size, aclrtMemcpyK
   auto* target = static_cast<char*>(to);
   const auto* source = static_cast<const char*>(from);
   const bool overlap = target < source + size && source < target + size;
-  const DeviceAccess access;
-  parallel_for(size, overlap ? size : kCopyGrain, [=](int64_t begin, int64_t end) {
-    std::memmove(target + begin, source + begin, end - begin);
-  });
-  count_copy(from_device, to_device, size);
+  const auto move = [=] {
+    parallel_for(size, overlap ? size : kCopyGrain, [=](int64_t begin, int64_t end) {
+      std::memmove(target + begin, source + begin, end - begin);
+    });
+  };
+  const Region written{to, size, true, to_device}, read{from, size, false, from_device};
+  submit(stream, {Launch::kCopy, "aclrtMemcpy", {written, read}, move});
 }
 
-void set(void* to, size_t capacity, int32_t value, size_t size) {
+void set(void* to, size_t capacity, int32_t value, size_t size, OptionalStream stream) {
   if (size == 0) return;
   check_capacity(capacity, size);
-  if (!block_holding(to, size)) {
+  const auto block = block_holding(to, size);
+  if (!block) {
     fail(ACL_ERROR_RT_PARAM_INVALID, size, " bytes at ", to, " are not inside a live allocation");
   }
-  const DeviceAccess access;
-  std::memset(to, value, size);
+  const Region written{to, size, true, block->kind != Block::kPinned};
+  submit(stream,
+         {Launch::kMemset, "aclrtMemset", {written}, [=] { std::memset(to, value, size); }});
 }
 
 }  // namespace
@@ -132,25 +137,19 @@ aclError aclrtGetMemInfo(aclrtMemAttr, size_t* available, size_t* total) {
 
 aclError aclrtMemcpy(void* to, size_t capacity, const void* from, size_t size,
                      aclrtMemcpyKind kind) {
-  return guarded(__func__, [&] { copy(to, capacity, from, size, kind); });
+  return guarded(__func__, [&] { copy(to, capacity, from, size, kind, std::nullopt); });
 }
 
 aclError aclrtMemcpyAsync(void* to, size_t capacity, const void* from, size_t size,
                           aclrtMemcpyKind kind, aclrtStream stream) {
-  return guarded(__func__, [&] {
-    device_of(stream);
-    copy(to, capacity, from, size, kind);
-  });
+  return launch_status(guarded(__func__, [&] { copy(to, capacity, from, size, kind, stream); }));
 }
 
 aclError aclrtMemset(void* to, size_t capacity, int32_t value, size_t size) {
-  return guarded(__func__, [&] { set(to, capacity, value, size); });
+  return guarded(__func__, [&] { set(to, capacity, value, size, std::nullopt); });
 }
 
 aclError aclrtMemsetAsync(void* to, size_t capacity, int32_t value, size_t size,
                           aclrtStream stream) {
-  return guarded(__func__, [&] {
-    device_of(stream);
-    set(to, capacity, value, size);
-  });
+  return launch_status(guarded(__func__, [&] { set(to, capacity, value, size, stream); }));
 }

@@ -7,6 +7,7 @@
 
 #include "host/runtime/devices.h"
 #include "host/runtime/error.h"
+#include "host/runtime/faults.h"
 
 namespace ascend::host {
 namespace {
@@ -61,6 +62,8 @@ auto& events = *new Handles<std::optional<Clock::time_point>>("event");
 
 int32_t device_of(aclrtStream stream) { return stream ? streams.get(stream) : current_device(); }
 
+void wait_for(aclrtStream stream) { raise_late_fault(device_of(stream)); }
+
 }  // namespace ascend::host
 
 using namespace ascend::host;
@@ -80,8 +83,14 @@ aclError aclrtDestroyStream(aclrtStream stream) {
 aclError aclrtDestroyStreamForce(aclrtStream stream) { return aclrtDestroyStream(stream); }
 
 aclError aclrtSynchronizeStream(aclrtStream stream) {
-  return guarded(__func__, [&] { device_of(stream); });
+  return guarded(__func__, [&] { wait_for(stream); });
 }
+
+aclError aclrtSynchronizeDevice() {
+  return guarded(__func__, [&] { raise_late_fault(current_device()); });
+}
+
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t) { return aclrtSynchronizeDevice(); }
 
 aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t) {
   return aclrtSynchronizeStream(stream);
@@ -128,7 +137,10 @@ aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
-  return guarded(__func__, [&] { events.get(event); });
+  return guarded(__func__, [&] {
+    events.get(event);
+    raise_late_fault(current_device());
+  });
 }
 
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {

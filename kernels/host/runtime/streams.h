@@ -8,4 +8,7 @@ namespace ascend::host {
 // Fails unless the stream is live. NULL is the current device's default stream.
 int32_t device_of(aclrtStream stream);
 
+// Returns once the stream's work is done. Fails on a late fault: see Note [Late faults].
+void wait_for(aclrtStream stream);
+
 }  // namespace ascend::host

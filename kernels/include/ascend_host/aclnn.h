@@ -57,6 +57,10 @@ aclnnStatus aclDestroyScalarList(const aclScalarList* list);
 /* The caller owes delete[] for *shape. */
 aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** shape, uint64_t* rank);
 
+/* Between these, phase 1 bypasses the cache of executors. One from the cache cannot be repeated. */
+void InitPTACacheThreadLocal(void);
+void UnInitPTACacheThreadLocal(void);
+
 aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor);
 aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor);
 aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor,

@@ -18,8 +18,8 @@ int64_t last_format, last_buffer, synchronized;
 
 /* CANN's executor cache, which never has a hit. */
 static __thread int64_t uses_key, key;
-void InitPTACacheThreadLocal(void) { uses_key = 1, key = 0; }
-void UnInitPTACacheThreadLocal(void) { uses_key = 0; }
+void InitPTACacheThreadLocal(void) { uses_key = 1, key = 0, REAL(InitPTACacheThreadLocal)(); }
+void UnInitPTACacheThreadLocal(void) { uses_key = 0, REAL(UnInitPTACacheThreadLocal)(); }
 void SetPTAHashKey(uint64_t hash) { key = hash | 1; }
 void SetPTACacheHashKey(const uint8_t* bytes, size_t size) { key = bytes && size; }
 bool CanUsePTACache(const char* name) { return name; }

@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from .._kernel import aclop, store, store_resized
+from . import _value_checks
 
 
 @aclop("Identity")
@@ -50,7 +51,7 @@ def masked_fill(x: Tensor, mask: Tensor, value: Tensor, out: Tensor) -> None:
     store(out, torch.where(mask, value, x))
 
 
-@aclop("MaskedSelect")
+@aclop("MaskedSelect", check=_value_checks.masked_select, resizes=True)
 def masked_select(x: Tensor, mask: Tensor, out: Tensor) -> None:
     store_resized(out, x.masked_select(mask))
 

@@ -6,6 +6,7 @@ from torch import Tensor
 from .._dtype_sets import ALL, FLOATS, INDICES, INTEGERS
 from .._kernel import kernel, store
 from .._types import Out, UInt64
+from . import _value_checks
 
 _MAX_MODE = 2
 
@@ -26,12 +27,15 @@ def aclnnEmbeddingDenseBackward(
     )
 
 
-@kernel(dtypes={"self": FLOATS, "indices": INDICES}, reads_values=True)
+@kernel(dtypes={"self": FLOATS, "indices": INDICES}, check=_value_checks.embedding_renorm)
 def aclnnEmbeddingRenorm(self: Out, indices: Tensor, max_norm: float, order: float) -> None:
     torch.embedding_renorm_(self, indices, max_norm, order)
 
 
-@kernel(dtypes={"weight": FLOATS, "indices": INTEGERS, "offsets": INTEGERS}, reads_values=True)
+@kernel(
+    dtypes={"weight": FLOATS, "indices": INTEGERS, "offsets": INTEGERS},
+    check=_value_checks.embedding_bag,
+)
 def aclnnEmbeddingBag(
     weight: Tensor,
     indices: Tensor,

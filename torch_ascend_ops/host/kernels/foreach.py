@@ -9,6 +9,7 @@ from torch import Tensor
 from .._dtype_sets import BOOL, FLOATS, REALS
 from .._kernel import Dtypes, kernel, store
 from .._types import OutList, Scalar
+from . import _value_checks
 from ._pointwise import Operation, pointwise, write
 
 _WITH_INT32 = FLOATS | {torch.int32}
@@ -117,8 +118,10 @@ _FORMS: dict[str, tuple[Callable[..., None], Dtypes | None]] = {
 for _name, (_function, _dtypes) in _FORMS.items():
     pointwise(f"aclnnForeach{_name}", dtypes=_dtypes)(_function)
 
-kernel("aclnnForeachAddcmulScalarList", reads_values=True)(_fused_with_scalars(torch.addcmul))
-kernel("aclnnForeachAddcdivScalarList", dtypes=FLOATS, reads_values=True)(
+kernel("aclnnForeachAddcmulScalarList", check=_value_checks.foreach_with_scalars)(
+    _fused_with_scalars(torch.addcmul)
+)
+kernel("aclnnForeachAddcdivScalarList", dtypes=FLOATS, check=_value_checks.foreach_with_scalars)(
     _fused_with_scalars(torch.addcdiv)
 )
 

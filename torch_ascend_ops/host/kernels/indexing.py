@@ -10,11 +10,12 @@ from .._dtype_sets import ALL, BOOL, DOUBLE, INDICES, REALS, WIDE_UNSIGNED
 from .._kernel import kernel, store, store_resized
 from .._types import Int32, Out
 from ._chips import MoreOn950
+from . import _value_checks
 from ._subscripts import subscripts
 from ._unsigned import bits
 
 
-@kernel(dtypes=REALS | BOOL, reads_values=True)
+@kernel(dtypes=REALS | BOOL, check=_value_checks.index)
 def aclnnIndex(self: Tensor, indices: list[Tensor], out: Out) -> None:
     if out.numel():
         store(out, torch.ops.aten.index.Tensor(self, subscripts(self, indices)))
@@ -30,17 +31,17 @@ def aclnnGather(self: Tensor, dim: int, index: Tensor) -> Tensor:
     return bits(self).gather(dim, index.long()).view(self.dtype)
 
 
-@kernel(dtypes=REALS | BOOL, reads_values=True)
+@kernel(dtypes=REALS | BOOL, check=_value_checks.masked_select, resizes=True)
 def aclnnMaskedSelect(self: Tensor, mask: Tensor, out: Out) -> None:
     store_resized(out, bits(self).masked_select(mask.bool()).view(self.dtype))
 
 
-@kernel(dtypes=REALS | BOOL, reads_values=True)
+@kernel(dtypes=REALS | BOOL, check=_value_checks.nonzero, resizes=True)
 def aclnnNonzero(self: Tensor, out: Out) -> None:
     store_resized(out, bits(self).nonzero())
 
 
-@kernel(dtypes=REALS | BOOL | WIDE_UNSIGNED, reads_values=True)
+@kernel(dtypes=REALS | BOOL | WIDE_UNSIGNED, check=_value_checks.nonzero, resizes=True)
 def aclnnNonzeroV2(self: Tensor, out: Out) -> None:
     store_resized(out, bits(self).nonzero().T)
 

@@ -11,6 +11,7 @@ from torch import Tensor
 from .._dtype_sets import FLOATS
 from .._kernel import aclop, kernel
 from .._types import Float32, Out, OutList
+from . import _value_checks
 
 
 def _check_like(weights: Tensor, *others: Tensor | None) -> None:
@@ -87,7 +88,7 @@ def aclnnApplyAdamWV2(
     adam.apply(weights, m, v, max_v, grad)
 
 
-@kernel(dtypes=FLOATS, reads_values=True)
+@kernel(dtypes=FLOATS, check=_value_checks.adamw)
 def aclnnApplyAdamW(
     weights: Out,
     m: Out,
@@ -113,7 +114,7 @@ def aclnnApplyAdamW(
     adam.apply(weights, m, v, max_v, grad)
 
 
-@kernel(reads_values=True)
+@kernel(check=_value_checks.adam)
 def aclnnApplyAdam(
     weights: Out,
     m: Out,
@@ -129,7 +130,6 @@ def aclnnApplyAdam(
     nesterov: bool,
 ) -> None:
     """TensorFlow's Adam, which adds `eps` before the bias correction."""
-    _check_like(weights, m, v, grad)
     m.lerp_(grad, 1 - float(beta1))
     v.lerp_(grad.square(), 1 - float(beta2))
     direction = m.lerp(grad, 1 - float(beta1)) if nesterov else m

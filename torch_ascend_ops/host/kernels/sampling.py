@@ -6,6 +6,7 @@ from torch import Tensor
 from .._dtype_sets import BOOL, DOUBLE, FLOATS, REALS
 from .._kernel import kernel, store
 from .._types import Float32, Out, Scalar, UInt64
+from . import _value_checks
 from ._seeding import generator_at
 
 _FRACTIONAL = FLOATS | DOUBLE
@@ -82,6 +83,6 @@ def aclnnRandperm(n: int, seed: int, offset: int, out: Out) -> None:
     store(out, torch.randperm(n, generator=generator_at(seed, offset), device=out.device))
 
 
-@kernel(dtypes=_FRACTIONAL, max_rank=2, reads_values=True)
+@kernel(dtypes=_FRACTIONAL, max_rank=2, check=_value_checks.multinomial)
 def aclnnMultinomial(self: Tensor, count: int, replacement: bool, seed: int, offset: int) -> Tensor:
     return self.multinomial(count, replacement, generator=generator_at(seed, offset))

@@ -10,6 +10,7 @@ from .._dtype_sets import ALL, BOOL, FLOATS, INDICES, INTEGERS, REALS
 from .._kernel import kernel, store
 from .._types import Out, Scalar
 from ._chips import MoreOn950
+from . import _value_checks
 from ._subscripts import subscripts
 from ._unsigned import bits
 
@@ -28,7 +29,7 @@ def _copy_into(out: Tensor, self: Tensor) -> Tensor:
     return out
 
 
-@kernel(dtypes=REALS | BOOL, reads_values=True)
+@kernel(dtypes=REALS | BOOL, check=_value_checks.index_put)
 def aclnnIndexPutImpl(
     self: Out, indices: list[Tensor], values: Tensor, accumulate: bool, unsafe: bool
 ) -> None:
@@ -140,12 +141,13 @@ def aclnnScatterNdUpdate(self: Out, indices: Tensor, updates: Tensor) -> None:
     self.index_put_(indices.unbind(-1), updates)
 
 
-@kernel(dtypes={"self": FLOATS | {torch.int8, torch.int32}, "indices": INDICES}, reads_values=True)
+@kernel(
+    dtypes={"self": FLOATS | {torch.int8, torch.int32}, "indices": INDICES},
+    check=_value_checks.scatter_update,
+)
 def aclnnInplaceScatterUpdate(self: Out, indices: Tensor, updates: Tensor, axis: int) -> None:
     """A KV cache's update. An index is an offset along `axis`, or a (batch, offset) pair."""
     axis %= self.dim()
-    if axis == 0:
-        raise ValueError("axis cannot be the batch's")
     places = indices.tolist() if indices.dim() == 2 else enumerate(indices.flatten().tolist())
     for (batch, offset), update in zip(places, updates, strict=True):
         store(self[batch].narrow(axis - 1, offset, update.shape[axis - 1]), update)

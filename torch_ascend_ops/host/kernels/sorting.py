@@ -8,6 +8,7 @@ from .._kernel import kernel, store, store_resized
 from .._types import Out, Scalar
 from ._chips import MoreOn950
 from ._unsigned import bits, sort_keys
+from . import _value_checks
 
 _ORDERED = FLOATS | INTEGERS
 _SEARCHABLE = {"sequence": REALS - {torch.bfloat16}, "self": REALS - {torch.bfloat16}}
@@ -75,6 +76,19 @@ def aclnnBucketize(self: Tensor, boundaries: Tensor, out_int32: bool, right: boo
     return aclnnSearchSorted(boundaries, self, out_int32, right, None)
 
 
+def _check_unique_dim(self: Tensor, _sort: bool, _wants: bool, dim: int, *outputs: Tensor) -> None:
+    _value_checks.unique_along(self, dim, outputs[1])
+
+
+def _check_consecutive(
+    self: Tensor, wants_inverse: bool, _: bool, dim: int, *outputs: Tensor
+) -> None:
+    if dim == _NO_DIM:
+        _value_checks.unique(self, False, wants_inverse, *outputs)
+    else:
+        _value_checks.unique_along(self, dim, outputs[1] if wants_inverse else None)
+
+
 def _store_unique(
     found: tuple[Tensor, ...], values: Tensor, inverse: Tensor | None, counts: Tensor | None
 ) -> None:
@@ -85,13 +99,13 @@ def _store_unique(
         store_resized(counts, found[2])
 
 
-@kernel(dtypes=_DISTINCT, reads_values=True)
+@kernel(dtypes=_DISTINCT, check=_value_checks.unique, resizes=True)
 def aclnnUnique(self: Tensor, sort: bool, wants_inverse: bool, values: Out, inverse: Out) -> None:
     found = torch._unique(self, sort, wants_inverse)
     _store_unique(found, values, inverse if wants_inverse else None, None)
 
 
-@kernel(dtypes=_DISTINCT, reads_values=True)
+@kernel(dtypes=_DISTINCT, check=_value_checks.unique, resizes=True)
 def aclnnUnique2(
     self: Tensor,
     sort: bool,
@@ -107,7 +121,7 @@ def aclnnUnique2(
     )
 
 
-@kernel(dtypes=_DISTINCT, reads_values=True)
+@kernel(dtypes=_DISTINCT, check=_check_unique_dim, resizes=True)
 def aclnnUniqueDim(
     self: Tensor, sort: bool, wants_inverse: bool, dim: int, values: Out, inverse: Out, counts: Out
 ) -> None:
@@ -116,7 +130,7 @@ def aclnnUniqueDim(
         store_resized(*pair)
 
 
-@kernel(dtypes=ALL | WIDE_UNSIGNED, reads_values=True)
+@kernel(dtypes=ALL | WIDE_UNSIGNED, check=_check_consecutive, resizes=True)
 def aclnnUniqueConsecutive(
     self: Tensor,
     wants_inverse: bool,

@@ -6,6 +6,7 @@ from torch import Tensor
 from .._dtype_sets import ALL, BOOL, FLOATS, INTEGERS, REALS, WIDE_UNSIGNED
 from .._kernel import kernel, store
 from .._types import Out, Scalar
+from . import _value_checks
 
 
 @kernel(dtypes=FLOATS)
@@ -59,7 +60,10 @@ def aclnnHistc(self: Tensor, bins: int, low: Scalar, high: Scalar) -> Tensor:
     return (self if self.is_floating_point() else self.double()).histc(bins, low, high)
 
 
-@kernel(dtypes={"self": INTEGERS, "weights": (REALS | BOOL) - {torch.bfloat16}}, reads_values=True)
+@kernel(
+    dtypes={"self": INTEGERS, "weights": (REALS | BOOL) - {torch.bfloat16}},
+    check=_value_checks.bincount,
+)
 def aclnnBincount(self: Tensor, weights: Tensor | None, min_length: int) -> Tensor:
     return self.bincount(weights, min_length)
 

@@ -1,0 +1,64 @@
+#include "host/aclnn/call.h"
+
+#include <algorithm>
+
+#include "host/aclnn/embedder.h"
+
+namespace ascend::host {
+namespace {
+
+void check_readable(const aclTensor& tensor, bool /*is_output*/) {
+  constexpr aclFormat kPlain[] = {ACL_FORMAT_ND,    ACL_FORMAT_NCHW, ACL_FORMAT_NCL,
+                                  ACL_FORMAT_NCDHW, ACL_FORMAT_NHWC, ACL_FORMAT_NDHWC};
+  for (const aclFormat format : {tensor.format, tensor.storage_format}) {
+    if (std::find(std::begin(kPlain), std::end(kPlain), format) == std::end(kPlain)) {
+      fail(ACLNN_ERR_PARAM_INVALID, "the host runtime does not implement private format ", format);
+    }
+  }
+  if (item_size(tensor.dtype) == 0) {
+    fail(ACLNN_ERR_PARAM_INVALID, "the host runtime does not implement dtype ", tensor.dtype);
+  }
+  const auto has_negative = [](const Dims& dims) {
+    return std::any_of(dims.begin(), dims.end(), [](int64_t value) { return value < 0; });
+  };
+  if (tensor.offset < 0 || has_negative(tensor.shape) || has_negative(tensor.strides)) {
+    fail(ACLNN_ERR_PARAM_INVALID, "a tensor has a negative size, stride or offset");
+  }
+}
+
+Work embedders_work(const Call& call, const std::string& signature) {
+  Embedder* lent = embedder;
+  if (!lent) {
+    const bool is_aclop = call.interface == Interface::kAclop;
+    fail(is_aclop ? int{ACL_ERROR_OP_NOT_FOUND} : int{ACLNN_ERR_INNER_FIND_KERNEL_ERROR},
+         "the host runtime has no C++ kernel for this call, and Python's are not loaded");
+  }
+  Work work{[lent, &call](void*) { lent->run(call); }};
+  work.resizes = lent->check(call, signature).resizes;
+  return work;
+}
+
+}  // namespace
+
+CheckedCall::CheckedCall(Call call, const Prepare& prepare, const std::string& signature)
+    : Call(std::move(call)) {
+  for_each_tensor(check_readable);
+  if (prepare) work = prepare(*this);
+  if (!work.run) work = embedders_work(*this, signature);
+}
+
+Launch launch_of(std::shared_ptr<const CheckedCall> call, void* workspace) {
+  Launch launch{Launch::kKernel, call->name, {}, {}};
+  call->for_each_tensor([&](const aclTensor& tensor, bool is_output) {
+    const size_t size = tensor.span();
+    launch.regions.push_back({tensor.data(), size, is_output, !tensor.is_on_host});
+  });
+  if (const size_t size = call->work.workspace_size) {
+    launch.regions.push_back({workspace, size, true, true});
+  }
+  launch.run = [&work = call->work, workspace] { work.run(workspace); };
+  launch.call = std::move(call);
+  return launch;
+}
+
+}  // namespace ascend::host

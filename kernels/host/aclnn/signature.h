@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "host/aclnn/call.h"
+
+namespace ascend::host {
+
+// Everything about a call but where its tensors lie and what they hold. Two calls with one
+// signature get one verdict from phase 1.
+std::string signature_of(const Call& call);
+
+}  // namespace ascend::host

@@ -1,0 +1,49 @@
+#include "host/runtime/faults.h"
+
+#include <pthread.h>
+
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "host/runtime/devices.h"
+#include "host/runtime/error.h"
+
+namespace ascend::host {
+namespace {
+
+struct LateFaults {
+  std::mutex mutex;
+  std::optional<Error> first[kMaxDevices];
+};
+
+// Never destroyed: torch_npu synchronises from its own static destructors.
+auto& late_faults = *new LateFaults;
+
+bool is_torch_npus_queue() {
+  char name[16] = "";
+  pthread_getname_np(pthread_self(), name, sizeof(name));
+  return std::string_view(name) == "acl_thread";
+}
+
+}  // namespace
+
+int launch_status(int status) {
+  if (status == ACL_SUCCESS || !is_torch_npus_queue()) return status;
+  const char* message = aclGetRecentErrMsg();
+  std::lock_guard lock(late_faults.mutex);
+  auto& kept = late_faults.first[current_device()];
+  if (!kept) {
+    kept.emplace(status, std::string("an earlier launch failed (ASCEND_LAUNCH_BLOCKING=1 raises "
+                                     "at its line). ") +
+                             (message ? message : ""));
+  }
+  return ACL_SUCCESS;
+}
+
+void raise_late_fault(int32_t device) {
+  std::lock_guard lock(late_faults.mutex);
+  if (const auto fault = std::exchange(late_faults.first[device], std::nullopt)) throw *fault;
+}
+
+}  // namespace ascend::host

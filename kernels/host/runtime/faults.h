@@ -1,0 +1,18 @@
+// Note [Late faults]
+// With its task queue on, torch_npu launches from a thread of its own. If a launch fails there, it
+// raises once and then drops every later operator in silence, so that their outputs hold garbage.
+// So on that thread a launch never fails. Its fault is kept, and the device's next synchronisation
+// reports it, as a card reports a fault inside a kernel. Later work runs as usual.
+#pragma once
+
+#include <cstdint>
+
+namespace ascend::host {
+
+// Takes the status of a launch, whose message `report` has kept. Returns what the caller is told.
+int launch_status(int status);
+
+// Throws the first fault that the device has kept since the last call, if there is one.
+void raise_late_fault(int32_t device);
+
+}  // namespace ascend::host

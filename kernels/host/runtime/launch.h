@@ -1,0 +1,48 @@
+// Note [One launch]
+// Whatever reads or writes device memory is a Launch, and reaches the device through `submit`:
+// aclnn and aclop kernels, copies and memsets. A Launch owns all that it needs, so it may run after
+// its caller has destroyed the descriptors, or more than once. A feature that watches, delays or
+// replays work belongs in `submit`, and nowhere else.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string_view>
+
+#include "ascend_host/acl.h"
+#include "common/small_vector.h"
+
+namespace ascend::host {
+
+struct Call;
+
+// The bytes from the first element of an operand to the end of its last.
+struct Region {
+  const void* start;
+  size_t size;
+  // A region that is written may be read too.
+  bool is_written;
+  bool is_on_device;
+};
+
+struct Launch {
+  enum Kind { kKernel, kCopy, kMemset };
+
+  Kind kind;
+  // It lives as long as the process.
+  std::string_view name;
+  // A copy has its destination, then its source.
+  SmallVector<Region, 6> regions;
+  std::function<void()> run;
+  // A kernel's descriptors.
+  std::shared_ptr<const Call> call = nullptr;
+};
+
+// A blocking copy or memset belongs to no stream. NULL is the current device's default stream.
+using OptionalStream = std::optional<aclrtStream>;
+
+// Checks the stream, and a kernel's regions against the live allocations; then runs the launch.
+void submit(OptionalStream stream, Launch launch);
+
+}  // namespace ascend::host
