@@ -16,9 +16,9 @@ from torch.fx import Graph, Node
 from torch.utils._pytree import tree_leaves
 
 from .._dispatcher.registry import find
-from .._launch._launcher import signature
 from .._operator import Operator
-from .._replay.recording import Recording, as_target, record
+from .._replay.cache import ReplayCache
+from .._replay.recording import Recording, as_target
 from .report import Listing, describe, logger
 
 MAX_RECORDINGS = 8
@@ -32,44 +32,24 @@ def _positional(function: Callable[..., Any], keywords: Sequence[str]) -> Callab
     return lambda *args: function(*args[:split], **dict(zip(keywords, args[split:], strict=True)))
 
 
-class _Site:
+def _call_site(name: str, overload: OpOverload, keywords: Sequence[str]) -> Callable[..., Any]:
     """One use of an operator, with a recording for each of the first few layouts that it meets."""
+    qualified_name = overload.name()
 
-    def __init__(self, name: str, overload: OpOverload, keywords: Sequence[str]) -> None:
-        self._name = name
-        self._qualified_name = overload.name()
-        self._keywords = keywords
-        self._dispatch = _positional(overload, keywords)
-        self._recordings: dict[bytes | None, Recording] = {}
+    def resolve() -> tuple[Callable[..., Any], Sequence[Operator] | None]:
+        if operator := find(qualified_name):
+            return _positional(operator.kernel, keywords), (operator,)
+        return _positional(overload, keywords), None
 
-    def run(self, *arguments: Any) -> Any:
-        key = signature(*arguments)
-        if recording := self._recordings.get(key):
-            for name, recorded in recording.operators:
-                if find(name) is not recorded:
-                    break
-            else:
-                return recording.replay(*arguments)
-        operator = find(self._qualified_name)
-        if operator is None:
-            return self._dispatch(*arguments)
-        function = _positional(operator.kernel, self._keywords)
-        if key is None or (not recording and len(self._recordings) >= MAX_RECORDINGS):
-            return function(*arguments)
-        return self._record(key, operator, function, arguments)
-
-    def _record(
-        self, key: bytes, operator: Operator, function: Callable[..., Any], arguments: Sequence[Any]
-    ) -> Any:
-        result, recording = record(function, arguments, operator)
-        self._recordings[key] = recording
+    def log(recording: Recording, arguments: Sequence[Any]) -> None:
         described = (f"in{index}={describe(value)}" for index, value in enumerate(arguments))
-        call = f"{self._name}({', '.join(described)})"
+        call = f"{name}({', '.join(described)})"
         if recording.graph:
             logger.info("%s replays:\n%s", call, Listing(recording.graph))
         else:
             logger.info("%s runs its Python on every call: %s", call, recording.obstacle)
-        return result
+
+    return ReplayCache(resolve, MAX_RECORDINGS, on_record=log).run
 
 
 def is_declared(target: object) -> bool:
@@ -89,6 +69,6 @@ def _runs_on_npu(node: Node) -> bool:
 def lower(graph: Graph) -> None:
     for node in graph.nodes:
         if is_declared(node.target) and _runs_on_npu(node):
-            site = _Site(node.name, node.target, tuple(node.kwargs))
-            node.target = as_target(site.run, f"lowered[{node.target}]")
+            site = _call_site(node.name, node.target, tuple(node.kwargs))
+            node.target = as_target(site, f"lowered[{node.target}]")
             node.args, node.kwargs = (*node.args, *node.kwargs.values()), {}

@@ -8,8 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .._launch._launcher import signature
-from .recording import record
+from .cache import ReplayCache
 
 # Each holds a few executors. Calls with any further signature run the function.
 MAX_SIGNATURES = 256
@@ -24,10 +23,8 @@ _profiler_is_active = torch._C._autograd._profiler_enabled
 
 
 def replayed(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
-    """`function(tensor, *options)` must call no operator that `unregistered()` replaces."""
-    replays: dict[bytes, Callable[..., Tensor]] = {}
-    # Recording takes milliseconds, which only a signature that recurs can repay.
-    noted: set[bytes] = set()
+    """`function(tensor, *options)` must depend only on its arguments' signature."""
+    cached = ReplayCache(lambda: (function, ()), MAX_SIGNATURES, waits_for_repeat=True).run
 
     def call(tensor: Tensor, *options: Any) -> Tensor:
         # A replay is for plain npu tensors, and would hide the call from whatever watches it.
@@ -42,21 +39,8 @@ def replayed(function: Callable[..., Tensor]) -> Callable[..., Tensor]:
             or _jit_trace()
             or _functorch_is_active()
             or _profiler_is_active()
-            or (key := signature(tensor, *options)) is None
         ):
             return function(tensor, *options)
-        if replay := replays.get(key):
-            return replay(tensor, *options)
-        if len(replays) >= MAX_SIGNATURES:
-            return function(tensor, *options)
-        if key not in noted:
-            if len(noted) >= MAX_SIGNATURES:
-                noted.clear()
-            noted.add(key)
-            return function(tensor, *options)
-        result: Tensor
-        result, recording = record(function, (tensor, *options))
-        replays[key] = recording.replay
-        return result
+        return cached(tensor, *options)
 
     return call
