@@ -41,7 +41,6 @@ PyObject* call_kernel(PyObject* self, PyObject* arguments, PyObject*) {
   return as_c_function([=] {
     const auto values = py::reinterpret_borrow<py::tuple>(arguments);
     py::handle(self).cast<Kernel&>().launch(values);
-    if constexpr (std::is_same_v<Kernel, AclnnKernel>) Shortcut::note_launch(self, values);
     if (listener) py::handle{listener}(py::handle(self), values);
     return py::none();
   });

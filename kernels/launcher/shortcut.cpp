@@ -7,61 +7,62 @@
 namespace ascend::launcher {
 namespace {
 
-constexpr auto kPlacement = Signature::Placement::kIgnored;
+// NULL if the call has no signature. It lasts until Python next runs.
+const Signature* signature_of(const py::tuple& arguments) {
+  Signature& signature = Signature::scratch();
+  // Offsets are left out, so that a loop over the rows of a tensor has one signature.
+  return signature.read(arguments, Signature::Placement::kIgnored) ? &signature : nullptr;
+}
 
-// Watches the launches of one call of the Python function.
-struct Probe {
-  explicit Probe(const py::tuple& arguments)
-      : arguments(arguments), outer(std::exchange(innermost, this)) {}
-  Probe(const Probe&) = delete;
-  ~Probe() { innermost = outer; }
-
-  static inline thread_local Probe* innermost = nullptr;
-
-  const py::tuple& arguments;
-  Probe* const outer;
-  // The kernel that was given those very arguments.
-  py::object kernel;
-};
+// Whether such tensors overlap depends on their offsets, so their checks must run every time.
+bool has_shared_storage(const Signature& signature) {
+  const auto& all = signature.storages;
+  return std::any_of(all.begin(), all.end(),
+                     [&](void* one) { return std::count(all.begin(), all.end(), one) > 1; });
+}
 
 }  // namespace
 
-void Shortcut::note_launch(py::handle kernel, const py::tuple& arguments) {
-  Probe* probe = Probe::innermost;
-  const auto same = [](py::handle a, py::handle b) { return a.is(b); };
-  if (probe && std::equal(arguments.begin(), arguments.end(), probe->arguments.begin(),
-                          probe->arguments.end(), same)) {
-    probe->kernel = py::reinterpret_borrow<py::object>(kernel);
-  }
-}
-
-const Shortcut::Known* Shortcut::find(const py::tuple& arguments) {
-  Signature& signature = Signature::scratch();
-  if (remembered_ == 0 || !signature.read(arguments, kPlacement)) return nullptr;
-  for (const Known& known : known_) {
-    if (known.signature == signature.words) return &known;
+Shortcut::Known* Shortcut::find(const py::tuple& arguments) {
+  const Signature* signature = remembered_ > 0 ? signature_of(arguments) : nullptr;
+  if (!signature) return nullptr;
+  for (Known& known : known_) {
+    if (known.signature == signature->words) return &known;
   }
   return nullptr;
 }
 
+void Shortcut::remember(const py::tuple& arguments) {
+  const Signature* signature = signature_of(arguments);
+  if (!signature || has_shared_storage(*signature)) return;
+  known_[remembered_++ % known_.size()] = Known{signature->words};
+}
+
+py::object Shortcut::watch(const py::tuple& arguments) {
+  const py::tuple outcome = py::module_::import("torch_ascend_ops._launch.witness")
+                                .attr("sole_launch")(function_, arguments);
+  // Found anew, since other threads have run meanwhile.
+  if (Known* known = find(arguments); known && !known->owner) {
+    known->owner = outcome[1];
+    known->kernel = known->owner.is_none() ? nullptr : known->owner.cast<AclnnKernel*>();
+  }
+  return outcome[0];
+}
+
 py::object Shortcut::call(const py::tuple& arguments, PyObject* keywords) {
-  const bool is_positional = !keywords || PyDict_GET_SIZE(keywords) == 0;
-  if (const Known* known = is_positional ? find(arguments) : nullptr) {
+  const bool is_positional = !arguments.empty() && (!keywords || PyDict_GET_SIZE(keywords) == 0);
+  const Known* known = is_positional ? find(arguments) : nullptr;
+  if (known && known->kernel) {
     // The launch lets other threads run, which may replace the entry.
     const py::object owner = known->owner;
     known->kernel->launch(arguments);
     return arguments[0];
   }
-  Probe probe(arguments);
+  if (known && !known->owner) return watch(arguments);
   const auto result =
       py::reinterpret_steal<py::object>(PyObject_Call(function_.ptr(), arguments.ptr(), keywords));
   if (!result) throw py::error_already_set();
-  Signature& signature = Signature::scratch();
-  if (is_positional && probe.kernel && result.is(arguments[0]) &&
-      signature.read(arguments, kPlacement)) {
-    known_[remembered_++ % known_.size()] = {signature.words, probe.kernel,
-                                             probe.kernel.cast<AclnnKernel*>()};
-  }
+  if (is_positional && !known && result.is(arguments[0])) remember(arguments);
   return result;
 }
 

@@ -1,8 +1,8 @@
 // Skips an in-place operator's Python when the call is a repeat.
 //
 // For a small tensor, the checks cost as much as the launch. They depend only on the arguments'
-// layouts and values, so once a call has passed its own arguments straight to a kernel, one with
-// the same signature can go there directly.
+// layouts and values. So a signature's first call is noted, and its second is watched. If all that
+// it did was to pass its own arguments to one kernel, later calls go to that kernel directly.
 #pragma once
 
 #include <array>
@@ -18,17 +18,17 @@ class Shortcut {
 
   py::object call(const py::tuple& arguments, PyObject* keywords);
 
-  // Told of every aclnn launch from Python.
-  static void note_launch(py::handle kernel, const py::tuple& arguments);
-
  private:
   struct Known {
     std::vector<int64_t> signature;
-    py::object owner;
+    // NULL until a call has been watched; then the kernel's Python object, or None.
+    py::object owner{};
     AclnnKernel* kernel = nullptr;
   };
 
-  const Known* find(const py::tuple& arguments);
+  Known* find(const py::tuple& arguments);
+  void remember(const py::tuple& arguments);
+  py::object watch(const py::tuple& arguments);
 
   py::object function_;
   // The GIL guards these.
