@@ -72,8 +72,7 @@ def programs(draw):
 @given(programs(), st.booleans())
 def test_compiled_equals_eager(program, dynamic):
     lines, results, dtypes, is_aliased, needs_grad = program
-    # AOTAutograd itself fails on a write to aliased inputs whose sizes are dynamic.
-    function = compiled(define(lines, results), dynamic=dynamic and not is_aliased)
+    function = compiled(define(lines, results), dynamic=dynamic)
     # One call records, the next plans, and the rest replay. All are compared only at the end,
     # so a call that overwrote an earlier one's result would show.
     seeds = range(4)

@@ -9,6 +9,7 @@ from typing import Any
 import torch._inductor.config
 from torch._dynamo.backends.common import aot_autograd
 from torch._functorch.partitioners import default_partition
+from torch.autograd import forward_ad
 from torch.fx import Graph, GraphModule
 
 from _torch_ascend_ops_boot import lifecycle
@@ -16,8 +17,9 @@ from _torch_ascend_ops_boot import lifecycle
 from .. import _startup
 from .._common.torch_internals import boxed
 from .._ops import npu_ciou
+from .aliasing import Aliasing, obstacle_in_call
 from .lowering import lower
-from .report import Listing, logger
+from .report import Listing, left_to_eager, logger
 from .rewrites import batch_norm, buffers, causal_masks, fills, mutations, views
 
 
@@ -46,9 +48,7 @@ def _partition(joint: GraphModule, inputs: Sequence[Any], **settings: Any) -> An
     return default_partition(joint, inputs, **settings)
 
 
-def backend(module: GraphModule, example_inputs: Sequence[Any], **settings: Any) -> Any:
-    if settings:
-        raise ValueError(f'The "ascend" backend takes no mode and no options, but got {settings}')
+def _through_aot_autograd(module: GraphModule, example_inputs: Sequence[Any]) -> Any:
     compiler = aot_autograd(
         fw_compiler=functools.partial(_compile, "forward"),
         bw_compiler=functools.partial(_compile, "backward"),
@@ -59,6 +59,31 @@ def backend(module: GraphModule, example_inputs: Sequence[Any], **settings: Any)
     # The second version bakes in the traced strides, which torch_npu's results need not have.
     with torch._inductor.config.patch(enable_auto_functionalized_v2=False):
         return compiler(module, example_inputs)
+
+
+def backend(module: GraphModule, example_inputs: Sequence[Any], **settings: Any) -> Any:
+    if settings:
+        raise ValueError(f'The "ascend" backend takes no mode and no options, but got {settings}')
+    aliasing = Aliasing(module)
+    written = aliasing.written_inputs
+
+    def obstacle(inputs: Sequence[Any]) -> str | None:
+        return obstacle_in_call(inputs, written) if written else None
+
+    if reason := aliasing.obstacle() or obstacle(example_inputs):
+        left_to_eager(reason)
+        return module.forward
+    compiled = _through_aot_autograd(module, example_inputs)
+
+    def run(*inputs: Any) -> Any:
+        # A lowered operator goes round the dispatcher, which is where tangents are computed.
+        reason = "forward-mode AD is on" if forward_ad._current_level >= 0 else obstacle(inputs)
+        if reason:
+            left_to_eager(reason)
+            return module(*inputs)
+        return compiled(*inputs)
+
+    return run
 
 
 def _install_substitutes() -> None:

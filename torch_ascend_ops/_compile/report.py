@@ -23,6 +23,10 @@ def declined(subject: object, reason: str) -> None:
     logger.info("declined %s: %s", subject, reason)
 
 
+def left_to_eager(reason: str) -> None:
+    logger.info("the graph runs eagerly: %s", reason)
+
+
 def describe(value: Any) -> str:
     if isinstance(value, Tensor):
         return repr(TensorArgument(tuple(value.shape), value.dtype, value.stride()))

@@ -42,16 +42,20 @@ def _may_alias_unseen(node: Node) -> bool:
     return is_branching and not target.name().startswith("auto_functionalized")  # type: ignore[union-attr]
 
 
+def is_expanded(tensor: Tensor) -> bool:
+    return any(
+        surely_equal(stride, 0) and not surely_equal(length, 1)
+        for length, stride in zip(tensor.shape, tensor.stride(), strict=True)
+    )
+
+
 def _is_dense(tensor: Tensor) -> bool:
     """Whether it is the whole of its storage, each element once."""
     size = tensor.numel() * tensor.element_size()
     return (
         surely_equal(tensor.storage_offset(), 0)
         and surely_equal(tensor.untyped_storage().nbytes(), size)
-        and not any(
-            surely_equal(stride, 0) and not surely_equal(length, 1)
-            for length, stride in zip(tensor.shape, tensor.stride(), strict=True)
-        )
+        and not is_expanded(tensor)
     )
 
 
