@@ -19,7 +19,7 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
-from . import autoloaded, libraries, subscribers, versions
+from . import autoloaded, libraries, subscribers, torch_npu_variables, versions
 from .allocator_keys import forget_cuda_keys
 from .settings import read_settings, requested_runtime
 
@@ -145,6 +145,8 @@ def _prepare(torch: Any, torch_npu: ModuleType) -> None:
         raise RuntimeError(fault)
     if runtime == "host":
         read_settings()
+        torch_npu_variables.check_before_loading()
+        torch_npu_variables.ignore_card_topology()
         libraries.load_host_runtime()
         # A card queues work on a second thread. Here that would only add a wait for the GIL.
         os.environ.setdefault("TASK_QUEUE_ENABLE", "0")
@@ -156,8 +158,8 @@ def _prepare(torch: Any, torch_npu: ModuleType) -> None:
 
 @contextlib.contextmanager
 def _cann_hidden() -> Iterator[None]:
-    """Keep torch_npu from opening an installed CANN's kernels, and from printing that it has none."""
-    names = ("ASCEND_HOME_PATH", "ASCEND_OPP_PATH")
+    """Keep torch_npu from looking for a card's kernels, and from printing that it has none."""
+    names = torch_npu_variables.HIDDEN_WHILE_LOADING
     hidden = {name: os.environ.pop(name) for name in names if name in os.environ}
     real_print = builtins.print
 

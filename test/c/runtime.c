@@ -13,15 +13,21 @@ static size_t free_bytes(void) {
 }
 
 static void devices(void) {
-  int32_t device;
+  int32_t device, active;
   OK(aclInit(NULL));
   FAILS(aclInit(NULL), ACL_ERROR_REPEAT_INITIALIZE, "aclInit");
   CHECK(aclrtGetDevice(&device) == ACL_ERROR_RT_CONTEXT_NULL);
   FAILS(aclrtSetDevice(2), ACL_ERROR_RT_INVALID_DEVICEID, "TORCH_ASCEND_OPS_DEVICES");
   FAILS(aclrtGetDeviceCount(NULL), ACL_ERROR_INVALID_PARAM, "NULL");
+  CHECK(aclrtGetPrimaryCtxState(1, NULL, &active) == ACL_SUCCESS && !active);
   OK(aclrtSetDevice(1));
   OK(aclrtGetDevice(&device));
   CHECK(device == 1);
+  CHECK(aclrtGetPrimaryCtxState(1, NULL, &active) == ACL_SUCCESS && active);
+  CHECK(aclrtGetPrimaryCtxState(0, NULL, &active) == ACL_SUCCESS && !active);
+  FAILS(aclrtGetPrimaryCtxState(2, NULL, &active), ACL_ERROR_RT_INVALID_DEVICEID, "device 2");
+  OK(aclrtResetDevice(1));
+  CHECK(aclrtGetPrimaryCtxState(1, NULL, &active) == ACL_SUCCESS && !active);
   OK(aclrtSetDevice(0));
 }
 
@@ -35,7 +41,15 @@ static void core_limits(void) {
   CHECK(aclrtGetResInCurrentThread(cube, &count) == ACL_SUCCESS && count == 24);
   OK(aclrtUseStreamResInCurrentThread(stream));
   CHECK(aclrtGetResInCurrentThread(cube, &count) == ACL_SUCCESS && count == 3);
+  FAILS(aclrtSetDeviceResLimit(0, cube, 25), ACL_ERROR_RT_PARAM_INVALID, "only 24");
+  OK(aclrtSetDeviceResLimit(0, cube, 12));
+  CHECK(aclrtGetDeviceResLimit(1, cube, &count) == ACL_SUCCESS && count == 24);
+  CHECK(aclrtGetResInCurrentThread(cube, &count) == ACL_SUCCESS && count == 3);
+  OK(aclrtUnuseStreamResInCurrentThread(stream));
+  CHECK(aclrtGetResInCurrentThread(cube, &count) == ACL_SUCCESS && count == 12);
   OK(aclrtResetStreamResLimit(stream));
+  CHECK(aclrtGetStreamResLimit(stream, cube, &count) == ACL_SUCCESS && count == 12);
+  OK(aclrtResetDeviceResLimit(0));
   CHECK(aclrtGetStreamResLimit(stream, cube, &count) == ACL_SUCCESS && count == 24);
   OK(aclrtDestroyStream(stream));
 }
@@ -108,6 +122,49 @@ static void mapped_memory(void) {
   CHECK(free_bytes() == 64 * MIB);
 }
 
+static aclrtMemLocationType location_of(const void* pointer) {
+  aclrtPtrAttributes attributes;
+  OK(aclrtPointerGetAttributes(pointer, &attributes));
+  return attributes.location.type;
+}
+
+static void mapped_pinned_memory(void) {
+  const aclrtPhysicalMemProp where = {.location = {0, ACL_MEM_LOCATION_TYPE_HOST}};
+  void* range;
+  aclrtDrvMemHandle handle;
+  OK(aclrtReserveMemAddress(&range, 2 * MIB, 0, NULL, 0));
+  OK(aclrtMallocPhysical(&handle, 2 * MIB, &where, 0));
+  OK(aclrtMapMem(range, 2 * MIB, 0, handle, 0));
+  CHECK(location_of(range) == ACL_MEM_LOCATION_TYPE_HOST && free_bytes() == 64 * MIB);
+  OK(aclrtUnmapMem(range));
+  FAILS(aclrtUnmapMem(range), ACL_ERROR_RT_PARAM_INVALID, "not the start of a mapping");
+  OK(aclrtFreePhysical(handle));
+  OK(aclrtReleaseMemAddress(range));
+  CHECK(free_bytes() == 64 * MIB);
+}
+
+static void registered_memory(void) {
+  const int bad = ACL_ERROR_RT_PARAM_INVALID;
+  static char ordinary[64];
+  void *pinned, *mapped;
+  OK(aclrtHostRegisterV2(ordinary, 32, 0));
+  CHECK(location_of(ordinary + 31) == ACL_MEM_LOCATION_TYPE_HOST);
+  CHECK(location_of(ordinary + 32) == ACL_MEM_LOCATION_TYPE_UNREGISTERED);
+  FAILS(aclrtHostRegisterV2(ordinary + 16, 32, 0), bad, "already registered");
+  OK(aclrtHostUnregister(ordinary));
+  FAILS(aclrtHostUnregister(ordinary), bad, "not registered");
+  FAILS(aclrtHostRegister(ordinary, 64, ACL_HOST_REGISTER_MAPPED, &mapped),
+        ACL_ERROR_API_NOT_SUPPORT, "aclrtMallocHost");
+
+  OK(aclrtMallocHost(&pinned, MIB));
+  FAILS(aclrtCmoAsync(pinned, MIB, ACL_RT_CMO_TYPE_PREFETCH, NULL), bad, "not inside");
+  OK(aclrtHostRegister(pinned, MIB, ACL_HOST_REGISTER_MAPPED, &mapped));
+  CHECK(location_of(mapped) == ACL_MEM_LOCATION_TYPE_DEVICE && free_bytes() == 64 * MIB);
+  OK(aclrtCmoAsync(mapped, MIB, ACL_RT_CMO_TYPE_PREFETCH, NULL));
+  OK(aclrtHostUnregister(pinned));
+  OK(aclrtFreeHost(pinned));
+}
+
 static void streams(void) {
   aclrtStream stream;
   aclrtEvent event;
@@ -130,5 +187,7 @@ void test_runtime(void) {
   copies();
   capacity();
   mapped_memory();
+  mapped_pinned_memory();
+  registered_memory();
   streams();
 }

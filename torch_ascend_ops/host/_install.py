@@ -6,7 +6,7 @@ import functools
 
 import torch_npu
 
-from . import _refusals
+from . import _refusals, _start_check
 
 
 @functools.cache
@@ -20,4 +20,7 @@ def install() -> None:
         initialize()
 
     torch_npu._C._npu_init = connect_and_initialize
+    # torch_npu raises this name without defining it, which hides why its start failed.
+    vars(torch_npu.npu).setdefault("DeferredNpuCallError", RuntimeError)
+    _start_check.install()
     _refusals.install()

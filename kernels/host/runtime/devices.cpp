@@ -14,8 +14,12 @@ constexpr int32_t kNoDevice = -1;
 
 thread_local int32_t thread_device = kNoDevice;
 std::atomic<bool> initialized{false};
+// Writes why the device must not start, or leaves the text empty.
+using StartCheck = void (*)(char* objection, size_t capacity);
+std::atomic<StartCheck> start_check{nullptr};
 // Each device has one context, whose handle is the address of its slot.
 char contexts[kMaxDevices];
+std::atomic<bool> context_is_active[kMaxDevices];
 std::atomic<bool> peer_access[kMaxDevices][kMaxDevices];
 
 }  // namespace
@@ -62,7 +66,13 @@ bool can_reach(int32_t device, int32_t owner) {
 
 using namespace ascend::host;
 
+// Not CANN's. See torch_ascend_ops/host/_start_check.py.
+extern "C" void ascend_host_set_start_check(StartCheck check) { start_check = check; }
+
 aclError aclInit(const char*) {
+  char objection[1024] = "";
+  if (const StartCheck check = start_check) check(objection, sizeof(objection));
+  if (*objection) return report(__func__, ACL_ERROR_INVALID_PARAM, objection);
   if (!initialized.exchange(true)) return ACL_SUCCESS;
   return report(__func__, ACL_ERROR_REPEAT_INITIALIZE, "already initialised");
 }
@@ -93,7 +103,10 @@ aclError aclrtGetDeviceCount(uint32_t* count) {
 }
 
 aclError aclrtSetDevice(int32_t device) {
-  return guarded(__func__, [&] { thread_device = existing_device(device); });
+  return guarded(__func__, [&] {
+    thread_device = existing_device(device);
+    context_is_active[device] = true;
+  });
 }
 
 aclError aclrtGetDevice(int32_t* device) {
@@ -104,7 +117,15 @@ aclError aclrtGetDevice(int32_t* device) {
 
 aclError aclrtResetDevice(int32_t device) {
   return guarded(__func__, [&] {
-    if (existing_device(device) == thread_device) thread_device = kNoDevice;
+    context_is_active[existing_device(device)] = false;
+    if (device == thread_device) thread_device = kNoDevice;
+  });
+}
+
+aclError aclrtGetPrimaryCtxState(int32_t device, uint32_t* flags, int32_t* active) {
+  return guarded(__func__, [&] {
+    if (flags) fail(ACL_ERROR_INVALID_PARAM, "the flags are reserved, and must be NULL");
+    result(active) = context_is_active[existing_device(device)];
   });
 }
 

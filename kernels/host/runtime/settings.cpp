@@ -1,9 +1,11 @@
-// Settings that mean nothing on a CPU. Those that can be read back are remembered.
+// Settings and hints that mean nothing on a CPU. Those that can be read back are remembered.
 #include <cstring>
 #include <map>
 #include <mutex>
 
 #include "host/runtime/error.h"
+#include "host/runtime/memory.h"
+#include "host/runtime/streams.h"
 
 using namespace ascend::host;
 
@@ -25,6 +27,17 @@ aclError aclrtSetOpExecuteTimeOutV2(uint64_t microseconds, uint64_t* granted) {
 aclError aclrtSetOpWaitTimeout(uint32_t) { return ACL_SUCCESS; }
 aclError aclrtSetStreamFailureMode(aclrtStream, uint64_t) { return ACL_SUCCESS; }
 aclError aclrtSetStreamOverflowSwitch(aclrtStream, uint32_t) { return ACL_SUCCESS; }
+
+aclError aclrtCmoAsync(void* pointer, size_t size, aclrtCmoType type, aclrtStream stream) {
+  return guarded(__func__, [&] {
+    device_of(stream);
+    if (type != ACL_RT_CMO_TYPE_PREFETCH) fail(ACL_ERROR_API_NOT_SUPPORT, "it can only prefetch");
+    if (!device_holding(pointer, size)) {
+      fail(ACL_ERROR_RT_PARAM_INVALID, size, " bytes at ", pointer,
+           " are not inside a live device allocation");
+    }
+  });
+}
 
 aclError aclrtSetSysParamOpt(aclSysParamOpt option, int64_t value) {
   std::lock_guard lock(mutex);

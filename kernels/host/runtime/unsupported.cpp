@@ -1,4 +1,6 @@
-// Functions that torch_npu binds when it loads, and that the host runtime does not implement.
+// Functions that torch_npu binds or looks up, and that the host runtime does not implement.
+// One whose mere presence would send torch_npu down another path is not exported at all:
+// test/startup/test_looked_up_functions.py lists those.
 #include "host/runtime/error.h"
 
 // The arguments are never read, so one prototype serves them all. The status is not
@@ -32,11 +34,26 @@ UNSUPPORTED(aclopSetAttrListListInt)
 UNSUPPORTED(aclrtBinaryGetFunction)
 UNSUPPORTED(aclrtBinaryLoadFromData)
 UNSUPPORTED(aclrtDeviceGetBareTgid)
+UNSUPPORTED(aclrtGetDeviceUtilizationRate)
 UNSUPPORTED(aclrtGetFunctionAddr)
+UNSUPPORTED(aclrtGetHardwareSyncAddr)
+UNSUPPORTED(aclrtGetLogicDevIdByUserDevId)
+UNSUPPORTED(aclrtGetStreamOverflowSwitch)
+UNSUPPORTED(aclrtIpcMemClose)
+UNSUPPORTED(aclrtIpcMemGetExportKey)
+UNSUPPORTED(aclrtIpcMemImportByKey)
+UNSUPPORTED(aclrtIpcMemSetImportPid)
+UNSUPPORTED(aclrtIpcOpenEventHandle)
+UNSUPPORTED(aclrtLaunchCallback)
+UNSUPPORTED(aclrtLaunchHostFunc)
+UNSUPPORTED(aclrtLaunchKernelWithHostArgs)
 UNSUPPORTED(aclrtMemExportToShareableHandle)
 UNSUPPORTED(aclrtMemImportFromShareableHandle)
 UNSUPPORTED(aclrtMemSetPidToShareableHandle)
 UNSUPPORTED(aclrtProcessReport)
+UNSUPPORTED(aclrtSetStreamAttribute)
+UNSUPPORTED(aclrtSubscribeReport)
+UNSUPPORTED(aclrtUnSubscribeReport)
 UNSUPPORTED(rtDevBinaryRegister)
 UNSUPPORTED(rtFunctionRegister)
 UNSUPPORTED(rtGetC2cCtrlAddr)

@@ -1,5 +1,5 @@
 // Address reservations with memory mapped into them, which torch_npu's expandable segments use.
-// A handle is only a claim on the device's capacity: its contents last while it is mapped.
+// A handle stands for device or pinned memory, whose contents last only while it is mapped.
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -18,6 +18,7 @@ namespace {
 
 struct Physical {
   size_t size;
+  Block::Kind kind;
   int32_t device;
   bool is_mapped = false;
 };
@@ -82,16 +83,18 @@ aclError aclrtMallocPhysical(aclrtDrvMemHandle* handle, size_t size,
                              const aclrtPhysicalMemProp* properties, uint64_t) {
   return locked(__func__, [&] {
     aclrtDrvMemHandle& made = result(handle);
-    if (!properties || properties->location.type != ACL_MEM_LOCATION_TYPE_DEVICE) {
-      fail(ACL_ERROR_INVALID_PARAM, "the location must be a device");
+    if (!properties) fail(ACL_ERROR_INVALID_PARAM, "the properties are NULL");
+    const bool on_host = properties->location.type == ACL_MEM_LOCATION_TYPE_HOST;
+    if (!on_host && properties->location.type != ACL_MEM_LOCATION_TYPE_DEVICE) {
+      fail(ACL_ERROR_INVALID_PARAM, "the location must be a device or the host");
     }
     if (size == 0 || size % sysconf(_SC_PAGESIZE)) {
       fail(ACL_ERROR_INVALID_PARAM, size, " bytes are not a whole number of pages");
     }
-    const int32_t device = existing_device(properties->location.id);
-    claim_bytes(device, size);
+    const int32_t device = on_host ? current_device() : existing_device(properties->location.id);
+    if (!on_host) claim_bytes(device, size);
     made = reinterpret_cast<aclrtDrvMemHandle>(++last_handle);
-    handles[made] = {size, device};
+    handles[made] = {size, on_host ? Block::kPinned : Block::kMapped, device};
   });
 }
 
@@ -99,7 +102,7 @@ aclError aclrtFreePhysical(aclrtDrvMemHandle handle) {
   if (is_forked()) return ACL_SUCCESS;
   return locked(__func__, [&] {
     const Physical& physical = unmapped(handle);
-    return_bytes(physical.device, physical.size);
+    if (physical.kind == Block::kMapped) return_bytes(physical.device, physical.size);
     handles.erase(handle);
   });
 }
@@ -113,8 +116,8 @@ aclError aclrtMapMem(void* pointer, size_t size, size_t offset, aclrtDrvMemHandl
     }
     const char* reservation = reservation_holding(pointer, size);
     if (overlaps_block(pointer, size)) fail(ACL_ERROR_RT_PARAM_INVALID, pointer, " is in use");
-    map_pages(size, Block::kMapped, /*accessible=*/true, pointer);
-    add_fresh_block(pointer, {size, Block::kMapped, physical.device, reservation});
+    map_pages(size, physical.kind, /*accessible=*/true, pointer);
+    add_fresh_block(pointer, {size, physical.kind, physical.device, reservation});
     physical.is_mapped = true;
     mappings[pointer] = handle;
   });
@@ -123,8 +126,11 @@ aclError aclrtMapMem(void* pointer, size_t size, size_t offset, aclrtDrvMemHandl
 aclError aclrtUnmapMem(void* pointer) {
   if (is_forked()) return ACL_SUCCESS;
   return locked(__func__, [&] {
-    const Block block = remove_block(pointer, Block::kMapped);
-    handles.at(mappings.extract(pointer).mapped()).is_mapped = false;
+    const auto mapping = mappings.extract(pointer);
+    if (!mapping) fail(ACL_ERROR_RT_PARAM_INVALID, pointer, " is not the start of a mapping");
+    Physical& physical = handles.at(mapping.mapped());
+    const Block block = remove_block(pointer, physical.kind);
+    physical.is_mapped = false;
     map_pages(block.size, Block::kMapped, /*accessible=*/false, pointer);
   });
 }

@@ -21,6 +21,7 @@ aclError aclrtGetDeviceCount(uint32_t* count);
 aclError aclrtSetDevice(int32_t device);
 aclError aclrtGetDevice(int32_t* device);
 aclError aclrtResetDevice(int32_t device);
+aclError aclrtGetPrimaryCtxState(int32_t device, uint32_t* flags, int32_t* active);
 aclError aclrtGetCurrentContext(aclrtContext* context);
 aclError aclrtSetCurrentContext(aclrtContext context);
 aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t* value);
@@ -37,6 +38,7 @@ aclError aclrtFree(void* pointer);
 aclError aclrtMallocHost(void** pointer, size_t size);
 aclError aclrtFreeHost(void* pointer);
 aclError aclrtGetMemInfo(aclrtMemAttr kind, size_t* available, size_t* total);
+aclError aclrtCmoAsync(void* pointer, size_t size, aclrtCmoType type, aclrtStream stream);
 aclError aclrtMemcpy(void* to, size_t capacity, const void* from, size_t size,
                      aclrtMemcpyKind kind);
 aclError aclrtMemcpyAsync(void* to, size_t capacity, const void* from, size_t size,
@@ -44,6 +46,13 @@ aclError aclrtMemcpyAsync(void* to, size_t capacity, const void* from, size_t si
 aclError aclrtMemset(void* to, size_t capacity, int32_t value, size_t size);
 aclError aclrtMemsetAsync(void* to, size_t capacity, int32_t value, size_t size,
                           aclrtStream stream);
+
+/* Registered host memory */
+aclError aclrtHostRegister(void* pointer, uint64_t size, aclrtHostRegisterType type,
+                           void** on_device);
+aclError aclrtHostRegisterV2(void* pointer, uint64_t size, uint32_t flags);
+aclError aclrtHostUnregister(void* pointer);
+aclError aclrtPointerGetAttributes(const void* pointer, aclrtPtrAttributes* attributes);
 
 /* Reserved addresses, and memory mapped into them */
 aclError aclrtReserveMemAddress(void** pointer, size_t size, size_t alignment, void* wanted,
@@ -56,11 +65,15 @@ aclError aclrtMapMem(void* pointer, size_t size, size_t offset, aclrtDrvMemHandl
                      uint64_t flags);
 aclError aclrtUnmapMem(void* pointer);
 
-/* Streams' shares of the cores */
+/* Devices' and streams' shares of the cores */
+aclError aclrtSetDeviceResLimit(int32_t device, aclrtDevResLimitType type, uint32_t count);
+aclError aclrtResetDeviceResLimit(int32_t device);
+aclError aclrtGetDeviceResLimit(int32_t device, aclrtDevResLimitType type, uint32_t* count);
 aclError aclrtSetStreamResLimit(aclrtStream stream, aclrtDevResLimitType type, uint32_t count);
 aclError aclrtResetStreamResLimit(aclrtStream stream);
 aclError aclrtGetStreamResLimit(aclrtStream stream, aclrtDevResLimitType type, uint32_t* count);
 aclError aclrtUseStreamResInCurrentThread(aclrtStream stream);
+aclError aclrtUnuseStreamResInCurrentThread(aclrtStream stream);
 aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* count);
 
 /* Streams and events */

@@ -81,7 +81,13 @@ typedef enum ACL_OPEN { ACL_MEM_MALLOC_HUGE_FIRST = 0 } aclrtMemMallocPolicy;
 typedef enum ACL_OPEN { ACL_HBM_MEM = 1 } aclrtMemAttr;
 typedef enum ACL_OPEN { ACL_MEM_HANDLE_TYPE_NONE = 0 } aclrtMemHandleType;
 typedef enum ACL_OPEN { ACL_MEM_ALLOCATION_TYPE_PINNED = 0 } aclrtMemAllocationType;
-typedef enum ACL_OPEN { ACL_MEM_LOCATION_TYPE_DEVICE = 1 } aclrtMemLocationType;
+typedef enum ACL_OPEN {
+  ACL_MEM_LOCATION_TYPE_HOST = 0,
+  ACL_MEM_LOCATION_TYPE_DEVICE = 1,
+  ACL_MEM_LOCATION_TYPE_UNREGISTERED = 2,
+} aclrtMemLocationType;
+typedef enum ACL_OPEN { ACL_HOST_REGISTER_MAPPED = 0 } aclrtHostRegisterType;
+typedef enum ACL_OPEN { ACL_RT_CMO_TYPE_PREFETCH = 0 } aclrtCmoType;
 typedef enum ACL_OPEN { ACL_MEMTYPE_DEVICE = 0, ACL_MEMTYPE_HOST = 1 } aclMemType;
 typedef enum ACL_OPEN { ACL_EVENT_RECORDED_STATUS_COMPLETE = 1 } aclrtEventRecordedStatus;
 typedef enum ACL_OPEN { ACL_EVENT_WAIT_STATUS_COMPLETE = 0 } aclrtEventWaitStatus;
@@ -112,6 +118,12 @@ typedef struct aclrtMemLocation {
   uint32_t id;
   aclrtMemLocationType type;
 } aclrtMemLocation;
+
+typedef struct aclrtPtrAttributes {
+  aclrtMemLocation location;
+  uint32_t pageSize;
+  uint32_t rsv[4];
+} aclrtPtrAttributes;
 
 typedef struct aclrtPhysicalMemProp {
   aclrtMemHandleType handleType;
