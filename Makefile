@@ -5,20 +5,34 @@ BIN := $(VENV)/bin
 INSTALLED ?= $(VENV)/.installed
 # This checkout wins over any other that the environment has installed.
 export PYTHONPATH := $(CURDIR)
+# pip compiles no bytecode here, so Python must keep what it compiles on first use.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test bench conformance install-check version-check sanitize cross-check lint format generate build clean
+JOBS ?= 2
+# For a make within make, which shares the jobs of `make -j` if that was given.
+IN_PARALLEL = --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,--jobs=$(JOBS))
+PYTEST = OMP_NUM_THREADS=2 $(BIN)/python -m pytest --numprocesses=$(JOBS) --dist=worksteal
+
+.PHONY: demo test test-matrix reruns sanitize sanitize-address sanitize-thread cross-check
+.PHONY: bench conformance install-check version-check lint format generate build kernels clean
 
 demo: build
 	$(BIN)/python examples/demo.py
 
 test: build
-	$(BIN)/python -m pytest $(ARGS)
+	$(PYTEST) $(ARGS)
+
+test-matrix: build
+	@$(MAKE) $(IN_PARALLEL) --output-sync --keep-going sanitize-address reruns sanitize-thread
+
+reruns: $(INSTALLED) kernels
+	OMP_NUM_THREADS=2 $(BIN)/python tools/check_matrix.py
 
 bench: build
 	$(BIN)/python -m benchmarks $(ARGS)
 
 conformance: build
-	$(BIN)/python -m pytest test/conformance --full-conformance $(ARGS)
+	$(PYTEST) test/conformance --full-conformance $(ARGS)
 
 install-check:
 	$(PYTHON) tools/check_install.py
@@ -26,11 +40,13 @@ install-check:
 version-check:
 	$(PYTHON) tools/check_versions.py $(ARGS)
 
-sanitize: $(INSTALLED)
-	$(BIN)/python tools/check_kernels.py sanitize
+sanitize: sanitize-address sanitize-thread
+
+sanitize-address sanitize-thread: sanitize-%: $(INSTALLED)
+	$(BIN)/python tools/check_kernels.py $*
 
 cross-check: $(INSTALLED)
-	$(BIN)/python tools/check_kernels.py cross
+	$(BIN)/python tools/check_kernels.py aarch64
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .
@@ -46,14 +62,24 @@ format: $(INSTALLED)
 generate: $(INSTALLED)
 	$(BIN)/python tools/generate.py
 
-build: $(INSTALLED)
+# The C++ needs no torch, so it compiles while pip installs.
+build: $(VENV)/.build-tools
+	@$(MAKE) $(IN_PARALLEL) --silent $(INSTALLED) kernels
+
+kernels: $(VENV)/.build-tools
 	@$(BIN)/python tools/build_kernels.py
 
-$(VENV)/.installed: pyproject.toml setup.py
+$(VENV)/.build-tools:
 	@command -v $(firstword $(CXX)) >/dev/null || \
 		{ echo 'No C++ compiler: run `apt install g++` or `dnf install gcc-c++`, or set CXX.'; exit 1; }
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --editable '.[dev]'
+	$(BIN)/python -m pip install --quiet ninja pybind11
+	touch $@
+
+# Compiling every package to bytecode would take a minute, and few of their modules are ever used.
+$(VENV)/.installed: pyproject.toml setup.py | $(VENV)/.build-tools
+	@echo 'Installing torch and the other packages into $(VENV). The first time takes minutes.'
+	_TORCH_ASCEND_OPS_MAKE_BUILDS=1 $(BIN)/python -m pip install --quiet --no-compile --editable '.[dev]'
 	touch $@
 
 clean:

@@ -1,5 +1,6 @@
 """Adds to the standard build: the native libraries, the start-up hook, and the torch to ask for."""
 
+import os
 import runpy
 import zipfile
 from pathlib import Path
@@ -20,6 +21,9 @@ class NativeDistribution(Distribution):
 
 class BuildKernels(build_ext):
     def run(self) -> None:
+        if os.environ.get("_TORCH_ASCEND_OPS_MAKE_BUILDS"):
+            # The Makefile compiles the kernels itself, while pip installs torch.
+            return
         builder = runpy.run_path(str(ROOT / "tools" / "build_kernels.py"))
         if self.editable_mode or self.inplace:
             builder["build_in_place"]()

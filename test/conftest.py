@@ -1,14 +1,20 @@
+import gc
 import os
 import shutil
 
-# Before torch loads. Tests that need another start-up run a process of their own.
-os.environ.setdefault("TORCH_ASCEND_OPS_DEVICES", "2")
-
 import hypothesis
 import pytest
-import torch
 
 from _torch_ascend_ops_boot import libraries
+from support import with_quick_start
+
+# No conftest.py may import torch as it loads: --matrix and these variables must come first.
+pytest_plugins = ["support.matrix"]
+
+os.environ.setdefault("TORCH_ASCEND_OPS_DEVICES", "2")
+# Test processes share the cores, so an idle OpenMP thread must sleep and not spin.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+os.environ["PYTHONPATH"] = with_quick_start(os.environ.get("PYTHONPATH"))
 
 hypothesis.settings.register_profile(
     "seeded",
@@ -21,8 +27,21 @@ hypothesis.settings.register_profile(
 hypothesis.settings.load_profile("seeded")
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What the test files import lives to the end, so the garbage collector need never walk it."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
 @pytest.fixture(autouse=True)
 def _seeded():
+    import torch
+
     torch.manual_seed(0)
 
 

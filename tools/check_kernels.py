@@ -31,55 +31,37 @@ class Variant:
     # Python is not instrumented, so the sanitizer's library is preloaded, with these variables.
     preload: str = ""
     variables: dict[str, str] = field(default_factory=dict)
-    # The files of test/ for each TASK_QUEUE_ENABLE, and pytest's -k among them.
-    python_tests: dict[int, tuple[str, ...]] = field(default_factory=dict)
-    keywords: str = ""
+    # Of test/support/matrix.py. They reach the launcher and the bridge, which test/c cannot.
+    configurations: tuple[str, ...] = ()
 
     @property
     def scratch(self) -> Path:
         return ROOT / "build" / self.name
 
 
-# These reach the launcher and the bridge, which test/c and test/cpp cannot.
-LAUNCHES = ("launcher/test_launcher.py", "compile/test_plans.py")
-OPERATORS = (
-    *(f"operators/test_{name}.py" for name in ("masked_fill", "jpeg", "reduce")),
-    "vision/test_qwen2vl.py",
-    "runtime/test_python_kernels.py",
-    "kernels/test_aclop_kernels.py",
+VARIANTS = (
+    Variant(
+        "address",
+        "-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all",
+        preload="libasan.so",
+        # Python and torch free little at exit.
+        variables={"ASAN_OPTIONS": "detect_leaks=0", "PYTHONMALLOC": "malloc"},
+        configurations=("address", "address-queue2"),
+    ),
+    Variant(
+        "thread",
+        "-O0 -g1 -fsanitize=thread",
+        preload="libtsan.so",
+        variables={"TSAN_OPTIONS": f"halt_on_error=1 suppressions='{SUPPRESSIONS}'"},
+        configurations=("thread",),
+    ),
+    Variant(
+        "aarch64",
+        "",
+        f"aarch64-linux-gnu-g++ -isystem {ARM_JPEG}/include -L{ARM_JPEG}/lib",
+        f"qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH={ARM_JPEG}/lib",
+    ),
 )
-# Not those that start the same tests again, or that measure malloc.
-IN_PROCESS = "not all_of_this and not leak_nothing and not data_loader"
-
-VARIANTS = {
-    "sanitize": (
-        Variant(
-            "address",
-            "-O0 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all",
-            preload="libasan.so",
-            # Python and torch free little at exit.
-            variables={"ASAN_OPTIONS": "detect_leaks=0", "PYTHONMALLOC": "malloc"},
-            python_tests={0: LAUNCHES + OPERATORS, 2: LAUNCHES},
-            keywords=IN_PROCESS,
-        ),
-        Variant(
-            "thread",
-            "-O0 -g1 -fsanitize=thread",
-            preload="libtsan.so",
-            variables={"TSAN_OPTIONS": f"halt_on_error=1 suppressions='{SUPPRESSIONS}'"},
-            python_tests={0: LAUNCHES},
-            keywords="threads",
-        ),
-    ),
-    "cross": (
-        Variant(
-            "aarch64",
-            "",
-            f"aarch64-linux-gnu-g++ -isystem {ARM_JPEG}/include -L{ARM_JPEG}/lib",
-            f"qemu-aarch64 -L /usr/aarch64-linux-gnu -E LD_LIBRARY_PATH={ARM_JPEG}/lib",
-        ),
-    ),
-}
 
 
 def run(command: list[str], cwd: Path | None = None, **variables: str) -> None:
@@ -133,17 +115,15 @@ def run_python_tests(variant: Variant) -> None:
         command = [*shlex.split(variant.compiler), f"-print-file-name={library}"]
         return subprocess.check_output(command, text=True).strip()
 
-    for queue, names in variant.python_tests.items():
-        print(f"{variant.name}, Python, TASK_QUEUE_ENABLE={queue}:", flush=True)
-        files = [str(ROOT / "test" / name) for name in names]
+    for name in variant.configurations:
+        print(f"Configuration {name}:", flush=True)
         run(
             # With -s, a report is not swallowed.
-            [sys.executable, "-m", "pytest", "-qs", "-k", variant.keywords, *files],
+            [sys.executable, "-m", "pytest", "-qs", f"--matrix={name}", str(ROOT / "test")],
             cwd=variant.scratch,
             PYTHONPATH=str(variant.scratch),
             # The sanitizer looks for the C++ library's functions as it starts.
             LD_PRELOAD=f"{located(variant.preload)} {located('libstdc++.so')}",
-            TASK_QUEUE_ENABLE=str(queue),
             OMP_NUM_THREADS="1",
             **variant.variables,
         )
@@ -174,6 +154,6 @@ def check(variant: Variant) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kind", choices=VARIANTS)
-    for chosen in VARIANTS[parser.parse_args().kind]:
-        check(chosen)
+    by_name = {variant.name: variant for variant in VARIANTS}
+    parser.add_argument("variant", choices=by_name)
+    check(by_name[parser.parse_args().variant])

@@ -58,8 +58,7 @@ def installed_pair(user: Environment) -> dict[str, int]:
 
 def run_tests(user: Environment, checkout: Path, names: tuple[str, ...], queue_mode: str) -> None:
     files = (checkout / "test" / name for name in names)
-    # The tests that are left out would start the other modes a second time.
-    options = ("-q", "--tb=short", "--disable-warnings", "-k", "not with_the_task_queue_on")
+    options = ("-q", "--tb=short", "--disable-warnings")
     output = user.run("pytest", *options, *files, TASK_QUEUE_ENABLE=queue_mode)
     print(f"  TASK_QUEUE_ENABLE={queue_mode}: {output.splitlines()[-1]}", flush=True)
 

@@ -1,7 +1,5 @@
 """Plans: order, threads, streams, devices and lifetime. Each test runs with the task queue too."""
 
-import os
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -9,11 +7,16 @@ import torch
 import torch_npu
 
 import torch_ascend_ops
-from support import ours, run
+from support import ours
 from support.compiling import _frees_plans, compiled, forget_compilations  # noqa: F401
 from torch_ascend_ops._dispatcher import registry
 from torch_ascend_ops._launch._launcher import AclnnKernel, Plan
 from torch_ascend_ops.host import _bridge
+
+pytestmark = [
+    pytest.mark.matrix("queue1", "queue2", "address", "address-queue2"),
+    pytest.mark.matrix("thread", matching="threads"),
+]
 
 # Only C++ kernels run here, since Python ones cannot run on the queue's thread.
 COPY = AclnnKernel("aclnnInplaceCopy", [("Tensor!", "selfRef"), ("Tensor", "src")])
@@ -130,10 +133,3 @@ def test_a_private_format_goes_to_torch_npu(monkeypatch):
     monkeypatch.setattr(original, "call", lambda *args: calls.append(args))
     function(private, mask)
     assert [call[0].data_ptr() for call in calls] == [private.data_ptr()]
-
-
-@pytest.mark.skipif(os.environ["TASK_QUEUE_ENABLE"] != "0", reason="this is that run")
-@pytest.mark.parametrize("mode", ["1", "2"])
-def test_all_of_this_with_the_task_queue_on(mode):
-    result = run([sys.executable, "-m", "pytest", "-q", __file__], TASK_QUEUE_ENABLE=mode)
-    assert "7 passed" in result.stdout

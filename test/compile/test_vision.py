@@ -13,6 +13,8 @@ import torch_ascend_ops
 from support import ours
 from support.compiling import _frees_plans, assert_close, compiled, on_npu, report  # noqa: F401
 
+pytestmark = pytest.mark.matrix("checking")
+
 pytestmark = pytest.mark.filterwarnings("ignore:.*(deprecated|TorchCodec)")
 
 AWKWARD_PAIRS = [

@@ -6,6 +6,8 @@ import torch_npu
 
 import torch_ascend_ops
 
+pytestmark = pytest.mark.matrix("address")
+
 FRACTAL_NZ = 29
 
 

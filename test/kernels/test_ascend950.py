@@ -1,21 +1,82 @@
-"""On Ascend950 torch_npu picks other kernels, and has no aclop operators. One process tests it."""
+"""The kernels that torch_npu calls only on Ascend950, which has no aclop operators."""
 
-import sys
+import pytest
+import torch
+import torch_npu
+from torch.nn import functional as F
 
-from support import ROOT, run
+from support.parity import assert_like_cpu, leaf
+from torch_ascend_ops import trace
+
+pytestmark = pytest.mark.matrix("ascend950", only=True)
+
+INDEX = torch.tensor([2, 0, 1, 1])
 
 
-def test_the_kernels_tests_pass_there():
-    topics = ["models", "layers", "attention", "recurrent", "npu_operators"]
-    below_950 = (
-        "910b or box_scores or prompt_flash or incre_flash or (test_cell and LSTM)"
-        " or (packed_lstm and (layers or bidirectional))"
+def names(calls):
+    return {call.name for call in calls}
+
+
+@pytest.mark.parametrize("approximate", ["none", "tanh"])
+def test_gelu_honours_approximate(approximate):
+    x = leaf(4000)
+    with trace() as calls:
+        ours, theirs = (F.gelu(each, approximate=approximate) for each in (x.npu(), x))
+    torch.testing.assert_close(ours.cpu(), theirs)
+    torch.testing.assert_close(*(torch.autograd.grad(y.sum(), x) for y in (ours, theirs)))
+    assert "aclnnGeluV2" in names(calls)
+
+
+def test_dropout():
+    x = leaf(4000)
+    with trace() as calls:
+        y = F.dropout(x.npu(), 0.25).cpu()
+        y.sum().backward()
+    torch.testing.assert_close(x.grad, (y != 0) / 0.75)
+    assert abs(x.grad.mean() - 1) < 0.05
+    assert "aclnnDropoutV3Grad" in names(calls)
+
+
+def test_random_fills():
+    with trace() as calls:
+        assert abs(torch.empty(4000).npu().exponential_(2).mean() - 0.5) < 0.05
+    assert "aclnnSimThreadExponential" in names(calls)
+    assert abs(torch.empty(4000, dtype=torch.uint8).npu().random_().float().mean() - 127.5) < 6
+
+
+def test_indexing_and_distances():
+    assert_like_cpu(lambda x, i: x.index_fill(0, i, 7), leaf(4, 3), INDEX)
+    assert_like_cpu(lambda x, i: x.index_fill_(0, i, 7), torch.randn(4, 3), INDEX)
+    assert_like_cpu(torch.bucketize, torch.randn(9), torch.tensor([-1.0, 0.0, 1.0]))
+    assert_like_cpu(lambda a, b: torch.cdist(a, b, 1.5), leaf(2, 3, 4), leaf(5, 4))
+    assert_like_cpu(
+        lambda x: torch_npu.npu_indexing(x, [1, 3], [0, 0], [1, -2], 0, 1),
+        torch.randn(3, 4),
+        reference=lambda x: x[1:, [3, 1]],
     )
-    repeats = "16_bits or transposes or eager or autocast"
-    run(
-        [sys.executable, "-m", "pytest", "-q", "-k", f"not ({below_950} or {repeats})"]
-        + [f"test_{topic}.py" for topic in topics]
-        + ["ascend950_variants.py"],
-        cwd=ROOT / "test/kernels",
-        TORCH_ASCEND_OPS_SOC="Ascend950PR",
-    )
+
+
+@pytest.mark.parametrize("mode", ["sum", "mean", "max"])
+def test_embedding_bag(mode):
+    bag = torch.nn.EmbeddingBag(3, 2, mode=mode, include_last_offset=True, padding_idx=0)
+    assert_like_cpu(bag, INDEX, torch.tensor([0, 3, 4]))
+
+
+@pytest.mark.parametrize(
+    ("dtype", "call"),
+    [
+        (torch.int32, lambda x: x.max(1).values + x.min(1).indices),
+        (torch.int64, lambda x: torch.ops.aten.threshold_backward(x, x, 4)),
+        (torch.int32, lambda x: F.unfold(x[None], 2, padding=1)),
+        (torch.uint16, lambda x: F.pad(x, (1, 2), "reflect")),
+        (torch.uint32, lambda x: torch.cat((x, x))),
+        (torch.uint32, lambda x: x.sort(1).values),
+        (torch.uint16, lambda x: x.topk(2).values),
+        (torch.uint16, lambda x: x.repeat_interleave(2, 1)),
+        (torch.uint64, lambda x: x == 5),
+        (torch.complex64, lambda x: x.roll(1, 1).tril()),
+    ],
+)
+def test_dtypes_that_only_this_chip_takes(dtype, call):
+    x = torch.tensor([[1.0, 60000, 5], [40000, 2, 3]])
+    assert call(x.to(dtype).npu()).cpu().tolist() == call(x).tolist()

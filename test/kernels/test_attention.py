@@ -7,6 +7,8 @@ from torch.nn.functional import scaled_dot_product_attention as sdpa
 
 from support.parity import assert_like_cpu, leaf
 
+pytestmark = pytest.mark.matrix("ascend950", without="prompt_flash|incre_flash|16_bits")
+
 SCALE = 0.3
 FROM_BNSD = {
     "BNSD": lambda x: x,

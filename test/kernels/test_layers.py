@@ -7,6 +7,8 @@ from torch import nn
 
 from support.parity import assert_like_cpu, leaf
 
+pytestmark = pytest.mark.matrix("ascend950", without="910b|16_bits|transposes")
+
 
 def randomised(module):
     for parameter in module.parameters():

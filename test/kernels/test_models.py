@@ -11,6 +11,8 @@ from torch import nn
 
 from support.parity import assert_like_cpu
 
+pytestmark = pytest.mark.matrix("ascend950", without="eager|autocast")
+
 VOCABULARY = 50
 SMALL = {
     "vocab_size": VOCABULARY,

@@ -10,6 +10,8 @@ from torchvision import ops
 
 from support.parity import assert_like_cpu, leaf
 
+pytestmark = pytest.mark.matrix("ascend950", without="box_scores")
+
 
 def rms_norm(x, gamma):
     return F.rms_norm(x, gamma.shape, gamma, 1e-6)

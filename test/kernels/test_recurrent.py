@@ -5,6 +5,10 @@ from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence
 
 from support.parity import assert_like_cpu, leaf
 
+pytestmark = pytest.mark.matrix(
+    "ascend950", without="test_cell.*LSTM|packed_lstm.*(layers|bidirectional)"
+)
+
 pytestmark = pytest.mark.filterwarnings("ignore:.*(LSTM fallback|internal format)")
 
 

@@ -8,6 +8,8 @@ import pytest
 
 from support import ROOT, run, run_python
 
+IN_MATRIX = pytest.mark.matrix("subprocess", only=True)
+
 
 @pytest.fixture(scope="module")
 def spied_cann(cann):
@@ -24,7 +26,10 @@ def spied_cann(cann):
     return {**cann, "ASCEND_CUSTOM_OPP_PATH": vendor}
 
 
-@pytest.mark.parametrize(("queue", "blocking"), [(0, 1), (1, 0), (2, 0)])
+@pytest.mark.parametrize(
+    ("queue", "blocking"),
+    [(1, 0), pytest.param(0, 1, marks=IN_MATRIX), pytest.param(2, 0, marks=IN_MATRIX)],
+)
 def test_what_cann_is_told(spied_cann, tmp_path, queue, blocking):
     run(
         [sys.executable, "-m", "pytest", "-q", "--tb=short", ROOT / "test/launcher/spied/cases.py"],

@@ -9,11 +9,17 @@ import pytest
 import torch
 
 import torch_ascend_ops
-from support import ours, run
+from support import ours
 from torch_ascend_ops._codegen import prototype
 from torch_ascend_ops._codegen.c_types import CType
 from torch_ascend_ops._launch._launcher import AclnnKernel, AclopKernel
 from torch_ascend_ops.host import _bridge
+
+pytestmark = [
+    pytest.mark.matrix("queue1", "queue2"),
+    pytest.mark.matrix("address", "address-queue2", without="leak_nothing"),
+    pytest.mark.matrix("thread", matching="threads"),
+]
 
 FILL = AclnnKernel(
     "aclnnInplaceMaskedFillScalar",
@@ -197,10 +203,3 @@ def test_a_hundred_thousand_calls_leak_nothing():
     assert after[0] - before[0] < 300_000
     assert after[1] - before[1] < 2_000
     assert after[2:] == before[2:]
-
-
-@pytest.mark.skipif(os.environ["TASK_QUEUE_ENABLE"] != "0", reason="this is that run")
-@pytest.mark.parametrize("mode", ["1", "2"])
-def test_all_of_this_with_the_task_queue_on(mode):
-    result = run([sys.executable, "-m", "pytest", "-q", __file__], TASK_QUEUE_ENABLE=mode)
-    assert "passed, 2 skipped" in result.stdout

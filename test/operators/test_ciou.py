@@ -1,7 +1,6 @@
 """npu_ciou and ciou() against torchvision, and against autograd on the published formula."""
 
 import math
-import sys
 
 import pytest
 import torch
@@ -9,8 +8,10 @@ import torch_npu
 from torchvision.ops import box_convert, complete_box_iou_loss
 
 import torch_ascend_ops
-from support import ours, run
+from support import ours
 from torch_ascend_ops import ciou
+
+pytestmark = pytest.mark.matrix("ascend950", "checking")
 
 IS_950 = torch.npu.get_device_name().startswith("Ascend950")
 
@@ -260,11 +261,3 @@ def test_ciou_takes_meta_tensors():
         2,
         3,
     )
-
-
-@pytest.mark.skipif(IS_950, reason="this is that run")
-def test_all_of_this_on_ascend950():
-    result = run(
-        [sys.executable, "-m", "pytest", "-q", __file__], TORCH_ASCEND_OPS_SOC="Ascend950PR"
-    )
-    assert "passed, 1 skipped" in result.stdout

@@ -14,6 +14,8 @@ from torchvision.io import ImageReadMode
 import torch_ascend_ops
 from support import ours
 
+pytestmark = pytest.mark.matrix("checking", "address")
+
 pytestmark = pytest.mark.filterwarnings("ignore:.*(deprecated|TorchCodec)")
 
 MODES = [ImageReadMode.UNCHANGED, ImageReadMode.GRAY, ImageReadMode.RGB]

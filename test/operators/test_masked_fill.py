@@ -13,6 +13,8 @@ from hypothesis import strategies as st
 import torch_ascend_ops
 from support import ours
 
+pytestmark = pytest.mark.matrix("checking", "address")
+
 DTYPES = [
     *(torch.bool, torch.int8, torch.int32, torch.int64, torch.uint8, torch.int16),
     *(torch.float16, torch.bfloat16, torch.float32, torch.float64),

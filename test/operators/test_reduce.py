@@ -12,6 +12,8 @@ import support
 from torch_ascend_ops import reduce, trace
 from torch_ascend_ops._launch._launcher import AclnnKernel
 
+pytestmark = pytest.mark.matrix("checking", "address")
+
 KERNELS = {"sum": "aclnnReduceSum", "mean": "aclnnMean", "max": "aclnnAmax", "min": "aclnnAmin"}
 TORCH = {"sum": torch.sum, "mean": torch.mean, "max": torch.amax, "min": torch.amin}
 DTYPES = [torch.uint8, torch.float16, torch.float32]

@@ -1,11 +1,10 @@
 """Our operators where they cannot lean on the host runtime: its checking mode, and `cann` mode."""
 
 import signal
-import sys
 
 import pytest
 
-from support import ROOT, run, run_python
+from support import run_python
 
 CHECKING = {"TORCH_ASCEND_OPS_CHECK": 1, "PYTORCH_NO_NPU_MEMORY_CACHING": 1}
 
@@ -28,14 +27,10 @@ def test_new_memory_is_poisoned_and_a_host_read_faults(expandable):
     assert result.returncode == -signal.SIGSEGV
 
 
-def test_our_operators_pass_their_tests_in_it():
-    names = ("masked_fill", "ciou", "jpeg", "reduce")
-    files = [ROOT / f"test/operators/test_{name}.py" for name in names]
-    files.append(ROOT / "test/compile/test_vision.py")
-    run([sys.executable, "-m", "pytest", "-q", *files, "-k", "not all_of_this"], **CHECKING)
-
-
-@pytest.mark.parametrize("soc", ["Ascend910B1", "Ascend950PR"])
+@pytest.mark.parametrize(
+    "soc",
+    ["Ascend910B1", pytest.param("Ascend950PR", marks=pytest.mark.matrix("subprocess", only=True))],
+)
 def test_our_operators_in_cann_mode(cann, soc):
     """With the task queue on, as on a card. Python's kernels do not exist in this mode."""
     result = run_python(

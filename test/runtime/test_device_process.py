@@ -33,7 +33,13 @@ def test_out_of_memory_then_work_goes_on(expandable):
     )
 
 
-@pytest.mark.parametrize(("mode", "soc"), [(1, "Ascend910B1"), (2, "Ascend950PR")])
+@pytest.mark.parametrize(
+    ("mode", "soc"),
+    [
+        (1, "Ascend910B1"),
+        pytest.param(2, "Ascend950PR", marks=pytest.mark.matrix("subprocess", only=True)),
+    ],
+)
 def test_task_queue_runs_python_kernels(mode, soc):
     result = run_python(
         """
@@ -55,6 +61,7 @@ def test_task_queue_runs_python_kernels(mode, soc):
         print("done")
         left_in_the_queue = [x.sum(1) for _ in range(500)]
         """,
+        PLAIN_PYTHON=1,
         TASK_QUEUE_ENABLE=mode,
         TORCH_ASCEND_OPS_SOC=soc,
     )

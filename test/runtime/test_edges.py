@@ -97,7 +97,9 @@ def test_a_tensor_of_more_than_two_to_the_31_elements():
     torch.npu.empty_cache()
 
 
-@pytest.mark.parametrize("mode", [1, 2])
+@pytest.mark.parametrize(
+    "mode", [1, pytest.param(2, marks=pytest.mark.matrix("subprocess", only=True))]
+)
 def test_exit_with_our_launches_and_replays_in_the_queue(mode):
     result = run_python(
         """
@@ -112,6 +114,7 @@ def test_exit_with_our_launches_and_replays_in_the_queue(mode):
         sys.exit(7)
         """,
         check=False,
+        PLAIN_PYTHON=1,
         TASK_QUEUE_ENABLE=mode,
     )
     assert (result.returncode, result.stdout) == (7, "4194304.0\n"), result.stderr

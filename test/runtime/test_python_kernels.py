@@ -19,6 +19,8 @@ from torch_ascend_ops.host import _bridge
 from torch_ascend_ops.host._dispatch import load_kernels
 from torch_ascend_ops.host._kernel import ACLNN_KERNELS, aclop
 
+pytestmark = pytest.mark.matrix("address")
+
 NULL_ARGUMENT, INVALID_ARGUMENT, INNER_ERROR, NO_KERNEL = 161001, 161002, 561000, 561003
 FORMAT_ND = 2
 

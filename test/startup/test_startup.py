@@ -18,7 +18,7 @@ assert x.masked_fill(mask, 3).tolist() == [3, 0]
 
 @pytest.mark.parametrize("first", ["torch", "torch_npu", "torchvision", "torch_ascend_ops"])
 def test_any_import_order_gives_a_quiet_device_with_our_kernels(first):
-    result = run_python(f"import {first}\n{WHO_FILLS}")
+    result = run_python(f"import {first}\n{WHO_FILLS}", PLAIN_PYTHON=1)
     assert result.stdout == "ours\n"
     assert len(result.stderr.splitlines()) == 1
     assert "emulated" in result.stderr
@@ -146,5 +146,5 @@ def test_doctor_compares_beside_a_torchvision_that_does_not_import(tmp_path):
 
 
 def test_demo():
-    output = run([sys.executable, ROOT / "examples" / "demo.py"]).stdout
+    output = run([sys.executable, ROOT / "examples" / "demo.py"], PLAIN_PYTHON=1).stdout
     assert output.count("equal to the CPU's") == output.count("launched by torch_ascend_ops") == 3

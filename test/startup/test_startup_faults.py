@@ -90,7 +90,7 @@ def test_doctor_lists_the_good_values_of_a_variable(name, good):
 @pytest.mark.parametrize("name", ["TORCH_ASCEND_OPS_RUNTIME", "TORCH_ASCEND_OPS_SOC"])
 def test_a_bad_value_hides_the_device(name):
     code = f"{USE_TORCH}; import torch_ascend_ops; torch_ascend_ops.info()"
-    result = run_python(code, check=False, **{name: "nonsense"})
+    result = run_python(code, check=False, PLAIN_PYTHON=1, **{name: "nonsense"})
     assert (result.returncode, result.stdout) == (1, "2.0 False\n")
     lines = result.stderr.splitlines()
     assert f"there is no npu device: {name} is 'nonsense'" in lines[0]

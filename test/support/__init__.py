@@ -14,8 +14,15 @@ SHARED = ROOT.parent / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.exists(), reason="../shared is not beside the project")
 
 
+def with_quick_start(path):
+    """A PYTHONPATH that ends in the folder of our sitecustomize.py."""
+    return os.pathsep.join(str(each) for each in (path, ROOT / "test/support/quick_start") if each)
+
+
 def run(command, *, check=True, cwd=None, timeout=600, **environment):
     """Run a program. Keywords in capitals are variables; None unsets one."""
+    if environment.get("PYTHONPATH"):
+        environment["PYTHONPATH"] = with_quick_start(environment["PYTHONPATH"])
     variables = {**os.environ, **environment}
     result = subprocess.run(
         [str(part) for part in command],

@@ -11,6 +11,8 @@ import support
 from support.qwen2vl import assert_same, noise, picture, reference, video_reference
 from torch_ascend_ops import qwen2vl_preprocess, trace
 
+pytestmark = pytest.mark.matrix("address")
+
 sides = st.integers(2, 400)
 pixel_counts = st.integers(1, 200_000)
 LAYOUTS = {
