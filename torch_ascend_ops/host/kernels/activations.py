@@ -50,7 +50,7 @@ def _hardsigmoid(self: Tensor, **out: Tensor) -> Tensor:
     """CANN computes integers in float32 and truncates, which leaves 1 only from 3 on."""
     if self.is_floating_point():
         return _nn.hardsigmoid(self, **out)
-    return torch.clamp(self.clamp(min=2) - 2, max=1, **out)
+    return torch.sub(self.clamp(2, 3), 2, alpha=1, **out)
 
 
 _declare("Hardsigmoid", _hardsigmoid, FLOATS | {torch.int32}, in_place=True)
