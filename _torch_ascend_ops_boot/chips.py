@@ -9,7 +9,7 @@ FAMILIES: dict[str, tuple[str, ...]] = {
     "Ascend910B": ("Ascend910B1", "Ascend910B2", "Ascend910B3", "Ascend910B4"),
     "Ascend910_93": ("Ascend910_9391", "Ascend910_9381"),
     "Ascend950": ("Ascend950PR", "Ascend950DT"),
-    "Ascend310P": (),
+    "Ascend310P": ("Ascend310P3",),
     "Ascend310B": (),
 }
 HOST_SOCS = tuple(soc for socs in FAMILIES.values() for soc in socs)

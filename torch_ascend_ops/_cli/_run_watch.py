@@ -5,31 +5,19 @@ from __future__ import annotations
 import ctypes
 import functools
 import re
-import site
 import sys
-import sysconfig
-import threading
-import traceback
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from pathlib import Path
-from types import FrameType, ModuleType
+from types import ModuleType
 from typing import Any
 
 from _torch_ascend_ops_boot import after_import, lifecycle
 from _torch_ascend_ops_boot.integrity import check_library
 
-_PACKAGE = Path(__file__).parents[1]
+from ..host import _findings
+
 _WATCHER = Path(__file__).with_name("libfallback_watch.so")
-_LIBRARIES = tuple(
-    f"{folder}/"
-    for folder in (
-        *site.getsitepackages(),
-        site.getusersitepackages(),
-        sysconfig.get_path("stdlib"),
-        _PACKAGE,
-    )
-)
 _FALLBACK_WARNING = re.compile(r"(aten::\w+(?:\.\w+)?).*fall ?back to (?:run on the )?CPU", re.S)
 _Listener = ctypes.CFUNCTYPE(None, ctypes.c_char_p)
 
@@ -39,6 +27,7 @@ Line = tuple[str, int]
 class _Fallbacks:
     def __init__(self, script: Path) -> None:
         self._script = str(script)
+        _findings.count_as_users(self._script)
         self._counted: defaultdict[str, Counter[Line]] = defaultdict(Counter)
         # A few of torch_npu's kernels go to the CPU by themselves, and say so the first time only.
         self._announced: dict[str, Line] = {}
@@ -55,17 +44,8 @@ class _Fallbacks:
             self._announced.setdefault(match[1], self._users_line())
 
     def _users_line(self) -> Line:
-        # Autograd's thread has no frame of the user's; the main thread is then in `backward()`.
-        main = sys._current_frames().get(threading.main_thread().ident or 0)
-        for top in (sys._getframe(), main):
-            for frame, number in traceback.walk_stack(top):
-                if self._is_users(frame):
-                    return frame.f_code.co_filename, number
-        return self._script, 0
-
-    def _is_users(self, frame: FrameType) -> bool:
-        file = frame.f_code.co_filename
-        return file == self._script or not file.startswith(("<", *_LIBRARIES))
+        place = _findings.users_place()
+        return (self._script, 0) if place == _findings.NOWHERE else place
 
     def finish(self) -> list[dict[str, Any]]:
         # The library outlives the interpreter.

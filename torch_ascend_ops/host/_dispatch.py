@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 import contextlib
-import functools
-import importlib
-import pkgutil
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 from torch._C import DispatchKey, DispatchKeySet
 
 from .._common.torch_internals import hidden_from_dynamo
-from . import kernels
-from ._kernel import ACLNN_KERNELS, ACLOP_KERNELS, Kernel
-from ._phase_one import check_call
+from .._limits import Chip
+from . import _findings
+from ._kernel import ACLNN_KERNELS, ACLOP_KERNELS, Kernel, load_kernels
+from ._phase_one import check_call, check_present
+from .limits import _judge
+from .limits._rule import rules_of
 
 # Those of a new thread, which has no autocast, functorch or dispatch mode.
 _INCLUDED = DispatchKeySet(DispatchKey.BackendSelect).add(DispatchKey.ADInplaceOrView)
@@ -29,12 +29,6 @@ Attributes = dict[str, Any] | None
 
 class MissingAclopError(LookupError):
     acl_status = 100024
-
-
-@functools.cache
-def load_kernels() -> None:
-    for family in pkgutil.iter_modules(kernels.__path__):
-        importlib.import_module(f"{kernels.__name__}.{family.name}")
 
 
 @contextlib.contextmanager
@@ -59,14 +53,51 @@ def _shapes(values: Sequence[Any]) -> Shapes:
     return {index: value.shape for index, value in enumerate(values) if isinstance(value, Tensor)}
 
 
+class Verdict(NamedTuple):
+    """Of phase 1. The bridge keeps it for the next call of the same kind."""
+
+    # The outputs' shapes depend on the data.
+    resizes: bool
+    # The operator has rules, so the verdict holds for these sizes and attributes alone.
+    has_rules: bool
+    # Why a card would refuse the call, and with what status. Empty if it would not.
+    finding: str
+    status: int
+
+
 @hidden_from_dynamo
-def check(name: str, values: list[Any], attributes: Attributes) -> bool:
-    """Phase 1. Returns whether the outputs' shapes depend on the data."""
+def check(name: str, values: list[Any], attributes: Attributes, in_cpp: bool, soc: str) -> Verdict:
+    """Phase 1, and the one place that enforces CANN's limits. A C++ kernel has done its own part."""
+    chip = Chip.of(soc)
     with plain_torch():
-        load_kernels()
-        kernel = _kernel_of(name, attributes)
-        check_call(kernel, values, attributes)
-        return kernel.resizes
+        if not in_cpp:
+            load_kernels()
+        kernel = None if in_cpp else _kernel_of(name, attributes)
+        if kernel:
+            check_present(kernel, values, attributes)
+        broken = _judge.broken_row(name, values, chip) or _judge.own_limit(name, values, chip)
+        may_run = _judge.ran_in_release(name, values)
+        try:
+            if kernel and (may_run or not broken):
+                check_call(kernel, values, attributes)
+        except Exception:
+            # The kernel cannot do it either, and the card's reason is the plainer one.
+            if not broken:
+                raise
+            may_run = False
+        broken = broken or _judge.broken_rule(name, values, attributes, chip)
+    finding, status = (_judge.describe(broken, soc), broken.status) if broken else ("", 0)
+    if broken and not may_run:
+        raise _judge.RefusedError(finding, status)
+    return Verdict(bool(kernel and kernel.resizes), bool(rules_of(name, chip)), finding, status)
+
+
+@hidden_from_dynamo
+def report(name: str, finding: str, status: int) -> None:
+    """Told of every call whose verdict has a finding."""
+    if _findings.is_strict():
+        raise _judge.RefusedError(finding, status)
+    _findings.report(_findings.Kind.REFUSED, name, f"a card would refuse this call: {finding}")
 
 
 @hidden_from_dynamo

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import functools
+import importlib
+import inspect
+import pkgutil
 import typing
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-import torch
 from torch import Tensor
 
 from ._types import Parameter, parameter_of
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
-Dtypes = Collection[torch.dtype]
 
 
 @dataclass(frozen=True)
@@ -24,9 +25,6 @@ class Kernel:
     name: str
     function: Callable[..., Any]
     is_aclop: bool = False
-    # One set for the first tensor parameter, or sets by parameter name.
-    dtypes: Dtypes | Mapping[str, Dtypes] | None = None
-    max_rank: int | None = None
     check: Callable[..., None] | None = None
     broadcasts: bool = False
     resizes: bool = False
@@ -62,12 +60,14 @@ class Kernel:
     def parameters(self) -> tuple[Parameter, ...]:
         return self.arguments + self.results
 
-    @functools.cached_property
-    def dtypes_by_parameter(self) -> Mapping[str, Dtypes]:
-        if self.dtypes is None or isinstance(self.dtypes, Mapping):
-            return self.dtypes or {}
-        first = next(p.name for p in self.parameters if p.c_type.holds_tensors)
-        return {first: self.dtypes}
+    def by_name(
+        self, values: Sequence[Any], attributes: Mapping[str, Any] | None
+    ) -> dict[str, Any]:
+        if attributes is None:
+            return {each.name: value for each, value in zip(self.parameters, values, strict=True)}
+        bound = inspect.signature(self.function).bind(*values, **attributes)
+        bound.apply_defaults()
+        return bound.arguments
 
     def call(self, values: Sequence[Any], attributes: Mapping[str, Any] | None = None) -> None:
         """Run the function on a value for each parameter, and store what it returns."""
@@ -93,6 +93,13 @@ ACLNN_KERNELS: dict[str, Kernel] = {}
 ACLOP_KERNELS: dict[str, Kernel] = {}
 
 
+@functools.cache
+def load_kernels() -> None:
+    package = importlib.import_module(f"{__package__}.kernels")
+    for family in pkgutil.iter_modules(package.__path__):
+        importlib.import_module(f"{package.__name__}.{family.name}")
+
+
 def _register(declared: Kernel) -> None:
     kernels = ACLOP_KERNELS if declared.is_aclop else ACLNN_KERNELS
     if earlier := kernels.get(declared.name):
@@ -105,8 +112,6 @@ def _register(declared: Kernel) -> None:
 def kernel(
     name: str | None = None,
     *,
-    dtypes: Dtypes | Mapping[str, Dtypes] | None = None,
-    max_rank: int | None = 8,
     broadcasts: bool = False,
     check: Callable[..., None] | None = None,
     resizes: bool = False,
@@ -114,7 +119,7 @@ def kernel(
 ) -> Callable[[_Function], _Function]:
     """Make a function the host kernel of an aclnn operator, by default the one of its name.
 
-    `dtypes` and `max_rank` are CANN's published limits. Phase 1 also tries the function on
+    Its dtypes and ranks are rows of _limits/table.tsv. Phase 1 also tries the function on
     stand-ins, to find shape faults. If it `broadcasts`, so that sizes matter only in being equal
     or 1, tiny stand-ins serve. A kernel that needs its inputs' values cannot be tried, and states
     a `check` instead, which gets every parameter and raises on a fault. One that `resizes` has
@@ -127,8 +132,6 @@ def kernel(
             Kernel(
                 name or function.__name__,
                 function,
-                dtypes=dtypes,
-                max_rank=max_rank,
                 check=check,
                 broadcasts=broadcasts,
                 resizes=resizes,

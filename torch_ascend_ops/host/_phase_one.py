@@ -6,7 +6,7 @@ import contextlib
 import inspect
 import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -32,19 +32,13 @@ class NullArgumentError(ValueError):
     acl_status = 161001
 
 
-def _check_limits(kernel: Kernel, values: Sequence[Any]) -> None:
+def check_present(kernel: Kernel, values: list[Any], attributes: dict[str, Any] | None) -> None:
+    if attributes is not None:
+        inspect.signature(kernel.function).bind(*values, **attributes)
+        return
     for parameter, value in zip(kernel.parameters, values, strict=True):
         if value is None and not parameter.is_optional:
             raise NullArgumentError(f"{parameter.name} is NULL")
-        dtypes = kernel.dtypes_by_parameter.get(parameter.name)
-        for tensor in tensors_in(value):
-            if dtypes is not None and tensor.dtype not in dtypes:
-                allowed = ", ".join(sorted(map(str, dtypes)))
-                raise TypeError(f"{parameter.name} cannot be {tensor.dtype}; CANN takes {allowed}")
-            if kernel.max_rank is not None and tensor.dim() > kernel.max_rank:
-                raise ValueError(
-                    f"{parameter.name} has rank {tensor.dim()}; the limit is {kernel.max_rank}"
-                )
 
 
 def _replace_tensors(value: Any, make: _StandIn) -> Any:
@@ -112,10 +106,6 @@ def _try_out(kernel: Kernel, values: list[Any]) -> None:
 
 def check_call(kernel: Kernel, values: list[Any], attributes: dict[str, Any] | None) -> None:
     """Raise on a fault. It reads no tensor's values, which earlier work may not have written yet."""
-    if attributes is None:
-        _check_limits(kernel, values)
-    else:
-        inspect.signature(kernel.function).bind(*values, **attributes)
     if kernel.check:
         kernel.check(*values, **attributes or {})
     elif not kernel.is_aclop:

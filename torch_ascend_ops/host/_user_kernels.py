@@ -142,4 +142,4 @@ class UserKernels:
         } | {"return": None}
         ACLNN_KERNELS.pop(key, None)
         # The entry's own rules have checked the call, and the user's function may read values.
-        kernel(key, max_rank=None, check=lambda *values: None, has_cpp_entry=True)(run)
+        kernel(key, check=lambda *values: None, has_cpp_entry=True)(run)

@@ -116,6 +116,7 @@ aclError compile_and_execute(const char* name, Operands inputs, Operands outputs
     const std::string signature = signature_of(call);
     const auto checked = std::make_shared<const CheckedCall>(
         std::move(call), cpp_kernel_for(name, inputs.count, outputs.count), signature);
+    checked->report_finding();
     submit(stream, launch_of(checked, nullptr));
     if (Embedder* lent = embedder) lent->observe(*checked);
     finish(*checked);

@@ -26,25 +26,29 @@ void check_readable(const aclTensor& tensor, bool /*is_output*/) {
   }
 }
 
-Work embedders_work(const Call& call, const std::string& signature) {
-  Embedder* lent = embedder;
-  if (!lent) {
-    const bool is_aclop = call.interface == Interface::kAclop;
-    fail(is_aclop ? int{ACL_ERROR_OP_NOT_FOUND} : int{ACLNN_ERR_INNER_FIND_KERNEL_ERROR},
-         "the host runtime has no C++ kernel for this call, and Python's are not loaded");
-  }
-  Work work{[lent, &call](void*) { lent->run(call); }};
-  work.resizes = lent->check(call, signature).resizes;
-  return work;
-}
-
 }  // namespace
 
 CheckedCall::CheckedCall(Call call, const Prepare& prepare, const std::string& signature)
     : Call(std::move(call)) {
   for_each_tensor(check_readable);
   if (prepare) work = prepare(*this);
-  if (!work.run) work = embedders_work(*this, signature);
+  const bool in_cpp = bool(work.run);
+  Embedder* lent = embedder;
+  if (!lent) {
+    if (in_cpp) return;
+    const bool is_aclop = interface == Interface::kAclop;
+    fail(is_aclop ? int{ACL_ERROR_OP_NOT_FOUND} : int{ACLNN_ERR_INNER_FIND_KERNEL_ERROR},
+         "the host runtime has no C++ kernel for this call, and Python's are not loaded");
+  }
+  Embedder::Verdict verdict = lent->check(*this, signature, in_cpp);
+  finding = std::move(verdict.finding);
+  if (in_cpp) return;
+  work = {[lent, this](void*) { lent->run(*this); }};
+  work.resizes = verdict.resizes;
+}
+
+void CheckedCall::report_finding() const {
+  if (!finding.message.empty()) embedder.load()->report(*this, finding);
 }
 
 Launch launch_of(std::shared_ptr<const CheckedCall> call, void* workspace) {

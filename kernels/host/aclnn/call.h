@@ -56,13 +56,23 @@ struct Work {
 // Fails on a bad argument, or returns the work, which may point into the call. It reads no values.
 using Prepare = std::function<Work(const Call&)>;
 
+// Why a card would refuse a call that runs here, and with what status. Empty if it would not.
+struct Finding {
+  std::string message;
+  int status = 0;
+};
+
 // A call that has passed its checks. Phase 1 makes one, and so does an aclop launch.
 struct CheckedCall : Call {
   // Without `prepare`, the kernel is the embedder's. `signature` is that of `call`.
   CheckedCall(Call call, const Prepare& prepare, const std::string& signature);
   CheckedCall(const CheckedCall&) = delete;
 
+  // Once for each time that the caller asks for this call.
+  void report_finding() const;
+
   Work work;
+  Finding finding;
 };
 
 Launch launch_of(std::shared_ptr<const CheckedCall> call, void* workspace);

@@ -11,11 +11,17 @@ namespace ascend::host {
 class Embedder {
  public:
   struct Verdict {
-    bool resizes;
+    bool resizes = false;
+    // It holds for these sizes and attributes alone, and not for all calls of these dtypes.
+    bool has_rules = false;
+    Finding finding;
   };
 
-  // The two phases of an operator that has no C++ kernel.
-  virtual Verdict check(const Call& call, const std::string& signature) = 0;
+  // Holds any call against CANN's limits. Unless a C++ kernel has taken it, this is its phase 1.
+  virtual Verdict check(const Call& call, const std::string& signature, bool in_cpp) = 0;
+  // Told of each call that has a finding. It fails if findings are errors.
+  virtual void report(const Call& call, const Finding& finding) = 0;
+  // Phase 2 of a call that no C++ kernel has taken.
   virtual void run(const Call& call) = 0;
   // Told of each call that passed its checks, on the caller's thread.
   virtual void observe(const Call& call) = 0;

@@ -74,6 +74,7 @@ aclnnStatus make_executor(const char* name, const CArgument* arguments, size_t c
     for (size_t i = 0; i < count; ++i) note_callers_tensors(arguments[i], *made);
     const std::string signature = signature_of(call);
     made->call = std::make_shared<CheckedCall>(std::move(call), prepare, signature);
+    made->call->report_finding();
     made->prepare = std::move(prepare);
     look_up_in_cache(*made, signature);
     if (Embedder* lent = embedder) lent->observe(*made->call);
@@ -98,6 +99,8 @@ aclnnStatus execute(const char* name, void* workspace, uint64_t workspace_size,
     if (workspace_size < work.workspace_size) {
       fail(ACLNN_ERR_PARAM_INVALID, "the workspace needs ", work.workspace_size, " bytes");
     }
+    // Phase 1 has reported the first launch.
+    if (std::exchange(executor->has_launched, true)) executor->call->report_finding();
     submit(stream, launch_of(executor->call, workspace));
     add_to_cache(*executor);
     if (work.resizes) {

@@ -17,4 +17,5 @@ struct aclOpExecutor {
   uint64_t cache_key = 0;
   bool came_from_cache = false;
   bool repeats = false;
+  bool has_launched = false;
 };

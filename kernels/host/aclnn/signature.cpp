@@ -54,6 +54,23 @@ class Writer {
 
 }  // namespace
 
+std::string outline_of(const Call& call) {
+  std::string bytes;
+  bytes.reserve(64);
+  // No signature starts so.
+  (bytes += '\0') += call.name;
+  for (const Argument& argument : call.arguments) {
+    bytes += '\xff';
+    argument.for_each_tensor([&](const aclTensor* tensor) {
+      if (tensor) (bytes += static_cast<char>(tensor->dtype)) += static_cast<char>(tensor->rank());
+    });
+    const auto* scalar = std::get_if<const aclScalar*>(&argument.value());
+    if (scalar && *scalar) bytes += static_cast<char>((*scalar)->dtype);
+    if (const auto* dtype = std::get_if<aclDataType>(&argument.value())) bytes += *dtype;
+  }
+  return bytes;
+}
+
 std::string signature_of(const Call& call) {
   Writer writer;
   writer.add_text(call.name);

@@ -10,4 +10,7 @@ namespace ascend::host {
 // signature get one verdict from phase 1.
 std::string signature_of(const Call& call);
 
+// The part of it that the table of limits sees: the operator, and its arguments' dtypes and ranks.
+std::string outline_of(const Call& call);
+
 }  // namespace ascend::host

@@ -6,6 +6,7 @@
 #include "common/parallel.h"
 #include "host/aclnn/embedder.h"
 #include "host/aclnn/executor.h"
+#include "host/aclnn/signature.h"
 #include "host/bridge/interrupts.h"
 #include "host/bridge/to_python.h"
 #include "host/bridge/verdicts.h"
@@ -52,18 +53,28 @@ class PythonEmbedder final : public host::Embedder {
  public:
   PythonEmbedder(py::object kernels, ToPython to_python)
       : check_(kernels.attr("check")),
+        report_(kernels.attr("report")),
         run_(kernels.attr("run")),
         to_python_(std::move(to_python)) {}
 
-  Verdict check(const Call& call, const std::string& signature) override {
+  Verdict check(const Call& call, const std::string& signature, bool in_cpp) override {
+    // A C++ kernel is so quick that new sizes or scalars must not send it to Python.
+    const std::string outline = in_cpp ? host::outline_of(call) : "";
+    if (const auto known = in_cpp ? verdicts.find(outline) : std::nullopt) return *known;
     if (const auto known = verdicts.find(signature)) return *known;
     Verdict verdict;
     in_python(ACLNN_ERR_PARAM_INVALID, [&] {
-      verdict.resizes =
-          check_(call.name, to_python_(call.arguments), attributes_of(call)).cast<bool>();
+      std::tie(verdict.resizes, verdict.has_rules, verdict.finding.message,
+               verdict.finding.status) = check_(call.name, to_python_(call.arguments),
+                                                attributes_of(call), in_cpp, aclrtGetSocName())
+                                             .cast<std::tuple<bool, bool, std::string, int>>();
     });
-    verdicts.add(signature, verdict);
+    verdicts.add(in_cpp && !verdict.has_rules ? outline : signature, verdict);
     return verdict;
+  }
+
+  void report(const Call& call, const host::Finding& finding) override {
+    in_python(ACLNN_ERR_INNER, [&] { report_(call.name, finding.message, finding.status); });
   }
 
   void run(const Call& call) override {
@@ -99,7 +110,7 @@ class PythonEmbedder final : public host::Embedder {
     return std::move(values);
   }
 
-  py::object check_, run_;
+  py::object check_, report_, run_;
   ToPython to_python_;
   py::object observer_ = py::none();
   std::atomic<bool> observing_{false};

@@ -27,6 +27,7 @@ inline constexpr Chip kChips[] = {
   {"Ascend910_9381", Family::k910_93},
   {"Ascend950PR", Family::k950},
   {"Ascend950DT", Family::k950},
+  {"Ascend310P3", Family::k310P},
 };
 inline constexpr const char* kDefaultChip = "Ascend910B1";
 

@@ -1,13 +1,13 @@
 """What elementwise kernels share: in-place twins, and results written without a copy."""
 
 import functools
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import torch
 from torch import Tensor
 
-from .._kernel import Dtypes, kernel, store
+from .._kernel import kernel, store
 from .._types import Out
 
 _Function = TypeVar("_Function", bound=Callable[..., None])
@@ -27,23 +27,18 @@ def _in_place_twin(function: Callable[..., None]) -> Callable[..., None]:
 def pointwise(
     name: str | None = None,
     *,
-    dtypes: Dtypes | Mapping[str, Dtypes] | None = None,
     in_place: bool = False,
     has_cpp_entry: bool = False,
 ) -> Callable[[_Function], _Function]:
-    """Declare `aclnnX(self, ..., out)` and, if `in_place`, also `aclnnInplaceX(self, ...)`.
-
-    `dtypes` limits the first tensor or, as `{"out": ...}`, the result.
-    """
+    """Declare `aclnnX(self, ..., out)` and, if `in_place`, also `aclnnInplaceX(self, ...)`."""
 
     def declare(function: _Function) -> _Function:
         operator = name or function.__name__
         declaration = functools.partial(kernel, has_cpp_entry=has_cpp_entry, broadcasts=True)
-        declaration(operator, dtypes=dtypes)(function)
+        declaration(operator)(function)
         if in_place:
-            limits = dtypes["out"] if isinstance(dtypes, Mapping) else dtypes
             twin = operator.replace("aclnn", "aclnnInplace")
-            declaration(twin, dtypes=limits)(_in_place_twin(function))
+            declaration(twin)(_in_place_twin(function))
         return function
 
     return declare

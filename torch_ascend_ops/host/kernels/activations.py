@@ -6,10 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from .._dtype_sets import COMPLEX, DOUBLE, FLOATS, INTEGERS, REALS
-from .._kernel import Dtypes, kernel, store
+from .._kernel import kernel, store
 from .._types import Out, Scalar
-from ._chips import MoreOn950
 from ._pointwise import Operation, pointwise, write
 from ._seeding import generator_at
 
@@ -40,8 +38,8 @@ _softshrink_backward = _with_out(aten.softshrink_backward)
 _threshold_backward = _with_out(aten.threshold_backward)
 
 
-def _declare(name: str, operation: Operation, dtypes: Dtypes, *, in_place: bool) -> None:
-    @pointwise(f"aclnn{name}", dtypes=dtypes, in_place=in_place)
+def _declare(name: str, operation: Operation, *, in_place: bool) -> None:
+    @pointwise(f"aclnn{name}", in_place=in_place)
     def activation(self: Tensor, out: Out) -> None:
         write(out, operation, self)
 
@@ -53,79 +51,79 @@ def _hardsigmoid(self: Tensor, **out: Tensor) -> Tensor:
     return torch.sub(self.clamp(2, 3), 2, alpha=1, **out)
 
 
-_declare("Hardsigmoid", _hardsigmoid, FLOATS | {torch.int32}, in_place=True)
-_declare("Hardswish", _nn.hardswish, FLOATS, in_place=True)
-_declare("Mish", _nn.mish, FLOATS, in_place=True)
-_declare("Silu", _nn.silu, FLOATS, in_place=False)
+_declare("Hardsigmoid", _hardsigmoid, in_place=True)
+_declare("Hardswish", _nn.hardswish, in_place=True)
+_declare("Mish", _nn.mish, in_place=True)
+_declare("Silu", _nn.silu, in_place=False)
 
 
-def _declare_gradient(name: str, operation: Operation, dtypes: Dtypes) -> None:
-    @pointwise(f"aclnn{name}", dtypes=dtypes)
+def _declare_gradient(name: str, operation: Operation) -> None:
+    @pointwise(f"aclnn{name}")
     def gradient(grad: Tensor, saved: Tensor, out: Out) -> None:
         write(out, operation, grad, saved)
 
 
-_declare_gradient("HardsigmoidBackward", _with_out(aten.hardsigmoid_backward), FLOATS)
-_declare_gradient("SigmoidBackward", _with_out(aten.sigmoid_backward), FLOATS | DOUBLE | COMPLEX)
-_declare_gradient("SiluBackward", _with_out(aten.silu_backward), FLOATS)
-_declare_gradient("TanhBackward", _with_out(aten.tanh_backward), FLOATS | DOUBLE)
+_declare_gradient("HardsigmoidBackward", _with_out(aten.hardsigmoid_backward))
+_declare_gradient("SigmoidBackward", _with_out(aten.sigmoid_backward))
+_declare_gradient("SiluBackward", _with_out(aten.silu_backward))
+_declare_gradient("TanhBackward", _with_out(aten.tanh_backward))
 
 
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnHardswishBackwardV2(grad: Tensor, self: Tensor, out: Out) -> None:
     store(out, aten.hardswish_backward(grad, self))
 
 
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnMishBackward(grad: Tensor, self: Tensor, out: Out) -> None:
     store(out, aten.mish_backward(grad, self))
 
 
-@pointwise(dtypes=FLOATS | INTEGERS - {torch.int16}, in_place=True)
+@pointwise(in_place=True)
 def aclnnRelu(self: Tensor, out: Out) -> None:
     write(out, torch.clamp_min, self, 0)
 
 
-@pointwise(dtypes=FLOATS | INTEGERS, in_place=True)
+@pointwise(in_place=True)
 def aclnnThreshold(self: Tensor, threshold: Scalar, value: Scalar, out: Out) -> None:
     write(out, torch.threshold, self, threshold, value)
 
 
-@pointwise(dtypes=MoreOn950(FLOATS | {torch.int8, torch.uint8, torch.int32}, {torch.int64}))
+@pointwise()
 def aclnnThresholdBackward(grad: Tensor, self: Tensor, threshold: Scalar, out: Out) -> None:
     write(out, _threshold_backward, grad, self, threshold)
 
 
 # CANN defines the first version as the tanh approximation. Below Ascend950 torch_npu calls it
 # whatever `approximate` is, unless TORCH_NPU_USE_COMPATIBLE_IMPL=1.
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnGelu(self: Tensor, out: Out) -> None:
     write(out, functional.gelu, self, approximate="tanh")
 
 
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnGeluBackward(grad: Tensor, self: Tensor, out: Out) -> None:
     write(out, _gelu_backward, grad, self, approximate="tanh")
 
 
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnGeluV2(self: Tensor, approximate: int, out: Out) -> None:
     if approximate not in _GELU_APPROXIMATIONS:
         raise ValueError(f"approximate must be 0 or 1, not {approximate}")
     write(out, functional.gelu, self, approximate=_GELU_APPROXIMATIONS[approximate])
 
 
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnGeluBackwardV2(grad: Tensor, self: Tensor, approximate: str, out: Out) -> None:
     write(out, _gelu_backward, grad, self, approximate=approximate)
 
 
-@pointwise(dtypes=FLOATS | DOUBLE, in_place=True)
+@pointwise(in_place=True)
 def aclnnElu(self: Tensor, alpha: Scalar, scale: Scalar, input_scale: Scalar, out: Out) -> None:
     write(out, _nn.elu, self, alpha, scale, input_scale)
 
 
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnEluBackward(
     grad: Tensor,
     alpha: Scalar,
@@ -138,59 +136,59 @@ def aclnnEluBackward(
     write(out, _elu_backward, grad, alpha, scale, input_scale, is_result, saved)
 
 
-@pointwise(dtypes=FLOATS, in_place=True)
+@pointwise(in_place=True)
 def aclnnCelu(self: Tensor, alpha: Scalar, out: Out) -> None:
     store(out, torch.celu(self, alpha))
 
 
-@pointwise(dtypes=FLOATS | DOUBLE, in_place=True)
+@pointwise(in_place=True)
 def aclnnLeakyRelu(self: Tensor, slope: Scalar, out: Out) -> None:
     write(out, _nn.leaky_relu, self, slope)
 
 
-@pointwise(dtypes=FLOATS | DOUBLE)
+@pointwise()
 def aclnnLeakyReluBackward(
     grad: Tensor, self: Tensor, slope: Scalar, is_result: bool, out: Out
 ) -> None:
     write(out, _leaky_relu_backward, grad, self, slope, is_result)
 
 
-@pointwise(dtypes=REALS, in_place=True)
+@pointwise(in_place=True)
 def aclnnHardtanh(self: Tensor, low: Scalar, high: Scalar, out: Out) -> None:
     write(out, _nn.hardtanh, self, low, high)
 
 
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnHardtanhBackward(grad: Tensor, self: Tensor, low: Scalar, high: Scalar, out: Out) -> None:
     write(out, _hardtanh_backward, grad, self, low, high)
 
 
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnHardshrink(self: Tensor, threshold: Scalar, out: Out) -> None:
     write(out, torch.hardshrink, self, threshold)
 
 
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnHardshrinkBackward(grad: Tensor, self: Tensor, threshold: Scalar, out: Out) -> None:
     write(out, _hardshrink_backward, grad, self, threshold)
 
 
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnSoftshrink(self: Tensor, threshold: Scalar, out: Out) -> None:
     write(out, functional.softshrink, self, threshold)
 
 
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnSoftshrinkBackward(grad: Tensor, self: Tensor, threshold: Scalar, out: Out) -> None:
     write(out, _softshrink_backward, grad, self, threshold)
 
 
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnSoftplus(self: Tensor, beta: Scalar, threshold: Scalar, out: Out) -> None:
     write(out, functional.softplus, self, beta, threshold)
 
 
-@pointwise(dtypes=FLOATS | DOUBLE)
+@pointwise()
 def aclnnSoftplusBackward(
     grad: Tensor, self: Tensor, beta: Scalar, threshold: Scalar, out: Out
 ) -> None:
@@ -198,13 +196,13 @@ def aclnnSoftplusBackward(
 
 
 # The gradient does without `buffer`, so nothing is kept in it.
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnLogSigmoidForward(self: Tensor, out: Out, buffer: Out) -> None:
     store(out, functional.logsigmoid(self))
     buffer.zero_()
 
 
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnLogSigmoidBackward(grad: Tensor, self: Tensor, buffer: Tensor | None, out: Out) -> None:
     store(out, self.float().neg().sigmoid_() * grad)
 
@@ -214,12 +212,12 @@ def aclnnLogitGrad(self: Tensor, grad: Tensor, eps: float, out: Out) -> None:
     store(out, aten.logit_backward(grad, self, eps if eps >= 0 else None))
 
 
-@kernel(dtypes=FLOATS | DOUBLE)
+@kernel()
 def aclnnGlu(self: Tensor, dim: int) -> Tensor:
     return functional.glu(self, dim)
 
 
-@kernel(dtypes=FLOATS | DOUBLE)
+@kernel()
 def aclnnGluBackward(grad: Tensor, self: Tensor, dim: int) -> Tensor:
     return aten.glu_backward(grad, self, dim)
 
@@ -228,20 +226,20 @@ def _per_channel(weight: Tensor, self: Tensor) -> Tensor:
     return weight.reshape([-1 if dim == 1 else 1 for dim in range(self.dim())])
 
 
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnPrelu(self: Tensor, weight: Tensor, out: Out) -> None:
     dtype = torch.promote_types(self.dtype, weight.dtype)
     store(out, aten._prelu_kernel(self.to(dtype), _per_channel(weight, self).to(dtype)))
 
 
-@kernel(dtypes=FLOATS, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnPreluBackward(grad: Tensor, self: Tensor, weight: Tensor) -> tuple[Tensor, Tensor]:
     slopes = _per_channel(weight, self)
     grad_input, grad_slopes = aten._prelu_kernel_backward(grad, self, slopes)
     return grad_input, grad_slopes.sum_to_size(slopes.shape).reshape(weight.shape)
 
 
-@pointwise(dtypes=FLOATS, in_place=True)
+@pointwise(in_place=True)
 def aclnnRReluWithNoise(
     self: Tensor,
     noise: Out,

@@ -5,13 +5,13 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .._dtype_sets import ALL, BOOL, DOUBLE, FLOATS, INTEGERS, REALS
+from .._dtype_sets import BOOL
 from .._types import Int32, Out, Scalar
 from ._pointwise import beside_scalar, pointwise, write
 
 _ROUNDING_MODES = {0: None, 1: "trunc", 2: "floor"}
 # kernels/host/ops/arithmetic.cpp takes the common cases of these.
-_basic = pointwise(dtypes=ALL, in_place=True, has_cpp_entry=True)
+_basic = pointwise(in_place=True, has_cpp_entry=True)
 
 
 @_basic
@@ -68,12 +68,12 @@ def _rounding_mode(mode: int) -> str | None:
     return _ROUNDING_MODES[mode]
 
 
-@pointwise(dtypes=ALL, in_place=True)
+@pointwise(in_place=True)
 def aclnnDivMod(self: Tensor, other: Tensor, mode: Int32, out: Out) -> None:
     write(out, torch.div, self, other, rounding_mode=_rounding_mode(mode))
 
 
-@pointwise(dtypes=ALL, in_place=True)
+@pointwise(in_place=True)
 def aclnnDivMods(self: Tensor, other: Scalar, mode: Int32, out: Out) -> None:
     self = beside_scalar(self, other, out)
     write(out, torch.div, self, other, rounding_mode=_rounding_mode(mode))
@@ -84,37 +84,37 @@ def aclnnAddV3(self: Scalar, other: Tensor, alpha: Scalar, out: Out) -> None:
     write(out, torch.add, self, beside_scalar(other, self, out), alpha=alpha)
 
 
-@pointwise(dtypes=ALL - BOOL)
+@pointwise()
 def aclnnRsub(self: Tensor, other: Tensor, alpha: Scalar, out: Out) -> None:
     write(out, torch.sub, other, self, alpha=alpha)
 
 
-@pointwise(dtypes=ALL - BOOL)
+@pointwise()
 def aclnnRsubs(self: Tensor, other: Scalar, alpha: Scalar, out: Out) -> None:
     write(out, torch.sub, other, beside_scalar(self, other, out), alpha=alpha)
 
 
-@pointwise(dtypes=FLOATS | INTEGERS, in_place=True)
+@pointwise(in_place=True)
 def aclnnAddRelu(self: Tensor, other: Tensor, alpha: Scalar, out: Out) -> None:
     write(out, torch.add, self, other, alpha=alpha)
     out.relu_()
 
 
-@pointwise(dtypes=REALS - {torch.int16}, in_place=True)
+@pointwise(in_place=True)
 def aclnnAddcmul(self: Tensor, tensor1: Tensor, tensor2: Tensor, value: Scalar, out: Out) -> None:
     write(out, torch.addcmul, self, tensor1, tensor2, value=value)
 
 
-@pointwise(dtypes=FLOATS | DOUBLE | {torch.int64}, in_place=True)
+@pointwise(in_place=True)
 def aclnnAddcdiv(self: Tensor, tensor1: Tensor, tensor2: Tensor, value: Scalar, out: Out) -> None:
     write(out, torch.addcdiv, self, tensor1, tensor2, value=value)
 
 
-@pointwise(dtypes=FLOATS, in_place=True)
+@pointwise(in_place=True)
 def aclnnLerp(self: Tensor, end: Tensor, weight: Tensor, out: Out) -> None:
     write(out, torch.lerp, self, end, weight)
 
 
-@pointwise(dtypes=FLOATS, in_place=True)
+@pointwise(in_place=True)
 def aclnnLerps(self: Tensor, end: Tensor, weight: Scalar, out: Out) -> None:
     write(out, torch.lerp, self, end, weight)

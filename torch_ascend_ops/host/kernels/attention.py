@@ -5,7 +5,6 @@ They differ only in their prototypes. CANN reserves `padding_mask` and `softmax`
 
 from torch import Tensor
 
-from .._dtype_sets import FLOATS
 from .._kernel import kernel
 from .._types import Out
 from ._attention_call import AttentionCall
@@ -14,7 +13,6 @@ Maybe = Tensor | None
 Ints = list[int] | None
 
 _ADD_BIAS_THEN_SCALE = 1
-_attention = kernel(dtypes=FLOATS, max_rank=4)
 
 
 def _refuse_extras(pse_type: int, *extras: object) -> None:
@@ -26,7 +24,7 @@ def _refuse_extras(pse_type: int, *extras: object) -> None:
 
 # One parameter to a line would hide the likeness of these prototypes.
 # fmt: off
-@_attention
+@kernel()
 def aclnnFlashAttentionScore(
     query: Tensor, key: Tensor, value: Tensor,
     pse: Maybe, drop_mask: Maybe, padding_mask: Maybe, mask: Maybe, prefix: Ints,
@@ -40,7 +38,7 @@ def aclnnFlashAttentionScore(
     ).forward(row_max, row_sum, out)
 
 
-@_attention
+@kernel()
 def aclnnFlashAttentionScoreGrad(
     query: Tensor, key: Tensor, value: Tensor, grad: Tensor,
     pse: Maybe, drop_mask: Maybe, padding_mask: Maybe, mask: Maybe,
@@ -55,7 +53,7 @@ def aclnnFlashAttentionScoreGrad(
     ).backward(grad, row_max, row_sum, out, d_query, d_key, d_value, d_pse)
 
 
-@_attention
+@kernel()
 def aclnnFlashAttentionVarLenScore(
     query: Tensor, key: Tensor, value: Tensor,
     pse: Maybe, drop_mask: Maybe, padding_mask: Maybe, mask: Maybe,
@@ -71,7 +69,7 @@ def aclnnFlashAttentionVarLenScore(
     ).forward(row_max, row_sum, out)
 
 
-@_attention
+@kernel()
 def aclnnFlashAttentionUnpaddingScoreGrad(
     query: Tensor, key: Tensor, value: Tensor, grad: Tensor,
     pse: Maybe, drop_mask: Maybe, padding_mask: Maybe, mask: Maybe,
@@ -88,7 +86,7 @@ def aclnnFlashAttentionUnpaddingScoreGrad(
     ).backward(grad, row_max, row_sum, out, d_query, d_key, d_value, d_pse)
 
 
-@_attention
+@kernel()
 def aclnnFlashAttentionVarLenScoreV4(
     query: Tensor, key: Tensor, value: Tensor,
     pse: Maybe, drop_mask: Maybe, padding_mask: Maybe, mask: Maybe,
@@ -104,7 +102,7 @@ def aclnnFlashAttentionVarLenScoreV4(
     ).forward(row_max, row_sum, out)
 
 
-@_attention
+@kernel()
 def aclnnFlashAttentionUnpaddingScoreGradV4(
     query: Tensor, key: Tensor, value: Tensor, grad: Tensor,
     pse: Maybe, drop_mask: Maybe, padding_mask: Maybe, mask: Maybe,
@@ -122,7 +120,7 @@ def aclnnFlashAttentionUnpaddingScoreGradV4(
 
 
 # On Ascend950, these two serve every layout.
-@_attention
+@kernel()
 def aclnnFlashAttentionScoreV4(
     query: Tensor, key: Tensor, value: Tensor,
     pse: Maybe, drop_mask: Maybe, padding_mask: Maybe, mask: Maybe,
@@ -141,7 +139,7 @@ def aclnnFlashAttentionScoreV4(
     ).forward(row_max, row_sum, out)
 
 
-@_attention
+@kernel()
 def aclnnFlashAttentionScoreGradV4(
     query: Tensor, key: Tensor, value: Tensor, grad: Tensor,
     pse: Maybe, drop_mask: Maybe, padding_mask: Maybe, mask: Maybe,

@@ -3,10 +3,8 @@
 import torch
 from torch import Tensor
 
-from .._dtype_sets import FLOATS
 from .._kernel import kernel, store
 from .._types import Out
-from ._chips import MoreOn950
 from ._layers import Gradients, dense, is_950, wide
 
 
@@ -18,7 +16,7 @@ def _per_channel(values: Tensor, input: Tensor) -> Tensor:
     return wide(values).reshape(input.shape[1], *[1] * (input.dim() - 2))
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnBatchNorm(
     input: Tensor,
     weight: Tensor | None,
@@ -57,7 +55,7 @@ def aclnnBatchNorm(
             store(target, value)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnBatchNormBackward(
     grad: Tensor,
     input: Tensor,
@@ -82,13 +80,13 @@ def aclnnBatchNormBackward(
     )
 
 
-@kernel(dtypes=MoreOn950({torch.float16, torch.float32}, {torch.bfloat16}))
+@kernel()
 def aclnnBatchNormStats(input: Tensor, eps: float) -> tuple[Tensor, Tensor]:
     variance, mean = torch.var_mean(wide(input), _other_dims(input), correction=0)
     return mean, (variance + eps).rsqrt()
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnBatchNormElemt(
     input: Tensor,
     weight: Tensor | None,
@@ -103,7 +101,7 @@ def aclnnBatchNormElemt(
     return result if bias is None else result + _per_channel(bias, input)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnBatchNormGatherStatsWithCounts(
     input: Tensor,
     means: Tensor,
@@ -124,7 +122,7 @@ def aclnnBatchNormGatherStatsWithCounts(
     return mean, (variance + eps).rsqrt()
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnBatchNormReduceBackward(
     grad: Tensor,
     input: Tensor,
@@ -140,7 +138,7 @@ def aclnnBatchNormReduceBackward(
     return total, moment, moment * invstd, total
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnBatchNormElemtBackward(
     grad: Tensor,
     input: Tensor,

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from .._dtype_sets import FLOATS
 from .._kernel import aclop, kernel, store
 from .._types import Float32
 from ._layers import wide
@@ -20,7 +19,7 @@ def _check_mode(mode: str) -> None:
         raise ValueError(f"mode is {mode!r}, not 'iou' or 'iof'")
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnIou(boxes: Tensor, truths: Tensor, mode: str, eps: Float32, aligned: bool) -> Tensor:
     """Each of [m, 4] corners against each of [n, 4], or against its own one if `aligned`."""
     _check_mode(mode)

@@ -3,7 +3,6 @@
 import torch
 from torch import Tensor
 
-from .._dtype_sets import FLOATS
 from .._kernel import kernel, store
 from .._types import Int8, Int32, Out
 from ._layers import Gradients, asked_for, wide
@@ -27,7 +26,7 @@ def _cropped(tensor: Tensor, margins: list[int]) -> Tensor:
     return torch.constant_pad_nd(tensor, [-margin for margin in margins])
 
 
-@kernel(dtypes=FLOATS, max_rank=5)
+@kernel()
 def aclnnConvolution(
     input: Tensor,
     weight: Tensor,
@@ -50,7 +49,7 @@ def aclnnConvolution(
     store(out, _cropped(result, margins) if margins and transposed else result)
 
 
-@kernel(dtypes=FLOATS, max_rank=5)
+@kernel()
 def aclnnConvolutionBackward(
     grad: Tensor,
     input: Tensor,
@@ -84,7 +83,7 @@ def aclnnConvolutionBackward(
     return grad_input, grad_weight, grad_bias
 
 
-@kernel(dtypes=FLOATS, max_rank=4)
+@kernel()
 def aclnnConvDepthwise2d(
     self: Tensor,
     weight: Tensor,
@@ -100,14 +99,14 @@ def aclnnConvDepthwise2d(
     store(out, torch.conv2d(wide(self), wide(weight), wide(bias), *geometry))
 
 
-@kernel(dtypes=FLOATS, max_rank=3)
+@kernel()
 def aclnnConvTbc(
     self: Tensor, weight: Tensor, bias: Tensor, pad: int, out: Out, cube_math_type: Int8
 ) -> None:
     store(out, torch.conv_tbc(wide(self), wide(weight), wide(bias), pad))
 
 
-@kernel(dtypes=FLOATS, max_rank=3)
+@kernel()
 def aclnnConvTbcBackward(
     grad: Tensor, input: Tensor, weight: Tensor, bias: Tensor, pad: int, cube_math_type: Int8
 ) -> tuple[Tensor, Tensor, Tensor]:

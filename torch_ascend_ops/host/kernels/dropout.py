@@ -6,12 +6,10 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .._dtype_sets import FLOATS
 from .._kernel import kernel
 from .._types import Out
 from ._seeding import generator_at
 
-_BYTES = {torch.uint8}
 _MASK_ALIGNMENT = 128
 
 
@@ -44,27 +42,24 @@ def _apply(self: Tensor, mask: Tensor, scale: float, out: Tensor) -> None:
     torch.mul(self, torch.from_numpy(kept).view(self.shape), out=out).mul_(scale)
 
 
-@kernel(dtypes=_BYTES, check=_check_generation)
+@kernel(check=_check_generation)
 def aclnnDropoutGenMask(shape: list[int], prob: float, seed: int, offset: int, out: Out) -> None:
     _draw(out, prob, seed, offset)
 
 
-@kernel(dtypes=_BYTES, check=_check_generation)
+@kernel(check=_check_generation)
 def aclnnDropoutGenMaskV2(
     shape: list[int], prob: float, seed: int, offset: int, prob_dtype: torch.dtype, out: Out
 ) -> None:
     _draw(out, prob, seed, offset)
 
 
-@kernel(dtypes={"self": FLOATS, "mask": _BYTES}, check=_check_application)
+@kernel(check=_check_application)
 def aclnnDropoutDoMask(self: Tensor, mask: Tensor, prob: float, out: Out) -> None:
     _apply(self, mask, 1 / (1 - prob) if prob < 1 else 0, out)
 
 
-@kernel(
-    dtypes={"grad": FLOATS, "mask": _BYTES},
-    check=lambda grad, mask, scale, out: _check_application(grad, mask, 0, out),
-)
+@kernel(check=lambda grad, mask, scale, out: _check_application(grad, mask, 0, out))
 def aclnnDropoutV3Grad(grad: Tensor, mask: Tensor, scale: float, out: Out) -> None:
     _apply(grad, mask, scale, out)
 
@@ -83,7 +78,7 @@ def _check_v3(
     _check_application(self, mask, prob, out)
 
 
-@kernel(dtypes={"self": FLOATS, "mask": _BYTES}, check=_check_v3)
+@kernel(check=_check_v3)
 def aclnnDropoutV3(
     self: Tensor,
     noise_shape: Tensor | None,

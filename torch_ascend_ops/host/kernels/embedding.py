@@ -3,7 +3,6 @@
 import torch
 from torch import Tensor
 
-from .._dtype_sets import ALL, FLOATS, INDICES, INTEGERS
 from .._kernel import kernel, store
 from .._types import Out, UInt64
 from . import _value_checks
@@ -11,12 +10,12 @@ from . import _value_checks
 _MAX_MODE = 2
 
 
-@kernel(dtypes={"weight": ALL, "indices": INDICES})
+@kernel()
 def aclnnEmbedding(weight: Tensor, indices: Tensor) -> Tensor:
     return torch.embedding(weight, indices)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnEmbeddingDenseBackward(
     grad: Tensor, indices: Tensor, rows: UInt64, padding: UInt64, scale_by_frequency: bool
 ) -> Tensor:
@@ -27,15 +26,12 @@ def aclnnEmbeddingDenseBackward(
     )
 
 
-@kernel(dtypes={"self": FLOATS, "indices": INDICES}, check=_value_checks.embedding_renorm)
+@kernel(check=_value_checks.embedding_renorm)
 def aclnnEmbeddingRenorm(self: Out, indices: Tensor, max_norm: float, order: float) -> None:
     torch.embedding_renorm_(self, indices, max_norm, order)
 
 
-@kernel(
-    dtypes={"weight": FLOATS, "indices": INTEGERS, "offsets": INTEGERS},
-    check=_value_checks.embedding_bag,
-)
+@kernel(check=_value_checks.embedding_bag)
 def aclnnEmbeddingBag(
     weight: Tensor,
     indices: Tensor,

@@ -3,24 +3,23 @@
 import torch
 from torch import Tensor
 
-from .._dtype_sets import ALL, BOOL, DOUBLE, FLOATS, INDICES, INTEGERS, REALS
 from .._kernel import kernel, store
 from .._types import Out, Scalar
 
 
-@kernel(dtypes=REALS | BOOL, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnInplaceOne(self: Out) -> None:
     self.fill_(1)
 
 
-@kernel(dtypes=ALL)
+@kernel()
 def aclnnInplaceFillTensor(self: Out, value: Tensor) -> None:
     if value.numel() != 1 or value.dim() > 1:
         raise ValueError(f"value must hold one element, but has shape {list(value.shape)}")
     self.copy_(value.reshape(()))
 
 
-@kernel(dtypes=REALS | BOOL)
+@kernel()
 def aclnnInplaceFillDiagonal(self: Out, value: Scalar, wrap: bool) -> None:
     # torch works out the diagonal's strides as if a wrapped tensor were contiguous.
     self.copy_(self.contiguous().fill_diagonal_(value, wrap))
@@ -38,26 +37,26 @@ def _progression(start: float, step: float, out: Tensor) -> None:
     out.copy_(steps.mul_(step).add_(start).view(out.shape))
 
 
-@kernel(dtypes=FLOATS | DOUBLE | INDICES, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnArange(start: Scalar, end: Scalar, step: Scalar, out: Out) -> None:
     _progression(start, step, out)
 
 
-@kernel(dtypes=FLOATS | DOUBLE | INDICES, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnRange(start: Scalar, end: Scalar, step: Scalar, out: Out) -> None:
     _progression(start, step, out)
 
 
-@kernel(dtypes=REALS)
+@kernel()
 def aclnnLinspace(start: Scalar, end: Scalar, steps: int, out: Out) -> None:
     store(out, torch.linspace(start, end, steps, dtype=out.dtype, device=out.device))
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnLogSpace(start: Scalar, end: Scalar, steps: int, base: float, out: Out) -> None:
     store(out, torch.logspace(start, end, steps, base, dtype=out.dtype, device=out.device))
 
 
-@kernel(dtypes=FLOATS | INTEGERS | BOOL)
+@kernel()
 def aclnnEye(rows: int, columns: int, out: Out) -> None:
     store(out, torch.eye(rows, columns, dtype=out.dtype, device=out.device))

@@ -6,8 +6,6 @@ from torch import Tensor
 from .._kernel import kernel
 from .._types import Float32
 
-_DTYPES = {torch.float16, torch.float32}
-
 
 def _snap(
     self: Tensor, scale: Tensor, zero_point: Tensor, low: int, high: int
@@ -18,7 +16,7 @@ def _snap(
     return (levels.clamp(low, high) - zero_point) * scale, (levels >= low) & (levels <= high)
 
 
-@kernel(dtypes=_DTYPES, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnFakeQuantPerTensorAffineCachemask(
     self: Tensor, scale: Tensor, zero_point: Tensor, enabled: Float32, low: int, high: int
 ) -> tuple[Tensor, Tensor]:
@@ -27,7 +25,7 @@ def aclnnFakeQuantPerTensorAffineCachemask(
     return _snap(self, scale.reshape(()), zero_point.reshape(()), low, high)
 
 
-@kernel(dtypes=_DTYPES, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnFakeQuantPerChannelAffineCachemask(
     self: Tensor, scale: Tensor, zero_point: Tensor, axis: int, low: int, high: int
 ) -> tuple[Tensor, Tensor]:

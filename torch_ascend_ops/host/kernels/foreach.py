@@ -6,14 +6,11 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .._dtype_sets import BOOL, FLOATS, REALS
-from .._kernel import Dtypes, kernel, store
+from .._kernel import kernel, store
 from .._types import OutList, Scalar
 from . import _value_checks
 from ._pointwise import Operation, pointwise, write
 
-_WITH_INT32 = FLOATS | {torch.int32}
-_UP_TO_INT32 = _WITH_INT32 | {torch.int8, torch.uint8, torch.int16}
 _ROUNDINGS: dict[int, Operation] = {
     1: torch.round,
     2: torch.floor,
@@ -84,44 +81,44 @@ def _fused_with_scalars(operation: Operation) -> Callable[..., None]:
 
 _UNARY = (
     *("Abs", "Acos", "Asin", "Atan", "Cos", "Cosh", "Erf", "Erfc", "Exp", "Expm1", "Log", "Log10"),
-    *("Log1p", "Log2", "Neg", "Reciprocal", "Sigmoid", "Sign", "Sin", "Sinh", "Tan", "Tanh"),
+    *("Log1p", "Log2", "Neg", "Reciprocal", "Sigmoid", "Sign", "Sin", "Sinh", "Sqrt"),
+    *("Tan", "Tanh"),
 )
 
-_FORMS: dict[str, tuple[Callable[..., None], Dtypes | None]] = {
-    **{name: (_unary(getattr(torch, name.lower())), None) for name in _UNARY},
-    "Sqrt": (_unary(torch.sqrt), FLOATS),
-    "AddListV2": (_with_scaled_list(torch.add), _UP_TO_INT32),
-    "SubListV2": (_with_scaled_list(torch.sub), _UP_TO_INT32),
-    "MulList": (_with_list(torch.mul), _UP_TO_INT32),
-    "DivList": (_with_list(torch.div), FLOATS),
-    "PowList": (_with_list(torch.pow), None),
-    "MaximumList": (_with_list(torch.maximum), None),
-    "MinimumList": (_with_list(torch.minimum), None),
-    "AddScalarV2": (_with_scalar(torch.add), _UP_TO_INT32),
-    "SubScalarV2": (_with_scalar(torch.sub), _WITH_INT32),
-    "MulScalarV2": (_with_scalar(torch.mul), _WITH_INT32),
-    "DivScalarV2": (_with_scalar(torch.div), FLOATS),
-    "PowScalarV2": (_with_scalar(torch.pow), _WITH_INT32),
-    "MaximumScalarV2": (_with_scalar(torch.clamp_min), _WITH_INT32),
-    "MinimumScalarV2": (_with_scalar(torch.clamp_max), _WITH_INT32),
-    "AddScalarList": (_with_scalars(torch.add), None),
-    "SubScalarList": (_with_scalars(torch.sub), None),
-    "MulScalarList": (_with_scalars(torch.mul), None),
-    "DivScalarList": (_with_scalars(torch.div), None),
-    "PowScalarList": (_with_scalars(torch.pow), None),
-    "MaximumScalarList": (_with_scalars(torch.clamp_min), None),
-    "MinimumScalarList": (_with_scalars(torch.clamp_max), None),
-    "AddcmulScalarV2": (_fused_with_scalar(torch.addcmul), _WITH_INT32),
-    "AddcdivScalarV2": (_fused_with_scalar(torch.addcdiv), FLOATS),
+_FORMS: dict[str, Callable[..., None]] = {
+    **{name: _unary(getattr(torch, name.lower())) for name in _UNARY},
+    "AddListV2": _with_scaled_list(torch.add),
+    "SubListV2": _with_scaled_list(torch.sub),
+    "MulList": _with_list(torch.mul),
+    "DivList": _with_list(torch.div),
+    "PowList": _with_list(torch.pow),
+    "MaximumList": _with_list(torch.maximum),
+    "MinimumList": _with_list(torch.minimum),
+    "AddScalarV2": _with_scalar(torch.add),
+    "SubScalarV2": _with_scalar(torch.sub),
+    "MulScalarV2": _with_scalar(torch.mul),
+    "DivScalarV2": _with_scalar(torch.div),
+    "PowScalarV2": _with_scalar(torch.pow),
+    "MaximumScalarV2": _with_scalar(torch.clamp_min),
+    "MinimumScalarV2": _with_scalar(torch.clamp_max),
+    "AddScalarList": _with_scalars(torch.add),
+    "SubScalarList": _with_scalars(torch.sub),
+    "MulScalarList": _with_scalars(torch.mul),
+    "DivScalarList": _with_scalars(torch.div),
+    "PowScalarList": _with_scalars(torch.pow),
+    "MaximumScalarList": _with_scalars(torch.clamp_min),
+    "MinimumScalarList": _with_scalars(torch.clamp_max),
+    "AddcmulScalarV2": _fused_with_scalar(torch.addcmul),
+    "AddcdivScalarV2": _fused_with_scalar(torch.addcdiv),
 }
 
-for _name, (_function, _dtypes) in _FORMS.items():
-    pointwise(f"aclnnForeach{_name}", dtypes=_dtypes)(_function)
+for _name, _function in _FORMS.items():
+    pointwise(f"aclnnForeach{_name}")(_function)
 
 kernel("aclnnForeachAddcmulScalarList", check=_value_checks.foreach_with_scalars)(
     _fused_with_scalars(torch.addcmul)
 )
-kernel("aclnnForeachAddcdivScalarList", dtypes=FLOATS, check=_value_checks.foreach_with_scalars)(
+kernel("aclnnForeachAddcdivScalarList", check=_value_checks.foreach_with_scalars)(
     _fused_with_scalars(torch.addcdiv)
 )
 
@@ -131,28 +128,28 @@ def aclnnForeachPowScalarAndTensor(base: Scalar, x: list[Tensor], out: OutList) 
     _each(out, torch.pow, [base] * len(x), x)
 
 
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnForeachLerpList(
     x: list[Tensor], end: list[Tensor], weight: list[Tensor], out: OutList
 ) -> None:
     _each(out, torch.lerp, x, end, weight)
 
 
-@pointwise(dtypes=FLOATS)
+@pointwise()
 def aclnnForeachLerpScalar(
     x: list[Tensor], end: list[Tensor], weight: Scalar, out: OutList
 ) -> None:
     _each(out, torch.lerp, x, end, [weight] * len(x))
 
 
-@pointwise(dtypes=_WITH_INT32 | {torch.int16})
+@pointwise()
 def aclnnForeachRoundOffNumberV2(x: list[Tensor], mode: Scalar, out: OutList) -> None:
     if mode not in _ROUNDINGS:
         raise ValueError(f"the host runtime does not implement rounding mode {mode}")
     _each(out, _ROUNDINGS[mode], x)
 
 
-@pointwise(dtypes=REALS | BOOL | {torch.uint16, torch.uint32})
+@pointwise()
 def aclnnForeachCopy(x: list[Tensor], out: OutList) -> None:
     for target, source in zip(out, x, strict=True):
         store(target, source)

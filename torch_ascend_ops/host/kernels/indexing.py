@@ -6,47 +6,45 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from .._dtype_sets import ALL, BOOL, DOUBLE, INDICES, REALS, WIDE_UNSIGNED
 from .._kernel import kernel, store, store_resized
 from .._types import Int32, Out
-from ._chips import MoreOn950
 from . import _value_checks
 from ._subscripts import subscripts
 from ._unsigned import bits
 
 
-@kernel(dtypes=REALS | BOOL, check=_value_checks.index)
+@kernel(check=_value_checks.index)
 def aclnnIndex(self: Tensor, indices: list[Tensor], out: Out) -> None:
     if out.numel():
         store(out, torch.ops.aten.index.Tensor(self, subscripts(self, indices)))
 
 
-@kernel(dtypes={"self": ALL | WIDE_UNSIGNED, "index": INDICES})
+@kernel()
 def aclnnIndexSelect(self: Tensor, dim: int, index: Tensor) -> Tensor:
     return bits(self).index_select(dim, index).view(self.dtype)
 
 
-@kernel(dtypes={"self": REALS | BOOL | WIDE_UNSIGNED, "index": INDICES})
+@kernel()
 def aclnnGather(self: Tensor, dim: int, index: Tensor) -> Tensor:
     return bits(self).gather(dim, index.long()).view(self.dtype)
 
 
-@kernel(dtypes=REALS | BOOL, check=_value_checks.masked_select, resizes=True)
+@kernel(check=_value_checks.masked_select, resizes=True)
 def aclnnMaskedSelect(self: Tensor, mask: Tensor, out: Out) -> None:
     store_resized(out, bits(self).masked_select(mask.bool()).view(self.dtype))
 
 
-@kernel(dtypes=REALS | BOOL, check=_value_checks.nonzero, resizes=True)
+@kernel(check=_value_checks.nonzero, resizes=True)
 def aclnnNonzero(self: Tensor, out: Out) -> None:
     store_resized(out, bits(self).nonzero())
 
 
-@kernel(dtypes=REALS | BOOL | WIDE_UNSIGNED, check=_value_checks.nonzero, resizes=True)
+@kernel(check=_value_checks.nonzero, resizes=True)
 def aclnnNonzeroV2(self: Tensor, out: Out) -> None:
     store_resized(out, bits(self).nonzero().T)
 
 
-@kernel(dtypes={"self": ALL, "index": INDICES})
+@kernel()
 def aclnnGatherV3(self: Tensor, dim: int, index: Tensor, batch_dims: int, mode: int) -> Tensor:
     if batch_dims:
         pairs = zip(self, index, strict=True)
@@ -55,19 +53,19 @@ def aclnnGatherV3(self: Tensor, dim: int, index: Tensor, batch_dims: int, mode: 
     return self.index_select(dim, index.flatten()).unflatten(dim, index.shape or (1,))
 
 
-@kernel(dtypes={"self": ALL | WIDE_UNSIGNED, "index": INDICES})
+@kernel()
 def aclnnTake(self: Tensor, index: Tensor) -> Tensor:
     return bits(self).take(index.long()).view(self.dtype)
 
 
-@kernel(dtypes=MoreOn950(INDICES, {torch.uint8}))
+@kernel()
 def aclnnOneHot(self: Tensor, classes: Int32, on: Tensor, off: Tensor, axis: int) -> Tensor:
     """An index outside the classes gives a row that is all `off`."""
     is_hot = self.long().unsqueeze(-1) == torch.arange(classes, device=self.device)
     return torch.where(is_hot, on, off).movedim(-1, axis)
 
 
-@kernel(dtypes=(ALL | WIDE_UNSIGNED) - DOUBLE - {torch.complex128})
+@kernel()
 def aclnnStridedSlice(
     self: Tensor,
     begin: list[int],

@@ -11,7 +11,6 @@ Maybe = Tensor | None
 Ints = list[int] | None
 
 _SEQUENCE_DIMS = {"BNSD": 2, "BSND": 1, "BSH": 1}
-_inference = kernel(dtypes={torch.float16, torch.bfloat16}, max_rank=4)
 
 
 def _refuse_extras(*extras: object) -> None:
@@ -64,7 +63,7 @@ def _attend(
     return statistics[0] + statistics[1].log()
 
 
-@_inference
+@kernel()
 def aclnnPromptFlashAttentionV3(
     query: Tensor, key: Tensor, value: Tensor, pse: Maybe, mask: Maybe,
     query_lengths: Ints, key_lengths: Ints,
@@ -79,7 +78,7 @@ def aclnnPromptFlashAttentionV3(
     )
 
 
-@_inference
+@kernel()
 def aclnnIncreFlashAttentionV4(
     query: Tensor, keys: list[Tensor], values: list[Tensor], pse: Maybe, mask: Maybe,
     key_lengths: Ints,
@@ -96,7 +95,7 @@ def aclnnIncreFlashAttentionV4(
     _attend(query, key, value, mask, None, key_lengths, heads, scale, 0, 0, layout, 0, out)
 
 
-@_inference
+@kernel()
 def aclnnFusedInferAttentionScoreV3(
     query: Tensor, keys: list[Tensor], values: list[Tensor], pse: Maybe, mask: Maybe,
     query_lengths: Ints, key_lengths: Ints,
@@ -124,7 +123,7 @@ def aclnnFusedInferAttentionScoreV3(
         store(lse, log_sum_exp)
 
 
-@_inference
+@kernel()
 def aclnnFusedInferAttentionScoreV5(
     query: Tensor, keys: list[Tensor], values: list[Tensor], pse: Maybe, mask: Maybe,
     query_lengths: Ints, key_lengths: Ints,

@@ -8,48 +8,46 @@ import math
 import torch
 from torch import Tensor
 
-from .._dtype_sets import ALL, BOOL, COMPLEX, DOUBLE, FLOATS
 from .._kernel import aclop, kernel, store
 from .._types import Float32, Out
 from ._layers import wide
 
-_LAPACK = DOUBLE | COMPLEX | {torch.float32}
 _QR_MODES = {0: "reduced", 1: "complete", 2: "r"}
 
 
-@kernel(dtypes=ALL)
+@kernel()
 def aclnnTrace(self: Tensor, out: Out) -> None:
     if self.dim() != 2:
         raise ValueError(f"self must be a matrix, not of rank {self.dim()}")
     store(out, self.diagonal().sum(dtype=out.dtype))
 
 
-@kernel(dtypes=ALL - BOOL)
+@kernel()
 def aclnnLinalgCross(self: Tensor, other: Tensor, dim: int) -> Tensor:
     return torch.linalg.cross(self, other, dim=dim)
 
 
-@kernel(dtypes=_LAPACK | {torch.float16})
+@kernel()
 def aclnnInverse(self: Tensor) -> Tensor:
     return torch.linalg.inv(wide(self))
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnLinalgCholesky(self: Tensor, upper: bool) -> Tensor:
     return torch.linalg.cholesky(wide(self), upper=upper)
 
 
-@kernel(dtypes=_LAPACK | {torch.float16})
+@kernel()
 def aclnnLinalgQr(self: Tensor, mode: int) -> tuple[Tensor, Tensor]:
     return torch.linalg.qr(wide(self), _QR_MODES[mode])
 
 
-@kernel(dtypes=_LAPACK)
+@kernel()
 def aclnnSlogdet(self: Tensor) -> tuple[Tensor, Tensor]:
     return torch.linalg.slogdet(self)
 
 
-@kernel(dtypes=_LAPACK)
+@kernel()
 def aclnnSvd(
     self: Tensor, full_matrices: bool, compute_uv: bool
 ) -> tuple[Tensor, Tensor | None, Tensor | None]:
@@ -60,7 +58,7 @@ def aclnnSvd(
     return sigma, u, vh.mT
 
 
-@kernel(dtypes=_LAPACK)
+@kernel()
 def aclnnTriangularSolve(
     self: Tensor, matrix: Tensor, upper: bool, transpose: bool, unitriangular: bool
 ) -> tuple[Tensor, Tensor]:
@@ -71,12 +69,12 @@ def aclnnTriangularSolve(
     return solution, matrix.expand(*solution.shape[:-2], *matrix.shape[-2:])
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnCdist(x1: Tensor, x2: Tensor, p: Float32, compute_mode: int) -> Tensor:
     return torch.ops.aten._cdist_forward(wide(x1), wide(x2), p, compute_mode)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnCdistBackward(
     grad: Tensor, x1: Tensor, x2: Tensor, distances: Tensor, p: Float32
 ) -> Tensor:
@@ -98,12 +96,12 @@ def cdist_grad(
     store(out, gradient.sum_to_size(out.shape))
 
 
-@kernel(dtypes={torch.float16, torch.float32})
+@kernel()
 def aclnnPdist(self: Tensor, p: Float32) -> Tensor:
     return torch.pdist(wide(self), p)
 
 
-@kernel(dtypes=_LAPACK)
+@kernel()
 def aclStft(
     self: Tensor,
     window: Tensor | None,

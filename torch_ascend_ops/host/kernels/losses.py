@@ -3,7 +3,6 @@
 import torch
 from torch import Tensor
 
-from .._dtype_sets import DOUBLE, FLOATS, INDICES
 from .._kernel import kernel, store
 from .._types import Float32, Out
 from ._layers import dense, wide
@@ -11,7 +10,6 @@ from ._layers import dense, wide
 aten = torch.ops.aten
 
 _MEAN = 1
-_CLASSIFIER_DTYPES = {"self": FLOATS, "target": INDICES | {torch.uint8}}
 
 
 def _pair(self: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
@@ -25,7 +23,7 @@ def _per_element(grad: Tensor, losses: Tensor, reduction: int) -> Tensor:
 
 
 def _declare_nll(name: str, operator: str) -> None:
-    @kernel(name, dtypes=_CLASSIFIER_DTYPES)
+    @kernel(name)
     def forward(
         self: Tensor, target: Tensor, weight: Tensor, reduction: int, ignore_index: int
     ) -> tuple[Tensor, Tensor]:
@@ -33,7 +31,7 @@ def _declare_nll(name: str, operator: str) -> None:
             wide(self), target.long(), weight.float(), reduction, ignore_index
         )
 
-    @kernel(f"{name}Backward", dtypes=_CLASSIFIER_DTYPES)
+    @kernel(f"{name}Backward")
     def backward(
         grad: Tensor,
         self: Tensor,
@@ -55,11 +53,11 @@ _declare_nll("aclnnNLLLoss2d", "nll_loss2d")
 
 
 def _declare_pairwise(name: str, operator: str) -> None:
-    @kernel(name, dtypes=FLOATS)
+    @kernel(name)
     def forward(self: Tensor, target: Tensor, reduction: int) -> Tensor:
         return getattr(aten, operator)(*_pair(self, target), reduction)
 
-    @kernel(f"{name}Backward", dtypes=FLOATS)
+    @kernel(f"{name}Backward")
     def backward(grad: Tensor, self: Tensor, target: Tensor, reduction: int) -> Tensor:
         return getattr(aten, f"{operator}_backward")(wide(grad), *_pair(self, target), reduction)
 
@@ -68,44 +66,44 @@ _declare_pairwise("aclnnMseLoss", "mse_loss")
 _declare_pairwise("aclnnSoftMarginLoss", "soft_margin_loss")
 
 
-@kernel(dtypes=FLOATS | {torch.int64})
+@kernel()
 def aclnnL1Loss(self: Tensor, target: Tensor, reduction: int) -> Tensor:
     return aten.l1_loss(wide(self), wide(target), reduction)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnL1LossBackward(grad: Tensor, self: Tensor, target: Tensor, reduction: int) -> Tensor:
     signs = (wide(self) - target).sign()
     return signs * _per_element(grad, signs, reduction)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnSmoothL1Loss(self: Tensor, target: Tensor, reduction: int, beta: Float32) -> Tensor:
     return aten.smooth_l1_loss(*_pair(self, target), reduction, beta)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnSmoothL1LossBackward(
     grad: Tensor, self: Tensor, target: Tensor, reduction: int, beta: Float32
 ) -> Tensor:
     return aten.smooth_l1_loss_backward(wide(grad), *_pair(self, target), reduction, beta)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnBinaryCrossEntropy(
     self: Tensor, target: Tensor, weight: Tensor | None, reduction: int
 ) -> Tensor:
     return aten.binary_cross_entropy(wide(self), wide(target), wide(weight), reduction)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnBinaryCrossEntropyBackward(
     grad: Tensor, self: Tensor, target: Tensor, weight: Tensor | None, reduction: int
 ) -> Tensor:
     return aten.binary_cross_entropy_backward(*map(wide, (grad, self, target, weight)), reduction)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnBinaryCrossEntropyWithLogits(
     self: Tensor, target: Tensor, weight: Tensor | None, pos_weight: Tensor | None, reduction: int
 ) -> Tensor:
@@ -113,7 +111,7 @@ def aclnnBinaryCrossEntropyWithLogits(
     return aten.binary_cross_entropy_with_logits(*tensors, reduction)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnBinaryCrossEntropyWithLogitsBackward(
     grad: Tensor,
     self: Tensor,
@@ -128,12 +126,12 @@ def aclnnBinaryCrossEntropyWithLogitsBackward(
     return (slope if weight is None else slope * weight) * _per_element(grad, slope, reduction)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnKlDiv(self: Tensor, target: Tensor, reduction: int, log_target: bool) -> Tensor:
     return torch.kl_div(*_pair(self, target), reduction, log_target=log_target)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnKlDivBackward(
     grad: Tensor, self: Tensor, target: Tensor, reduction: int, log_target: bool, out: Out
 ) -> None:
@@ -142,7 +140,7 @@ def aclnnKlDivBackward(
     store(out, (slope * _per_element(grad, slope, reduction)).sum_to_size(out.shape))
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnKlDivTargetBackward(
     grad: Tensor, self: Tensor, target: Tensor, reduction: int, log_target: bool, out: Out
 ) -> None:
@@ -154,14 +152,14 @@ def aclnnKlDivTargetBackward(
     store(out, (slope * _per_element(grad, slope, reduction)).sum_to_size(out.shape))
 
 
-@kernel(dtypes={"self": FLOATS, "target": INDICES})
+@kernel()
 def aclnnMultilabelMarginLoss(
     self: Tensor, target: Tensor, reduction: int
 ) -> tuple[Tensor, Tensor]:
     return aten.multilabel_margin_loss_forward(wide(self), target.long(), reduction)
 
 
-@kernel(dtypes=FLOATS | DOUBLE)
+@kernel()
 def aclnnCtcLoss(
     log_probs: Tensor,
     targets: Tensor,
@@ -180,7 +178,7 @@ def aclnnCtcLoss(
     store(log_alpha.zero_()[..., : alpha.shape[-1]], alpha)
 
 
-@kernel(dtypes=FLOATS | DOUBLE)
+@kernel()
 def aclnnCtcLossBackward(
     grad: Tensor,
     log_probs: Tensor,

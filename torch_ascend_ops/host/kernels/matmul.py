@@ -10,11 +10,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .._dtype_sets import BOOL, FLOATS, REALS
 from .._kernel import kernel, store
 from .._types import Int8, Out, Scalar
-
-_MATRICES = {"self": FLOATS, "mat1": FLOATS, "mat2": FLOATS}
 
 
 def _product(
@@ -49,13 +46,13 @@ def _baddbmm(self: Tensor, first: Tensor, second: Tensor, **options: Any) -> Ten
 
 
 def _declare_product(name: str, function: Callable[..., Tensor]) -> None:
-    @kernel(name, dtypes=_MATRICES)
+    @kernel(name)
     def product(self: Tensor, mat2: Tensor, out: Out, cube_math: Int8) -> None:
         _product(function, out, self, mat2)
 
 
 def _declare_added_product(name: str, function: Callable[..., Tensor]) -> None:
-    @kernel(name, dtypes=_MATRICES)
+    @kernel(name)
     def added_product(
         self: Tensor,
         mat1: Tensor,
@@ -77,14 +74,14 @@ _declare_added_product("aclnnAddbmm", _addbmm)
 _declare_added_product("aclnnBaddbmm", _baddbmm)
 
 
-@kernel(dtypes=_MATRICES)
+@kernel()
 def aclnnInplaceAddmm(
     self: Out, mat1: Tensor, mat2: Tensor, beta: Scalar, alpha: Scalar, cube_math: Int8
 ) -> None:
     _product(torch.addmm, self, self, mat1, mat2, beta=beta, alpha=alpha)
 
 
-@kernel(dtypes=REALS | BOOL)
+@kernel()
 def aclnnAddmv(
     self: Tensor, mat: Tensor, vec: Tensor, alpha: Scalar, beta: Scalar, out: Out, cube_math: Int8
 ) -> None:
@@ -95,12 +92,12 @@ def aclnnAddmv(
     _product(torch.addmv, out, self, mat, vec, beta=beta, alpha=alpha)
 
 
-@kernel(dtypes=FLOATS | {torch.int8, torch.uint8, torch.int32})
+@kernel()
 def aclnnDot(self: Tensor, other: Tensor) -> Tensor:
     return self.dot(other)
 
 
-@kernel(dtypes=REALS | BOOL)
+@kernel()
 def aclnnAddr(
     self: Tensor, vec1: Tensor, vec2: Tensor, beta: Scalar | None, alpha: Scalar | None, out: Out
 ) -> None:
@@ -108,7 +105,7 @@ def aclnnAddr(
     _product(torch.addr, out, self, vec1, vec2, **scales)
 
 
-@kernel(dtypes=REALS | BOOL)
+@kernel()
 def aclnnInplaceAddr(
     self: Out, vec1: Tensor, vec2: Tensor, beta: Scalar | None, alpha: Scalar | None
 ) -> None:

@@ -3,15 +3,14 @@
 import torch
 from torch import Tensor
 
-from .._dtype_sets import FLOATS
 from .._kernel import kernel
 from ._layers import Gradients, wide
 
 aten = torch.ops.aten
 
 
-@kernel("aclnnFastLayerNorm", dtypes=FLOATS)
-@kernel(dtypes=FLOATS)
+@kernel("aclnnFastLayerNorm")
+@kernel()
 def aclnnLayerNorm(
     input: Tensor, shape: list[int], weight: Tensor | None, bias: Tensor | None, eps: float
 ) -> tuple[Tensor, Tensor | None, Tensor | None]:
@@ -19,7 +18,7 @@ def aclnnLayerNorm(
     return (out, mean, rstd) if mean.numel() else (out, None, None)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnLayerNormBackward(
     grad: Tensor,
     input: Tensor,
@@ -36,7 +35,7 @@ def aclnnLayerNormBackward(
     )
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnGroupNorm(
     self: Tensor,
     weight: Tensor | None,
@@ -51,7 +50,7 @@ def aclnnGroupNorm(
     return torch.native_group_norm(wide(self).contiguous(), wide(weight), wide(bias), *sizes, eps)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnGroupNormBackward(
     grad: Tensor,
     input: Tensor,
@@ -77,26 +76,26 @@ def _normalised_dims(x: Tensor, gamma: Tensor) -> list[int]:
     return list(range(-gamma.dim(), 0))
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnRmsNorm(x: Tensor, gamma: Tensor, eps: float) -> tuple[Tensor, Tensor]:
     x = wide(x)
     rstd = x.square().mean(_normalised_dims(x, gamma), keepdim=True).add_(eps).rsqrt_()
     return (x * rstd).mul_(gamma), rstd
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnRmsNormGrad(grad: Tensor, x: Tensor, rstd: Tensor, gamma: Tensor) -> tuple[Tensor, Tensor]:
     normalised, scaled = x * rstd, wide(grad) * gamma
     projection = (scaled * normalised).mean(_normalised_dims(x, gamma), keepdim=True)
     return (scaled - normalised * projection) * rstd, (grad * normalised).sum_to_size(gamma.shape)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnGemmaRmsNorm(x: Tensor, gamma: Tensor, eps: float) -> tuple[Tensor, Tensor]:
     return aclnnRmsNorm(x, wide(gamma) + 1, eps)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnAddRmsNorm(
     x1: Tensor, x2: Tensor, gamma: Tensor, eps: float
 ) -> tuple[Tensor, Tensor | None, Tensor | None]:

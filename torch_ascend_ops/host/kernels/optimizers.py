@@ -8,7 +8,6 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .._dtype_sets import FLOATS
 from .._kernel import aclop, kernel
 from .._types import Float32, Out, OutList
 from . import _value_checks
@@ -65,7 +64,7 @@ class _AdamStep:
         torch._foreach_copy_([weights, m, v], [wide_weights, wide_m, wide_v])
 
 
-@kernel(dtypes={"weights": FLOATS, "step": {torch.float32, torch.int64}}, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnApplyAdamWV2(
     weights: Out,
     m: Out,
@@ -88,7 +87,7 @@ def aclnnApplyAdamWV2(
     adam.apply(weights, m, v, max_v, grad)
 
 
-@kernel(dtypes=FLOATS, check=_value_checks.adamw)
+@kernel(check=_value_checks.adamw)
 def aclnnApplyAdamW(
     weights: Out,
     m: Out,
@@ -178,7 +177,7 @@ def aclnnFusedAdam(
         adam.apply(*state, grad)
 
 
-@kernel(dtypes=FLOATS, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnFusedSgd(
     weights: OutList,
     grads: OutList,

@@ -3,7 +3,6 @@
 import torch
 from torch import Tensor
 
-from .._dtype_sets import DOUBLE, FLOATS, REALS
 from .._kernel import kernel, store
 from .._types import Int8, Out
 from ._layers import dense, is_950, wide
@@ -21,7 +20,7 @@ def _indices_in(mask: Tensor, pooled: Tensor) -> Tensor:
     return mask.view(-1)[: 4 * pooled.numel()].view(torch.int32).view(pooled.shape)
 
 
-@kernel(dtypes=FLOATS, max_rank=4)
+@kernel()
 def aclnnMaxPool2dWithMask(
     self: Tensor,
     size: list[int],
@@ -40,7 +39,7 @@ def aclnnMaxPool2dWithMask(
         _indices_in(mask, out).copy_(indices)
 
 
-@kernel(dtypes=FLOATS, max_rank=4)
+@kernel()
 def aclnnMaxPool2dWithMaskBackward(
     grad: Tensor,
     self: Tensor,
@@ -61,7 +60,7 @@ def aclnnMaxPool2dWithMaskBackward(
 def _declare_max_pool(name: str, rank: int) -> None:
     pool = getattr(aten, f"max_pool{rank}d_with_indices")
 
-    @kernel(name, dtypes=FLOATS, max_rank=rank + 2)
+    @kernel(name)
     def forward(
         self: Tensor,
         size: list[int],
@@ -78,7 +77,7 @@ _declare_max_pool("aclnnMaxPool2dWithIndices", 2)
 _declare_max_pool("aclnnMaxPool3dWithArgmax", 3)
 
 
-@kernel(dtypes=FLOATS, max_rank=4)
+@kernel()
 def aclnnMaxPool2dWithIndicesBackward(
     grad: Tensor,
     self: Tensor,
@@ -97,7 +96,7 @@ def aclnnMaxPool2dWithIndicesBackward(
         )
 
 
-@kernel(dtypes=FLOATS, max_rank=5)
+@kernel()
 def aclnnMaxPool3dWithArgmaxBackward(
     grad: Tensor,
     self: Tensor,
@@ -113,7 +112,7 @@ def aclnnMaxPool3dWithArgmaxBackward(
 
 
 # In the average pools, a divisor of 0 stands for the window's size.
-@kernel(dtypes=FLOATS, max_rank=4)
+@kernel()
 def aclnnAvgPool2d(
     self: Tensor,
     size: list[int],
@@ -127,7 +126,7 @@ def aclnnAvgPool2d(
     return aten.avg_pool2d(self, size, stride, padding, ceil_mode, count_padding, divisor or None)
 
 
-@kernel(dtypes=FLOATS, max_rank=4)
+@kernel()
 def aclnnAvgPool2dBackward(
     grad: Tensor,
     self: Tensor,
@@ -143,7 +142,7 @@ def aclnnAvgPool2dBackward(
     return aten.avg_pool2d_backward(wide(grad), wide(self), *window)
 
 
-@kernel(dtypes=FLOATS, max_rank=5)
+@kernel()
 def aclnnAvgPool3d(
     self: Tensor,
     size: list[int],
@@ -157,7 +156,7 @@ def aclnnAvgPool3d(
     return aten.avg_pool3d(wide(self), *window)
 
 
-@kernel(dtypes=FLOATS, max_rank=5)
+@kernel()
 def aclnnAvgPool3dBackward(
     grad: Tensor,
     self: Tensor,
@@ -172,26 +171,26 @@ def aclnnAvgPool3dBackward(
     return aten.avg_pool3d_backward(wide(grad), wide(self), *window)
 
 
-def _declare_adaptive_pools(rank: int, max_dtypes: frozenset[torch.dtype]) -> None:
-    @kernel(f"aclnnAdaptiveAvgPool{rank}d", dtypes=FLOATS, max_rank=rank + 2)
+def _declare_adaptive_pools(rank: int) -> None:
+    @kernel(f"aclnnAdaptiveAvgPool{rank}d")
     def average(self: Tensor, size: list[int]) -> Tensor:
         return getattr(aten, f"_adaptive_avg_pool{rank}d")(wide(self), size)
 
-    @kernel(f"aclnnAdaptiveAvgPool{rank}dBackward", dtypes=FLOATS, max_rank=rank + 2)
+    @kernel(f"aclnnAdaptiveAvgPool{rank}dBackward")
     def average_backward(grad: Tensor, self: Tensor) -> Tensor:
         return getattr(aten, f"_adaptive_avg_pool{rank}d_backward")(wide(grad), wide(self))
 
-    @kernel(f"aclnnAdaptiveMaxPool{rank}d", dtypes=max_dtypes, max_rank=rank + 2)
+    @kernel(f"aclnnAdaptiveMaxPool{rank}d")
     def maximum(self: Tensor, size: list[int]) -> tuple[Tensor, Tensor]:
         return getattr(aten, f"adaptive_max_pool{rank}d")(self, size)
 
-    @kernel(f"aclnnAdaptiveMaxPool{rank}dBackward", dtypes=FLOATS, max_rank=rank + 2)
+    @kernel(f"aclnnAdaptiveMaxPool{rank}dBackward")
     def maximum_backward(grad: Tensor, self: Tensor, indices: Tensor) -> Tensor:
         return getattr(aten, f"adaptive_max_pool{rank}d_backward")(grad, self, indices.long())
 
 
-_declare_adaptive_pools(2, FLOATS | DOUBLE)
-_declare_adaptive_pools(3, FLOATS)
+_declare_adaptive_pools(2)
+_declare_adaptive_pools(3)
 
 
 def _unpool(self: Tensor, indices: Tensor, size: list[int]) -> Tensor:
@@ -205,12 +204,12 @@ def _unpool(self: Tensor, indices: Tensor, size: list[int]) -> Tensor:
     return result
 
 
-@kernel(dtypes=REALS - {torch.bfloat16}, max_rank=4)
+@kernel()
 def aclnnMaxUnpool2d(self: Tensor, indices: Tensor, size: list[int]) -> Tensor:
     return _unpool(self, indices, size)
 
 
-@kernel(dtypes=REALS - {torch.bfloat16}, max_rank=5)
+@kernel()
 def aclnnMaxUnpool3d(
     self: Tensor, indices: Tensor, size: list[int], stride: list[int], padding: list[int]
 ) -> Tensor:

@@ -16,8 +16,6 @@ from ._recurrence import GRU, LSTM, Stack, Sweep, Tensors
 Maybe = Tensor | None
 Saved = OutList | None
 
-_recurrent = kernel(dtypes={torch.float16, torch.float32}, max_rank=3)
-
 
 def _wide(tensors: Iterable[Tensor]) -> list[Tensor]:
     return [wide(tensor) for tensor in tensors]
@@ -68,7 +66,7 @@ def _backward(
 
 # One parameter to a line would hide how these prototypes are grouped.
 # fmt: off
-@_recurrent
+@kernel()
 def aclnnLSTM(
     input: Tensor, parameters: list[Tensor], initial: list[Tensor], batch_sizes: Maybe,
     has_bias: bool, layers: int, dropout: float, train: bool, bidirectional: bool,
@@ -81,7 +79,7 @@ def aclnnLSTM(
     _forward(stack, x, y, [hy, cy], [i, g, f, o, h, c, tanh_c] if train else [])
 
 
-@_recurrent
+@kernel()
 def aclnnLstmBackward(
     input: Tensor, initial: list[Tensor], parameters: list[Tensor], dy: Maybe, dh: Maybe, dc: Maybe,
     i: list[Tensor], g: list[Tensor], f: list[Tensor], o: list[Tensor],
@@ -97,7 +95,7 @@ def aclnnLstmBackward(
     _backward(stack, x, [i, g, f, o, h, c, tanh_c], grad, [dh, dc], [dx, dh0, dc0, *d_parameters])
 
 
-@_recurrent
+@kernel()
 def aclnnGRU(
     input: Tensor, parameters: list[Tensor], initial: Tensor, batch_sizes: Maybe,
     has_bias: bool, layers: int, dropout: float, train: bool, bidirectional: bool,
@@ -110,7 +108,7 @@ def aclnnGRU(
     _forward(stack, x, y, [hy], [r, z, n, hn, h] if train else [])
 
 
-@_recurrent
+@kernel()
 def aclnnGRUBackward(
     input: Tensor, parameters: list[Tensor], initial: Tensor, dy: Tensor, dh: Tensor,
     r: list[Tensor], z: list[Tensor], n: list[Tensor], hn: list[Tensor], h: list[Tensor],
@@ -125,7 +123,7 @@ def aclnnGRUBackward(
 # fmt: on
 
 
-@_recurrent
+@kernel()
 def aclnnThnnFusedLstmCell(
     from_input: Tensor, from_hidden: Tensor, c0: Tensor, input_bias: Maybe, hidden_bias: Maybe
 ) -> tuple[Tensor, Tensor, Tensor]:
@@ -134,7 +132,7 @@ def aclnnThnnFusedLstmCell(
     return h, c, torch.cat([i, f, g, o], dim=1)
 
 
-@_recurrent
+@kernel()
 def aclnnThnnFusedLstmCellBackward(
     dh: Maybe, dc: Maybe, c0: Tensor, c: Tensor, gates: Tensor, has_bias: bool
 ) -> tuple[Tensor, Tensor, Tensor | None]:

@@ -3,7 +3,6 @@
 import torch
 from torch import Tensor
 
-from .._dtype_sets import FLOATS
 from .._kernel import kernel
 from .._types import Float32
 from ._layers import wide
@@ -16,28 +15,28 @@ def _scales(*scales: float) -> list[float | None]:
     return [scale if scale > 0 else None for scale in scales]
 
 
-@kernel(max_rank=3)
+@kernel()
 def aclnnUpsampleNearest1dV2(self: Tensor, size: Sizes, scale: Float32) -> Tensor:
     return aten.upsample_nearest1d(self, size, *_scales(scale))
 
 
-@kernel(max_rank=4)
+@kernel()
 def aclnnUpsampleNearest2dV2(self: Tensor, size: Sizes, h: Float32, w: Float32) -> Tensor:
     return aten.upsample_nearest2d(self, size, *_scales(h, w))
 
 
-@kernel(max_rank=3)
+@kernel()
 def aclnnUpsampleNearestExact1d(self: Tensor, size: Sizes, scale: float) -> Tensor:
     return aten._upsample_nearest_exact1d(self, size, *_scales(scale))
 
 
-@kernel(max_rank=4)
+@kernel()
 def aclnnUpsampleNearestExact2d(self: Tensor, size: Sizes, h: float, w: float) -> Tensor:
     return aten._upsample_nearest_exact2d(self, size, *_scales(h, w))
 
 
 def _declare_nearest(name: str, operator: str) -> None:
-    @kernel(f"{name}3d", max_rank=5)
+    @kernel(f"{name}3d")
     def forward_3d(self: Tensor, size: Sizes, d: float, h: float, w: float) -> Tensor:
         return getattr(aten, f"{operator}3d")(self, size, *_scales(d, h, w))
 
@@ -45,15 +44,15 @@ def _declare_nearest(name: str, operator: str) -> None:
         function = getattr(aten, f"{operator}{len(scales)}d_backward")
         return function(wide(grad), size, input_size, *_scales(*scales))
 
-    @kernel(f"{name}1dBackward", max_rank=3)
+    @kernel(f"{name}1dBackward")
     def backward_1d(grad: Tensor, size: Sizes, input_size: Sizes, scale: float) -> Tensor:
         return backward(grad, size, input_size, scale)
 
-    @kernel(f"{name}2dBackward", max_rank=4)
+    @kernel(f"{name}2dBackward")
     def backward_2d(grad: Tensor, size: Sizes, input_size: Sizes, h: float, w: float) -> Tensor:
         return backward(grad, size, input_size, h, w)
 
-    @kernel(f"{name}3dBackward", max_rank=5)
+    @kernel(f"{name}3dBackward")
     def backward_3d(
         grad: Tensor, size: Sizes, input_size: Sizes, d: float, h: float, w: float
     ) -> Tensor:
@@ -64,12 +63,12 @@ _declare_nearest("aclnnUpsampleNearest", "upsample_nearest")
 _declare_nearest("aclnnUpsampleNearestExact", "_upsample_nearest_exact")
 
 
-@kernel(max_rank=3)
+@kernel()
 def aclnnUpsampleLinear1d(self: Tensor, size: Sizes, align: bool, scale: float) -> Tensor:
     return aten.upsample_linear1d(wide(self), size, align, *_scales(scale))
 
 
-@kernel(max_rank=3)
+@kernel()
 def aclnnUpsampleLinear1dBackward(
     grad: Tensor, size: Sizes, input_size: Sizes, align: bool, scale: float
 ) -> Tensor:
@@ -77,11 +76,11 @@ def aclnnUpsampleLinear1dBackward(
 
 
 def _declare_filter(name: str, backward_suffix: str, operator: str) -> None:
-    @kernel(name, max_rank=4)
+    @kernel(name)
     def forward(self: Tensor, size: Sizes, align: bool, h: float, w: float) -> Tensor:
         return getattr(aten, operator)(wide(self), size, align, *_scales(h, w))
 
-    @kernel(name + backward_suffix, max_rank=4)
+    @kernel(name + backward_suffix)
     def backward(
         grad: Tensor, size: Sizes, input_size: Sizes, align: bool, h: float, w: float
     ) -> Tensor:
@@ -95,14 +94,14 @@ _declare_filter("aclnnUpsampleBicubic2d", "Backward", "upsample_bicubic2d")
 _declare_filter("aclnnUpsampleBicubic2dAA", "Grad", "_upsample_bicubic2d_aa")
 
 
-@kernel(max_rank=5)
+@kernel()
 def aclnnUpsampleTrilinear3d(
     self: Tensor, size: Sizes, align: bool, d: float, h: float, w: float
 ) -> Tensor:
     return aten.upsample_trilinear3d(wide(self), size, align, *_scales(d, h, w))
 
 
-@kernel(max_rank=5)
+@kernel()
 def aclnnUpsampleTrilinear3dBackward(
     grad: Tensor, size: Sizes, input_size: Sizes, align: bool, d: float, h: float, w: float
 ) -> Tensor:
@@ -110,17 +109,17 @@ def aclnnUpsampleTrilinear3dBackward(
     return aten.upsample_trilinear3d_backward(wide(grad), size, input_size, align, *scales)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnAffineGrid(theta: Tensor, size: Sizes, align: bool) -> Tensor:
     return torch.affine_grid_generator(wide(theta), size, align)
 
 
 def _declare_grid_sampler(rank: int) -> None:
-    @kernel(f"aclnnGridSampler{rank}D", max_rank=rank + 2)
+    @kernel(f"aclnnGridSampler{rank}D")
     def forward(input: Tensor, grid: Tensor, mode: int, padding: int, align: bool) -> Tensor:
         return getattr(aten, f"grid_sampler_{rank}d")(wide(input), wide(grid), mode, padding, align)
 
-    @kernel(f"aclnnGridSampler{rank}DBackward", max_rank=rank + 2)
+    @kernel(f"aclnnGridSampler{rank}DBackward")
     def backward(
         grad: Tensor,
         input: Tensor,

@@ -3,13 +3,10 @@
 import torch
 from torch import Tensor
 
-from .._dtype_sets import BOOL, DOUBLE, FLOATS, REALS
 from .._kernel import kernel, store
 from .._types import Float32, Out, Scalar, UInt64
 from . import _value_checks
 from ._seeding import generator_at
-
-_FRACTIONAL = FLOATS | DOUBLE
 
 
 def _float_buffer(out: Tensor) -> Tensor:
@@ -19,12 +16,12 @@ def _float_buffer(out: Tensor) -> Tensor:
     return out.new_empty(out.shape, dtype=torch.float32)
 
 
-@kernel(dtypes=REALS, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnInplaceUniform(self: Out, low: float, high: float, seed: UInt64, offset: UInt64) -> None:
     self.copy_(_float_buffer(self).uniform_(low, high, generator=generator_at(seed, offset)))
 
 
-@kernel(dtypes=REALS | BOOL, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnInplaceNormal(self: Out, mean: Float32, std: Float32, seed: int, offset: int) -> None:
     self.copy_(_float_buffer(self).normal_(mean, std, generator=generator_at(seed, offset)))
 
@@ -33,42 +30,42 @@ def _normal(mean: Tensor | float, std: Tensor | float, seed: int, offset: int, o
     out.copy_(_float_buffer(out).normal_(generator=generator_at(seed, offset)).mul_(std).add_(mean))
 
 
-@kernel(dtypes=_FRACTIONAL, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnNormalFloatFloat(mean: Float32, std: Float32, seed: int, offset: int, out: Out) -> None:
     _normal(mean, std, seed, offset, out)
 
 
-@kernel(dtypes=_FRACTIONAL, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnNormalFloatTensor(mean: Float32, std: Tensor, seed: int, offset: int, out: Out) -> None:
     _normal(mean, std, seed, offset, out)
 
 
-@kernel(dtypes=_FRACTIONAL, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnNormalTensorFloat(mean: Tensor, std: Float32, seed: int, offset: int, out: Out) -> None:
     _normal(mean, std, seed, offset, out)
 
 
-@kernel(dtypes=_FRACTIONAL, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnNormalTensorTensor(mean: Tensor, std: Tensor, seed: int, offset: int, out: Out) -> None:
     _normal(mean, std, seed, offset, out)
 
 
-@kernel(dtypes=REALS | BOOL, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnInplaceRandom(self: Out, low: int, high: int, seed: int, offset: int) -> None:
     self.copy_(self.contiguous().random_(low, high, generator=generator_at(seed, offset)))
 
 
-@kernel(dtypes=REALS | BOOL, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnInplaceRandomWithoutFromTo(self: Out, seed: int, offset: int) -> None:
     self.copy_(self.contiguous().random_(generator=generator_at(seed, offset)))
 
 
-@kernel(dtypes=REALS | BOOL, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnInplaceBernoulli(self: Out, prob: Scalar, seed: int, offset: int) -> None:
     self.copy_(self.contiguous().bernoulli_(prob, generator=generator_at(seed, offset)))
 
 
-@kernel(dtypes={"self": REALS | BOOL, "prob": _FRACTIONAL}, broadcasts=True)
+@kernel(broadcasts=True)
 def aclnnInplaceBernoulliTensor(self: Out, prob: Tensor, seed: int, offset: int) -> None:
     self.copy_(self.contiguous().bernoulli_(prob, generator=generator_at(seed, offset)))
 
@@ -78,11 +75,11 @@ def aclnnSimThreadExponential(self: Out, count: int, rate: float, seed: int, off
     self.copy_(self.contiguous().exponential_(rate, generator=generator_at(seed, offset)))
 
 
-@kernel(dtypes=REALS)
+@kernel()
 def aclnnRandperm(n: int, seed: int, offset: int, out: Out) -> None:
     store(out, torch.randperm(n, generator=generator_at(seed, offset), device=out.device))
 
 
-@kernel(dtypes=_FRACTIONAL, max_rank=2, check=_value_checks.multinomial)
+@kernel(check=_value_checks.multinomial)
 def aclnnMultinomial(self: Tensor, count: int, replacement: bool, seed: int, offset: int) -> Tensor:
     return self.multinomial(count, replacement, generator=generator_at(seed, offset))

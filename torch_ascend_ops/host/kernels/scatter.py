@@ -6,19 +6,12 @@ Most operators come as a pair: `aclnnInplaceX` updates `self`, and `aclnnX` a co
 import torch
 from torch import Tensor
 
-from .._dtype_sets import ALL, BOOL, FLOATS, INDICES, INTEGERS, REALS
 from .._kernel import kernel, store
 from .._types import Out, Scalar
-from ._chips import MoreOn950
 from . import _value_checks
 from ._subscripts import subscripts
 from ._unsigned import bits
 
-_SCATTER = {"self": ALL, "index": INDICES}
-_COPY = {"self": MoreOn950(ALL, {torch.uint32, torch.uint64}), "index": INDICES}
-_REDUCE = {"self": {torch.float32}, "index": INDICES}
-_ADD = {"self": REALS | BOOL, "index": INDICES}
-_FILL = {"self": FLOATS | INDICES | BOOL, "index": INDICES}
 _REDUCTIONS = {1: "sum", 2: "prod", 3: "amax", 4: "amin", 5: "mean"}
 
 
@@ -29,53 +22,53 @@ def _copy_into(out: Tensor, self: Tensor) -> Tensor:
     return out
 
 
-@kernel(dtypes=REALS | BOOL, check=_value_checks.index_put)
+@kernel(check=_value_checks.index_put)
 def aclnnIndexPutImpl(
     self: Out, indices: list[Tensor], values: Tensor, accumulate: bool, unsafe: bool
 ) -> None:
     torch.ops.aten.index_put_.default(self, subscripts(self, indices), values, accumulate)
 
 
-@kernel(dtypes=_SCATTER)
+@kernel()
 def aclnnInplacePut(self: Out, index: Tensor, source: Tensor, accumulate: bool) -> None:
     self.put_(index.long(), source, accumulate)
 
 
-@kernel(dtypes=REALS | BOOL)
+@kernel()
 def aclnnInplaceMaskedScatter(self: Out, mask: Tensor, source: Tensor) -> None:
     self.masked_scatter_(mask.bool(), source)
 
 
-@kernel(dtypes=_SCATTER)
+@kernel()
 def aclnnInplaceScatter(self: Out, dim: int, index: Tensor, src: Tensor, reduce: int) -> None:
     aclnnInplaceScatterReduce(self, dim, index, src, reduce, include_self=True)
 
 
-@kernel(dtypes=_SCATTER)
+@kernel()
 def aclnnScatter(self: Tensor, dim: int, index: Tensor, src: Tensor, reduce: int, out: Out) -> None:
     aclnnInplaceScatter(_copy_into(out, self), dim, index, src, reduce)
 
 
-@kernel(dtypes=_SCATTER)
+@kernel()
 def aclnnInplaceScatterValue(
     self: Out, dim: int, index: Tensor, value: Scalar, reduce: int
 ) -> None:
     aclnnInplaceScatter(self, dim, index, self.new_full((), value).expand(index.shape), reduce)
 
 
-@kernel(dtypes=_SCATTER)
+@kernel()
 def aclnnScatterValue(
     self: Tensor, dim: int, index: Tensor, value: Scalar, reduce: int, out: Out
 ) -> None:
     aclnnInplaceScatterValue(_copy_into(out, self), dim, index, value, reduce)
 
 
-@kernel(dtypes=_SCATTER)
+@kernel()
 def aclnnScatterAdd(self: Tensor, dim: int, index: Tensor, src: Tensor, out: Out) -> None:
     _copy_into(out, self).scatter_add_(dim, index.long(), src)
 
 
-@kernel(dtypes=_REDUCE)
+@kernel()
 def aclnnInplaceScatterReduce(
     self: Out, dim: int, index: Tensor, src: Tensor, reduce: int, include_self: bool
 ) -> None:
@@ -85,66 +78,63 @@ def aclnnInplaceScatterReduce(
         self.scatter_reduce_(dim, index.long(), src, _REDUCTIONS[reduce], include_self=include_self)
 
 
-@kernel(dtypes=_REDUCE)
+@kernel()
 def aclnnScatterReduce(
     self: Tensor, dim: int, index: Tensor, src: Tensor, reduce: int, include_self: bool, out: Out
 ) -> None:
     aclnnInplaceScatterReduce(_copy_into(out, self), dim, index, src, reduce, include_self)
 
 
-@kernel(dtypes=_ADD)
+@kernel()
 def aclnnIndexAdd(
     self: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Scalar, out: Out
 ) -> None:
     _copy_into(out, self).index_add_(dim, index, source, alpha=alpha)
 
 
-@kernel(dtypes=_ADD)
+@kernel()
 def aclnnIndexAddV2(
     self: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Scalar, mode: int, out: Out
 ) -> None:
     aclnnIndexAdd(self, dim, index, source, alpha, out)
 
 
-@kernel(dtypes=_COPY)
+@kernel()
 def aclnnInplaceIndexCopy(self: Out, dim: int, index: Tensor, source: Tensor) -> None:
     bits(self).index_copy_(dim, index.long(), bits(source))
 
 
-@kernel(dtypes=_COPY)
+@kernel()
 def aclnnIndexCopy(self: Tensor, dim: int, index: Tensor, source: Tensor, out: Out) -> None:
     aclnnInplaceIndexCopy(_copy_into(out, self), dim, index, source)
 
 
-@kernel(dtypes=_FILL)
+@kernel()
 def aclnnInplaceIndexFill(self: Out, dim: int, index: Tensor, value: Scalar) -> None:
     self.index_fill_(dim, index.long(), value)
 
 
-@kernel(dtypes=_FILL)
+@kernel()
 def aclnnIndexFill(self: Tensor, dim: int, index: Tensor, value: Scalar, out: Out) -> None:
     aclnnInplaceIndexFill(_copy_into(out, self), dim, index, value)
 
 
-@kernel(dtypes=_FILL)
+@kernel()
 def aclnnInplaceIndexFillTensor(self: Out, dim: int, index: list[int], value: Scalar) -> None:
     self.index_fill_(dim, self.new_tensor(index, dtype=torch.int64), value)
 
 
-@kernel(dtypes=_FILL)
+@kernel()
 def aclnnIndexFillTensor(self: Tensor, dim: int, index: list[int], value: Scalar, out: Out) -> None:
     aclnnInplaceIndexFillTensor(_copy_into(out, self), dim, index, value)
 
 
-@kernel(dtypes={"self": (FLOATS | INTEGERS | BOOL) - {torch.uint8}, "indices": INDICES})
+@kernel()
 def aclnnScatterNdUpdate(self: Out, indices: Tensor, updates: Tensor) -> None:
     self.index_put_(indices.unbind(-1), updates)
 
 
-@kernel(
-    dtypes={"self": FLOATS | {torch.int8, torch.int32}, "indices": INDICES},
-    check=_value_checks.scatter_update,
-)
+@kernel(check=_value_checks.scatter_update)
 def aclnnInplaceScatterUpdate(self: Out, indices: Tensor, updates: Tensor, axis: int) -> None:
     """A KV cache's update. An index is an offset along `axis`, or a (batch, offset) pair."""
     axis %= self.dim()

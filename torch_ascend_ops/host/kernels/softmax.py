@@ -3,7 +3,6 @@
 import torch
 from torch import Tensor
 
-from .._dtype_sets import DOUBLE, FLOATS
 from .._kernel import kernel
 from .._types import Out
 from ._layers import dense
@@ -14,12 +13,12 @@ def _declare(name: str, operator: str) -> None:
     softmax_backward = getattr(torch.ops.aten, f"{operator}_backward_data")
     out_name = "grad_input" if operator == "_softmax" else "out"
 
-    @kernel(name, dtypes=FLOATS | DOUBLE)
+    @kernel(name)
     def forward(self: Tensor, dim: int, out: Out) -> None:
         with dense(out, out.dtype) as result:
             softmax(self.to(out.dtype), dim, False, out=result)
 
-    @kernel(f"{name}Backward", dtypes=FLOATS)
+    @kernel(f"{name}Backward")
     def backward(grad: Tensor, output: Tensor, dim: int, out: Out) -> None:
         with dense(out, grad.dtype) as result:
             softmax_backward(grad, output.to(grad.dtype), dim, grad.dtype, **{out_name: result})

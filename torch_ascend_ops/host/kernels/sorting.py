@@ -3,26 +3,22 @@
 import torch
 from torch import Tensor
 
-from .._dtype_sets import ALL, BOOL, FLOATS, INTEGERS, REALS, WIDE_UNSIGNED
+from .._dtype_sets import WIDE_UNSIGNED
 from .._kernel import kernel, store, store_resized
 from .._types import Out, Scalar
-from ._chips import MoreOn950
-from ._unsigned import bits, sort_keys
 from . import _value_checks
+from ._unsigned import bits, sort_keys
 
-_ORDERED = FLOATS | INTEGERS
-_SEARCHABLE = {"sequence": REALS - {torch.bfloat16}, "self": REALS - {torch.bfloat16}}
-_DISTINCT = REALS | BOOL | WIDE_UNSIGNED
 # aclnnUniqueConsecutive's `dim` for the flattened tensor.
 _NO_DIM = 1000
 
 
-@kernel(dtypes=MoreOn950(_ORDERED | BOOL, WIDE_UNSIGNED))
+@kernel()
 def aclnnSort(self: Tensor, stable: bool, dim: int, descending: bool) -> tuple[Tensor, Tensor]:
     return self.sort(stable=stable, dim=dim, descending=descending)
 
 
-@kernel(dtypes=MoreOn950(REALS, WIDE_UNSIGNED))
+@kernel()
 def aclnnTopk(self: Tensor, k: int, dim: int, largest: bool, sort: bool) -> tuple[Tensor, Tensor]:
     if self.dtype in WIDE_UNSIGNED:
         indices = sort_keys(self).topk(k, dim, largest, sort).indices
@@ -30,32 +26,32 @@ def aclnnTopk(self: Tensor, k: int, dim: int, largest: bool, sort: bool) -> tupl
     return self.topk(k, dim, largest, sort)
 
 
-@kernel(dtypes=_ORDERED)
+@kernel()
 def aclnnKthvalue(self: Tensor, k: int, dim: int, keepdim: bool) -> tuple[Tensor, Tensor]:
     return self.kthvalue(k, dim, keepdim)
 
 
-@kernel(dtypes=_ORDERED)
+@kernel()
 def aclnnMedian(self: Tensor) -> Tensor:
     return self.median()
 
 
-@kernel(dtypes=_ORDERED)
+@kernel()
 def aclnnMedianDim(self: Tensor, dim: int, keepdim: bool) -> tuple[Tensor, Tensor]:
     return self.median(dim, keepdim)
 
 
-@kernel(dtypes=_ORDERED)
+@kernel()
 def aclnnNanMedian(self: Tensor) -> Tensor:
     return self.nanmedian()
 
 
-@kernel(dtypes=_ORDERED)
+@kernel()
 def aclnnNanMedianDim(self: Tensor, dim: int, keepdim: bool) -> tuple[Tensor, Tensor]:
     return self.nanmedian(dim, keepdim)
 
 
-@kernel(dtypes=_SEARCHABLE)
+@kernel()
 def aclnnSearchSorted(
     sequence: Tensor, self: Tensor, out_int32: bool, right: bool, sorter: Tensor | None
 ) -> Tensor:
@@ -64,14 +60,14 @@ def aclnnSearchSorted(
     return torch.searchsorted(sequence.contiguous(), self.contiguous(), right=right, sorter=sorter)
 
 
-@kernel(dtypes=_SEARCHABLE)
+@kernel()
 def aclnnSearchSorteds(
     sequence: Tensor, self: Scalar, out_int32: bool, right: bool, sorter: Tensor | None
 ) -> Tensor:
     return torch.searchsorted(sequence.contiguous(), self, right=right, sorter=sorter)
 
 
-@kernel(dtypes=_ORDERED)
+@kernel()
 def aclnnBucketize(self: Tensor, boundaries: Tensor, out_int32: bool, right: bool) -> Tensor:
     return aclnnSearchSorted(boundaries, self, out_int32, right, None)
 
@@ -99,13 +95,13 @@ def _store_unique(
         store_resized(counts, found[2])
 
 
-@kernel(dtypes=_DISTINCT, check=_value_checks.unique, resizes=True)
+@kernel(check=_value_checks.unique, resizes=True)
 def aclnnUnique(self: Tensor, sort: bool, wants_inverse: bool, values: Out, inverse: Out) -> None:
     found = torch._unique(self, sort, wants_inverse)
     _store_unique(found, values, inverse if wants_inverse else None, None)
 
 
-@kernel(dtypes=_DISTINCT, check=_value_checks.unique, resizes=True)
+@kernel(check=_value_checks.unique, resizes=True)
 def aclnnUnique2(
     self: Tensor,
     sort: bool,
@@ -121,7 +117,7 @@ def aclnnUnique2(
     )
 
 
-@kernel(dtypes=_DISTINCT, check=_check_unique_dim, resizes=True)
+@kernel(check=_check_unique_dim, resizes=True)
 def aclnnUniqueDim(
     self: Tensor, sort: bool, wants_inverse: bool, dim: int, values: Out, inverse: Out, counts: Out
 ) -> None:
@@ -130,7 +126,7 @@ def aclnnUniqueDim(
         store_resized(*pair)
 
 
-@kernel(dtypes=ALL | WIDE_UNSIGNED, check=_check_consecutive, resizes=True)
+@kernel(check=_check_consecutive, resizes=True)
 def aclnnUniqueConsecutive(
     self: Tensor,
     wants_inverse: bool,
@@ -146,11 +142,11 @@ def aclnnUniqueConsecutive(
     )
 
 
-@kernel(dtypes=REALS)
+@kernel()
 def aclnnIsInTensorScalar(self: Tensor, candidate: Scalar, unique: bool, invert: bool) -> Tensor:
     return torch.isin(self, candidate, invert=invert)
 
 
-@kernel(dtypes=REALS)
+@kernel()
 def aclnnIsInScalarTensor(self: Scalar, candidates: Tensor, unique: bool, invert: bool) -> Tensor:
     return torch.isin(self, candidates, invert=invert)

@@ -4,7 +4,6 @@ import torch
 from torch import Tensor
 from torch.nn.functional import gelu, silu
 
-from .._dtype_sets import FLOATS
 from .._kernel import kernel, store
 from .._types import Out
 from ._layers import wide
@@ -32,7 +31,7 @@ def _rotated(x: Tensor, mode: int) -> Tensor:
     raise NotImplementedError("the host runtime has only the rotary modes half and interleave")
 
 
-@kernel(dtypes=FLOATS, max_rank=4)
+@kernel()
 def aclnnRotaryPositionEmbeddingV2(
     x: Tensor, cos: Tensor, sin: Tensor, mode: int, rotation: Tensor | None
 ) -> Tensor:
@@ -40,7 +39,7 @@ def aclnnRotaryPositionEmbeddingV2(
     return (wide(x) * cos).addcmul_(rotated, sin)
 
 
-@kernel(dtypes=FLOATS, max_rank=4)
+@kernel()
 def aclnnRotaryPositionEmbeddingGrad(
     grad: Tensor,
     cos: Tensor,
@@ -58,26 +57,26 @@ def aclnnRotaryPositionEmbeddingGrad(
         store(d_sin, (grad * _rotated(x, mode)).sum_to_size(sin.shape))
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnSwiGlu(x: Tensor, dim: int) -> Tensor:
     gate, value = _halves(x, dim)
     return silu(gate).mul_(value)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnSwiGluGrad(grad: Tensor, x: Tensor, dim: int) -> Tensor:
     gate, value = _halves(x, dim)
     return torch.cat([aten.silu_backward(grad * value, gate), grad * silu(gate)], dim)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnGeGluV3(x: Tensor, dim: int, uses_tanh: int, gate_first: bool) -> tuple[Tensor, Tensor]:
     gate, value = _halves(x, dim)[:: 1 if gate_first else -1]
     activated = gelu(gate, approximate="tanh" if uses_tanh else "none")
     return activated * value, activated
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnGeGluV3Backward(
     grad: Tensor, x: Tensor, activated: Tensor, dim: int, uses_tanh: int, gate_first: bool
 ) -> Tensor:
@@ -87,17 +86,17 @@ def aclnnGeGluV3Backward(
     return torch.cat([d_gate, wide(grad) * activated][::order], dim)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnFastGelu(x: Tensor) -> Tensor:
     return (wide(x) * _FAST_GELU_SLOPE).sigmoid_().mul_(x)
 
 
-@kernel(dtypes=FLOATS)
+@kernel()
 def aclnnFastGeluBackward(grad: Tensor, x: Tensor) -> Tensor:
     return aten.silu_backward(wide(grad), wide(x) * _FAST_GELU_SLOPE)
 
 
-@kernel(dtypes=FLOATS, max_rank=4)
+@kernel()
 def aclnnTransformBiasRescaleQkv(
     qkv: Tensor, bias: Tensor, heads: int
 ) -> tuple[Tensor, Tensor, Tensor]:

@@ -4,22 +4,11 @@ import torch
 from torch import Tensor
 
 from .._dtype_sets import (
-    ALL,
     BOOL,
-    COMPLEX,
-    DOUBLE,
-    FLOATS,
-    INDICES,
-    INTEGERS,
-    REALS,
-    WIDE_UNSIGNED,
 )
-from .._kernel import Dtypes, store
+from .._kernel import store
 from .._types import Float32, Out
 from ._pointwise import Operation, pointwise, write
-
-_Table = dict[str, tuple[Operation, Dtypes | None]]
-_LONG_OR_BOOL = BOOL | {torch.int64}
 
 
 def _abs(self: Tensor, **out: Tensor) -> Tensor:
@@ -30,61 +19,61 @@ def _frac(self: Tensor, **out: Tensor) -> Tensor:
     return torch.frac(self, **out) if self.is_floating_point() else torch.mul(self, 0, **out)
 
 
-_OUT_OF_PLACE_ONLY: _Table = {
-    "Abs": (_abs, ALL - {torch.complex128}),
-    "AngleV2": (torch.angle, None),
-    "BitwiseNot": (torch.bitwise_not, INTEGERS | BOOL),
-    "IsNegInf": (torch.isneginf, FLOATS | INTEGERS | BOOL),
-    "IsPosInf": (torch.isposinf, FLOATS | INTEGERS | BOOL),
-    "Neg": (torch.neg, ALL - BOOL - {torch.uint8, torch.int16}),
-    "Sign": (torch.sgn, FLOATS | DOUBLE | INDICES | BOOL | COMPLEX),
-    "Signbit": (torch.signbit, REALS | BOOL | WIDE_UNSIGNED),
-    "Trunc": (torch.trunc, FLOATS),
+_OUT_OF_PLACE_ONLY: dict[str, Operation] = {
+    "Abs": _abs,
+    "AngleV2": torch.angle,
+    "BitwiseNot": torch.bitwise_not,
+    "IsNegInf": torch.isneginf,
+    "IsPosInf": torch.isposinf,
+    "Neg": torch.neg,
+    "Sign": torch.sgn,
+    "Signbit": torch.signbit,
+    "Trunc": torch.trunc,
 }
 
-_ALSO_IN_PLACE: _Table = {
-    "Acos": (torch.acos, REALS | BOOL),
-    "Acosh": (torch.acosh, ALL),
-    "Asin": (torch.asin, REALS | BOOL),
-    "Asinh": (torch.asinh, ALL),
-    "Atan": (torch.atan, REALS | BOOL),
-    "Atanh": (torch.atanh, ALL),
-    "Ceil": (torch.ceil, FLOATS | DOUBLE),
-    "Cos": (torch.cos, ALL),
-    "Cosh": (torch.cosh, ALL),
-    "Erf": (torch.erf, FLOATS | DOUBLE | _LONG_OR_BOOL),
-    "Erfc": (torch.erfc, FLOATS | DOUBLE | _LONG_OR_BOOL),
-    "Erfinv": (torch.erfinv, FLOATS | INTEGERS | BOOL),
-    "Exp": (torch.exp, FLOATS | DOUBLE | COMPLEX | _LONG_OR_BOOL),
-    "Exp2": (torch.exp2, REALS | BOOL),
-    "Expm1": (torch.expm1, FLOATS | _LONG_OR_BOOL),
-    "Floor": (torch.floor, REALS | WIDE_UNSIGNED),
-    "Frac": (_frac, FLOATS | INTEGERS),
-    "Log": (torch.log, ALL),
-    "Log10": (torch.log10, ALL),
-    "Log1p": (torch.log1p, REALS | BOOL),
-    "Log2": (torch.log2, ALL),
-    "LogicalNot": (torch.logical_not, REALS | BOOL),
-    "Reciprocal": (torch.reciprocal, ALL),
-    "Rsqrt": (torch.rsqrt, ALL),
-    "Sigmoid": (torch.sigmoid, ALL),
-    "Sin": (torch.sin, ALL),
-    "Sinc": (torch.sinc, REALS | BOOL),
-    "Sinh": (torch.sinh, ALL),
-    "Sqrt": (torch.sqrt, ALL),
-    "Tan": (torch.tan, ALL),
-    "Tanh": (torch.tanh, FLOATS | INTEGERS | BOOL),
+_ALSO_IN_PLACE: dict[str, Operation] = {
+    "Acos": torch.acos,
+    "Acosh": torch.acosh,
+    "Asin": torch.asin,
+    "Asinh": torch.asinh,
+    "Atan": torch.atan,
+    "Atanh": torch.atanh,
+    "Ceil": torch.ceil,
+    "Cos": torch.cos,
+    "Cosh": torch.cosh,
+    "Erf": torch.erf,
+    "Erfc": torch.erfc,
+    "Erfinv": torch.erfinv,
+    "Exp": torch.exp,
+    "Exp2": torch.exp2,
+    "Expm1": torch.expm1,
+    "Floor": torch.floor,
+    "Frac": _frac,
+    "Log": torch.log,
+    "Log10": torch.log10,
+    "Log1p": torch.log1p,
+    "Log2": torch.log2,
+    "LogicalNot": torch.logical_not,
+    "Reciprocal": torch.reciprocal,
+    "Rsqrt": torch.rsqrt,
+    "Sigmoid": torch.sigmoid,
+    "Sin": torch.sin,
+    "Sinc": torch.sinc,
+    "Sinh": torch.sinh,
+    "Sqrt": torch.sqrt,
+    "Tan": torch.tan,
+    "Tanh": torch.tanh,
 }
 
 
-def _declare(name: str, operation: Operation, dtypes: Dtypes | None) -> None:
-    @pointwise(f"aclnn{name}", dtypes=dtypes, in_place=name in _ALSO_IN_PLACE)
+def _declare(name: str, operation: Operation) -> None:
+    @pointwise(f"aclnn{name}", in_place=name in _ALSO_IN_PLACE)
     def unary(self: Tensor, out: Out) -> None:
         write(out, operation, self)
 
 
-for _name, _entry in (_OUT_OF_PLACE_ONLY | _ALSO_IN_PLACE).items():
-    _declare(_name, *_entry)
+for _name, _operation in (_OUT_OF_PLACE_ONLY | _ALSO_IN_PLACE).items():
+    _declare(_name, _operation)
 
 
 @pointwise()
@@ -92,12 +81,12 @@ def aclnnIsFinite(self: Tensor, out: Out) -> None:
     store(out, self.isfinite())
 
 
-@pointwise(dtypes=FLOATS | DOUBLE | INDICES, has_cpp_entry=True)
+@pointwise(has_cpp_entry=True)
 def aclnnRound(self: Tensor, out: Out) -> None:
     write(out, torch.round, self)
 
 
-@pointwise(dtypes=FLOATS | DOUBLE | INDICES, in_place=True)
+@pointwise(in_place=True)
 def aclnnRoundDecimals(self: Tensor, decimals: int, out: Out) -> None:
     if not self.is_floating_point() and decimals:
         store(out, self if decimals > 0 else self.double().round(decimals=decimals))
@@ -105,7 +94,7 @@ def aclnnRoundDecimals(self: Tensor, decimals: int, out: Out) -> None:
     write(out, torch.round, self, **({"decimals": decimals} if decimals else {}))
 
 
-@pointwise(dtypes=FLOATS | INTEGERS | BOOL, in_place=True)
+@pointwise(in_place=True)
 def aclnnNanToNum(self: Tensor, nan: Float32, posinf: Float32, neginf: Float32, out: Out) -> None:
     write(out, torch.nan_to_num, self, nan, posinf, neginf)
 

@@ -1,0 +1,140 @@
+"""Collects findings: what runs here, but would go wrong on a card. It never imports torch."""
+
+from __future__ import annotations
+
+import contextlib
+import dataclasses
+import enum
+import os
+import re
+import site
+import sys
+import sysconfig
+import threading
+import traceback
+from collections.abc import Iterator
+from pathlib import Path
+from types import FrameType
+from typing import NamedTuple
+
+import _torch_ascend_ops_boot
+from _torch_ascend_ops_boot.settings import PREFIX
+
+_LIBRARIES = tuple(
+    f"{folder}/"
+    for folder in (
+        *site.getsitepackages(),
+        site.getusersitepackages(),
+        sysconfig.get_path("stdlib"),
+        sysconfig.get_path("scripts"),
+        Path(__file__).parents[1],
+        Path(_torch_ascend_ops_boot.__file__).parent,
+    )
+)
+
+
+class Kind(str, enum.Enum):
+    REFUSED = "refused"
+    RACE = "race"
+    MISSING = "missing"
+    VALUE = "value"
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+
+
+NOWHERE = Place("<unknown>", 0)
+
+
+@dataclasses.dataclass(frozen=True)
+class Finding:
+    kind: Kind
+    operator: str
+    message: str
+    file: str
+    line: int
+    count: int = 1
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.operator}: {self.message}"
+
+
+# Reentrant, since a garbage collection or a signal handler may launch a kernel.
+_lock = threading.RLock()
+_found: dict[tuple[Kind, str, str, Place], Finding] = {}
+_users_files: set[str] = set()
+_strict: bool | None = None
+
+
+def count_as_users(file: str) -> None:
+    """Treat a file as the user's own, although it may lie among the libraries."""
+    _users_files.add(file)
+
+
+def _stacks() -> Iterator[FrameType | None]:
+    """The innermost frames of the threads that may have asked for this call, likeliest first."""
+    yield sys._getframe()
+    # Autograd's thread works for one that waits in `backward()`, and torch_npu's queue for any.
+    tops = sys._current_frames()
+    yield from (top for top in tops.values() if top.f_code.co_name == "_engine_run_backward")
+    yield tops.get(threading.main_thread().ident or 0)
+
+
+def users_place() -> Place:
+    """The innermost line outside the standard library, site-packages and this package."""
+    for top in filter(None, _stacks()):
+        for frame, line in traceback.walk_stack(top):
+            file = frame.f_code.co_filename
+            is_typed = file.startswith(("<stdin>", "<python-input", "<ipython-input")) or (
+                file == "<string>" and frame.f_globals.get("__name__") == "__main__"
+            )
+            if is_typed or file in _users_files or not file.startswith(("<", *_LIBRARIES)):
+                return Place(file, line or frame.f_code.co_firstlineno)
+    return NOWHERE
+
+
+def report(kind: Kind, operator: str, message: str, place: Place | None = None) -> None:
+    """Print a finding the first time that it occurs at a place, by default the user's line."""
+    place = place or users_place()
+    # A loop whose sizes grow breaks one rule, not a new one at each step.
+    key = kind, operator, re.sub(r"\b(?:0x[0-9a-f]+|\d+)\b", "", message), place
+    with _lock:
+        if earlier := _found.get(key):
+            _found[key] = dataclasses.replace(earlier, count=earlier.count + 1)
+            return
+        finding = _found[key] = Finding(kind, operator, message, *place)
+    print(f"torch_ascend_ops: {finding}", file=sys.stderr)
+
+
+def found() -> list[Finding]:
+    """The findings so far, in the order in which they first occurred."""
+    with _lock:
+        return list(_found.values())
+
+
+def forget() -> None:
+    with _lock:
+        _found.clear()
+
+
+def is_strict() -> bool:
+    """Whether a call that a card refuses raises, instead of becoming a finding."""
+    return os.environ.get(f"{PREFIX}STRICT") == "1" if _strict is None else _strict
+
+
+def set_strict(strict: bool | None) -> None:
+    """For all threads. None leaves it to TORCH_ASCEND_OPS_STRICT."""
+    global _strict
+    _strict = strict
+
+
+@contextlib.contextmanager
+def strictness(strict: bool) -> Iterator[None]:
+    previous = _strict
+    set_strict(strict)
+    try:
+        yield
+    finally:
+        set_strict(previous)

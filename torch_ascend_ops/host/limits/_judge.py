@@ -1,0 +1,106 @@
+"""Says what a card would do with a call, and what the host runtime does about that."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+
+from ..._common.tensors import tensors_in
+from ..._limits import Chip, rows_of
+from .._kernel import ACLNN_KERNELS, ACLOP_KERNELS, load_kernels
+from . import _released
+from ._rows import first_broken
+from ._rule import Broken, rules_of
+
+# Of CANN's shapes. It holds for a parameter whose row states no rank.
+_MAX_RANK = 8
+_NO_BFLOAT16 = Broken(
+    "this chip has no torch.bfloat16",
+    "Use torch.float16",
+    source="hicann/ops-math: math/add/op_api/aclnn_add.cpp, and every other list for this chip",
+)
+
+
+class RefusedError(ValueError):
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.acl_status = status
+
+
+def describe(broken: Broken, soc: str) -> str:
+    remedy = f". {broken.remedy}" if broken.remedy else ""
+    return f"{broken.rule}{f' (a limit of {soc})' if broken.source else ''}{remedy}"
+
+
+def broken_row(operator: str, values: Sequence[Any], chip: Chip) -> Broken | None:
+    rows = rows_of(operator, chip)
+    if (
+        chip is Chip.ASCEND310P
+        and any(tensor.dtype == torch.bfloat16 for tensor in tensors_in(list(values)))
+        and not any("bfloat16" in (row.dtypes or ()) for row in rows)
+    ):
+        return _NO_BFLOAT16
+    return first_broken(rows, values)
+
+
+def broken_rule(
+    operator: str, values: Sequence[Any], attributes: Mapping[str, Any] | None, chip: Chip
+) -> Broken | None:
+    """The rules that a call breaks, as one."""
+    rules = rules_of(operator, chip)
+    if not rules:
+        return None
+    load_kernels()
+    kernel = (ACLNN_KERNELS if attributes is None else ACLOP_KERNELS)[operator]
+    named = {"chip": chip, "operator": operator, **kernel.by_name(values, attributes)}
+    broken = [
+        dataclasses.replace(each, source=rule.source) for rule in rules if (each := rule(named))
+    ]
+    if not broken:
+        return None
+    return dataclasses.replace(
+        broken[0],
+        rule="; and ".join(each.rule for each in broken),
+        remedy=". ".join(dict.fromkeys(each.remedy for each in broken if each.remedy)),
+    )
+
+
+def refusal(
+    operator: str, values: Sequence[Any], soc: str, attributes: Mapping[str, Any] | None = None
+) -> Broken | None:
+    """Why that chip would refuse the call, or None if no known limit says that it would.
+
+    `values` has one value for each parameter of the C prototype, outputs included; an aclop call
+    has its tensors there, and `attributes`. Nothing is launched, so meta or fake tensors serve.
+    """
+    chip = Chip.of(soc)
+    return broken_row(operator, values, chip) or broken_rule(operator, values, attributes, chip)
+
+
+def ran_in_release(operator: str, values: Sequence[Any]) -> bool:
+    return (
+        _released.is_released(operator)
+        and _released.took_ranks(operator, values)
+        and not first_broken(_released.dtype_rows(operator), values)
+    )
+
+
+def own_limit(operator: str, values: Sequence[Any], chip: Chip) -> Broken | None:
+    """Where no row speaks of a parameter, we refuse what the release did, and ranks above 8."""
+    rows = rows_of(operator, chip)
+    limit: int | None = _MAX_RANK if rows else None
+    if _released.is_released(operator):
+        typed = {at for row in rows if row.dtypes or row.dtype_of for at in row.positions}
+        kept = [row for row in _released.dtype_rows(operator) if row.positions[0] not in typed]
+        if broken := first_broken(kept, values):
+            return broken
+        limit = _released.max_rank(operator)
+    ranked = {row.positions[0] for row in rows if row.ranks or row.rank_of}
+    for position, value in enumerate(values):
+        for tensor in tensors_in(value) if position not in ranked else ():
+            if limit is not None and tensor.dim() > limit:
+                return Broken(f"a tensor has rank {tensor.dim()}; the limit is {limit}")
+    return None

@@ -1,0 +1,86 @@
+"""The registry of rules: the limits on sizes and attributes, which the table cannot say."""
+
+from __future__ import annotations
+
+import enum
+import functools
+import importlib
+import inspect
+import pkgutil
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from ..._limits import Chip
+
+
+class Status(enum.IntEnum):
+    """What phase 1 returns on a card."""
+
+    PARAM_INVALID = 161002
+    TILING_ERROR = 561002
+    KERNEL_NOT_FOUND = 561003
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A limit that a call breaks. Neither text ends in a full stop."""
+
+    rule: str
+    remedy: str = ""
+    status: Status = Status.PARAM_INVALID
+    # The judge fills it in. It stays empty for a limit of the host runtime's own.
+    source: str = ""
+
+
+_Function = TypeVar("_Function", bound=Callable[..., Broken | None])
+
+
+@dataclass(frozen=True)
+class Rule:
+    function: Callable[..., Broken | None]
+    chips: frozenset[Chip]
+    source: str
+
+    @functools.cached_property
+    def parameters(self) -> Mapping[str, inspect.Parameter]:
+        return inspect.signature(self.function).parameters
+
+    def __call__(self, named: Mapping[str, Any]) -> Broken | None:
+        if any(each.kind is each.VAR_KEYWORD for each in self.parameters.values()):
+            return self.function(**named)
+        return self.function(**{name: named[name] for name in self.parameters if name in named})
+
+
+RULES: defaultdict[str, list[Rule]] = defaultdict(list)
+
+
+def rule(
+    *operators: str, chips: Collection[Chip] = tuple(Chip), source: str
+) -> Callable[[_Function], _Function]:
+    """Make a function a rule of these operators. It returns what a call breaks, or None.
+
+    It gets the parameters that it names, by the host kernel's names, and may also ask for `chip`
+    and `operator`. One that only some of the operators have needs a default. It may look at a
+    tensor's shape, strides and dtype, but not at its values.
+    """
+
+    def declare(function: _Function) -> _Function:
+        for operator in operators:
+            RULES[operator].append(Rule(function, frozenset(chips), source))
+        return function
+
+    return declare
+
+
+@functools.cache
+def load_rules() -> None:
+    package = importlib.import_module(f"{__package__}.rules")
+    for family in pkgutil.iter_modules(package.__path__):
+        importlib.import_module(f"{package.__name__}.{family.name}")
+
+
+def rules_of(operator: str, chip: Chip) -> list[Rule]:
+    load_rules()
+    return [each for each in RULES.get(operator, ()) if chip in each.chips]
