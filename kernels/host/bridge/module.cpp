@@ -10,8 +10,10 @@
 #include "host/bridge/interrupts.h"
 #include "host/bridge/to_python.h"
 #include "host/bridge/verdicts.h"
+#include "host/bridge/waiting.h"
 #include "host/runtime/blocks.h"
 #include "host/runtime/counters.h"
+#include "host/runtime/streams.h"
 
 namespace py = pybind11;
 
@@ -144,12 +146,14 @@ PYBIND11_MODULE(_bridge, module) {
                thread_pool = reinterpret_cast<ThreadPool>(pool);
                installed = new PythonEmbedder(kernels, ToPython(from_dlpack, dtypes));
                host::embedder = installed;
+               host::lent_waiter = wait_without_gil;
              });
   module.def("set_observer", [](py::object observer) { installed->set_observer(observer); });
   module.def("forget_checks", [] { installed->verdicts.clear(); });
   module.def("live_executors", &host::live_executors);
   module.def(
       "attempt_aclop", [] { attempt_aclop(); }, py::call_guard<py::gil_scoped_release>());
+  module.def("wait_for_all_streams", &host::wait_for_all_streams);
   module.def("take_totals", &take_totals);
 }
 

@@ -28,8 +28,8 @@ bool is_torch_npus_queue() {
 
 }  // namespace
 
-int launch_status(int status) {
-  if (status == ACL_SUCCESS || !is_torch_npus_queue()) return status;
+void keep_late_fault(int status) {
+  if (status == ACL_SUCCESS) return;
   const char* message = aclGetRecentErrMsg();
   std::lock_guard lock(late_faults.mutex);
   auto& kept = late_faults.first[current_device()];
@@ -38,6 +38,11 @@ int launch_status(int status) {
                                      "at its line). ") +
                              (message ? message : ""));
   }
+}
+
+int launch_status(int status) {
+  if (status == ACL_SUCCESS || !is_torch_npus_queue()) return status;
+  keep_late_fault(status);
   return ACL_SUCCESS;
 }
 

@@ -3,13 +3,16 @@
 // raises once and then drops every later operator in silence, so that their outputs hold garbage.
 // So on that thread a launch never fails. Its fault is kept, and the device's next synchronisation
 // reports it, as a card reports a fault inside a kernel. Later work runs as usual.
+// The same goes for a launch that fails in a stream's backlog, where it has no caller to tell.
 #pragma once
 
 #include <cstdint>
 
 namespace ascend::host {
 
-// Takes the status of a launch, whose message `report` has kept. Returns what the caller is told.
+// These take the status of a launch, whose message `report` has kept.
+void keep_late_fault(int status);
+// Returns what the caller is told.
 int launch_status(int status);
 
 // Throws the first fault that the device has kept since the last call, if there is one.

@@ -1,17 +1,21 @@
 #include "host/runtime/launch.h"
 
+#include <algorithm>
+
 #include "ascend_host/aclnn.h"
+#include "host/runtime/blocks.h"
 #include "host/runtime/checking.h"
 #include "host/runtime/counters.h"
 #include "host/runtime/devices.h"
 #include "host/runtime/error.h"
+#include "host/runtime/faults.h"
 #include "host/runtime/memory.h"
 #include "host/runtime/streams.h"
 
 namespace ascend::host {
 namespace {
 
-void check_kernel_can_run(const Launch& launch, int32_t device) {
+void check_can_run(const Launch& launch, int32_t device) {
   if (device != current_device()) {
     fail(ACL_ERROR_RT_STREAM_CONTEXT, "the stream belongs to device ", device,
          ", but the current device is ", current_device());
@@ -26,15 +30,40 @@ void check_kernel_can_run(const Launch& launch, int32_t device) {
   }
 }
 
+// The caller may free or reuse such memory as soon as its call returns.
+bool touches_pageable_memory(const Launch& launch) {
+  return launch.kind == Launch::kCopy &&
+         std::any_of(launch.regions.begin(), launch.regions.end(), [](const Region& region) {
+           return !region.is_on_device && !block_holding(region.start, region.size);
+         });
+}
+
+void run(const Launch& launch) {
+  const DeviceAccess access;
+  const auto start = Clock::now();
+  launch.run();
+  count(launch, Clock::now() - start);
+}
+
+void defer(Backlog& backlog, Launch launch) {
+  Regions regions = launch.regions;
+  auto run_late = [launch = std::move(launch)] {
+    keep_late_fault(guarded(launch.name, [&] { run(launch); }));
+  };
+  backlog.add({std::move(run_late), std::move(regions)});
+}
+
 }  // namespace
 
 void submit(OptionalStream stream, Launch launch) {
-  const int32_t device = device_of(stream.value_or(nullptr));
-  if (launch.kind == Launch::kKernel) check_kernel_can_run(launch, device);
-  const DeviceAccess access;
-  const auto start = std::chrono::steady_clock::now();
-  launch.run();
-  count(launch, std::chrono::steady_clock::now() - start);
+  const auto backlog = backlog_of(stream.value_or(nullptr));
+  const bool is_collective = launch.kind == Launch::kCollective;
+  if (launch.kind == Launch::kKernel || is_collective) check_can_run(launch, backlog->device());
+  if (is_collective || (stream && !backlog->is_empty())) {
+    if (!touches_pageable_memory(launch)) return defer(*backlog, std::move(launch));
+    backlog->wait_for(backlog->last());
+  }
+  run(launch);
 }
 
 }  // namespace ascend::host

@@ -1,8 +1,8 @@
 // Note [One launch]
 // Whatever reads or writes device memory is a Launch, and reaches the device through `submit`:
-// aclnn and aclop kernels, copies and memsets. A Launch owns all that it needs, so it may run after
-// its caller has destroyed the descriptors, or more than once. A feature that watches, delays or
-// replays work belongs in `submit`, and nowhere else.
+// aclnn and aclop kernels, copies, memsets and collectives. A Launch owns all that it needs, so it
+// may run after its caller has destroyed the descriptors, or more than once. A feature that
+// watches, delays or replays work belongs in `submit`, and nowhere else.
 #pragma once
 
 #include <functional>
@@ -26,14 +26,16 @@ struct Region {
   bool is_on_device;
 };
 
+using Regions = SmallVector<Region, 6>;
+
 struct Launch {
-  enum Kind { kKernel, kCopy, kMemset };
+  enum Kind { kKernel, kCopy, kMemset, kCollective };
 
   Kind kind;
   // It lives as long as the process.
   std::string_view name;
   // A copy has its destination, then its source.
-  SmallVector<Region, 6> regions;
+  Regions regions;
   std::function<void()> run;
   // A kernel's descriptors.
   std::shared_ptr<const Call> call = nullptr;
@@ -42,7 +44,8 @@ struct Launch {
 // A blocking copy or memset belongs to no stream. NULL is the current device's default stream.
 using OptionalStream = std::optional<aclrtStream>;
 
-// Checks the stream, and a kernel's regions against the live allocations; then runs the launch.
+// Checks the stream, and the regions of a kernel or collective against the live allocations. Then
+// runs the launch, now or in its turn: see Note [Deferred work].
 void submit(OptionalStream stream, Launch launch);
 
 }  // namespace ascend::host

@@ -12,6 +12,7 @@
 #include "host/runtime/error.h"
 #include "host/runtime/faults.h"
 #include "host/runtime/launch.h"
+#include "host/runtime/streams.h"
 
 namespace ascend::host {
 namespace {
@@ -34,6 +35,7 @@ void* allocate(size_t size, Block::Kind kind) {
 void release(void* pointer, Block::Kind kind) {
   // A child that exits frees what it believes it has inherited.
   if (is_forked()) return;
+  if (const auto live = block_holding(pointer, 1)) wait_for_users_of(pointer, live->size);
   const Block block = remove_block(pointer, kind);
   munmap(pointer, block.size);
   if (kind == Block::kDevice) return_bytes(block.device, block.size);

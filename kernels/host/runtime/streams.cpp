@@ -1,75 +1,82 @@
 #include "host/runtime/streams.h"
 
-#include <chrono>
-#include <mutex>
-#include <optional>
-#include <unordered_map>
-
 #include "host/runtime/devices.h"
-#include "host/runtime/error.h"
 #include "host/runtime/faults.h"
+#include "host/runtime/handles.h"
 
 namespace ascend::host {
 namespace {
 
-// Handles are serial numbers, so a stale one is never mistaken for a new object.
-template <class State>
-class Handles {
- public:
-  explicit Handles(const char* kind) : kind_(kind) {}
+using Backlogs = std::vector<std::shared_ptr<Backlog>>;
 
-  void create(void*& handle, State state) {
-    std::lock_guard lock(mutex_);
-    handle = reinterpret_cast<void*>(++last_);
-    live_[handle] = state;
+// Never destroyed: torch_npu destroys streams from its own static destructors.
+auto& streams = *new Handles<std::shared_ptr<Backlog>>("stream");
+const Backlogs& default_streams = *[] {
+  auto* made = new Backlogs;
+  for (int32_t device = 0; device < kMaxDevices; ++device) {
+    made->push_back(std::make_shared<Backlog>(device));
   }
+  return made;
+}();
 
-  State get(void* handle) {
-    std::lock_guard lock(mutex_);
-    return find(handle)->second;
+// Where each busy stream stands now. Work that other threads add later is not waited for.
+std::vector<std::pair<std::shared_ptr<Backlog>, Backlog::Ticket>> pending_work() {
+  decltype(pending_work()) pending;
+  const auto note = [&](const Backlogs& backlogs) {
+    for (const auto& backlog : backlogs) {
+      if (!backlog->is_empty()) pending.emplace_back(backlog, backlog->last());
+    }
+  };
+  note(default_streams);
+  note(streams.all());
+  return pending;
+}
+
+void wait_for_device(Deadline deadline) {
+  const int32_t device = current_device();
+  for (const auto& [backlog, ticket] : pending_work()) {
+    if (backlog->device() == device) backlog->wait_for(ticket, deadline);
   }
+  raise_late_fault(device);
+}
 
-  void set(void* handle, State state) {
-    std::lock_guard lock(mutex_);
-    find(handle)->second = state;
-  }
-
-  void destroy(void* handle) {
-    std::lock_guard lock(mutex_);
-    live_.erase(find(handle));
-  }
-
- private:
-  auto find(void* handle) {
-    const auto found = live_.find(handle);
-    if (found == live_.end()) fail(ACL_ERROR_RT_PARAM_INVALID, handle, " is not a live ", kind_);
-    return found;
-  }
-
-  const char* kind_;
-  std::mutex mutex_;
-  uintptr_t last_ = 0;
-  std::unordered_map<void*, State> live_;
-};
-
-using Clock = std::chrono::steady_clock;
-
-// Never destroyed: torch_npu destroys streams and events from its own static destructors.
-auto& streams = *new Handles<int32_t>("stream");
-auto& events = *new Handles<std::optional<Clock::time_point>>("event");
+Deadline after(int32_t milliseconds) {
+  if (milliseconds <= 0) return std::nullopt;
+  return Clock::now() + std::chrono::milliseconds(milliseconds);
+}
 
 }  // namespace
 
-int32_t device_of(aclrtStream stream) { return stream ? streams.get(stream) : current_device(); }
+std::shared_ptr<Backlog> backlog_of(aclrtStream stream) {
+  return stream ? streams.get(stream) : default_streams[current_device()];
+}
 
-void wait_for(aclrtStream stream) { raise_late_fault(device_of(stream)); }
+int32_t device_of(aclrtStream stream) { return backlog_of(stream)->device(); }
+
+void wait_for(aclrtStream stream, Deadline deadline) {
+  const auto backlog = backlog_of(stream);
+  backlog->wait_for(backlog->last(), deadline);
+  raise_late_fault(backlog->device());
+}
+
+void wait_for_users_of(const void* start, size_t size) {
+  for (const auto& [backlog, ticket] : pending_work()) {
+    backlog->wait_for(backlog->last_to_touch(start, size));
+  }
+}
+
+void wait_for_all_streams() {
+  for (const auto& [backlog, ticket] : pending_work()) backlog->wait_for(ticket);
+}
 
 }  // namespace ascend::host
 
 using namespace ascend::host;
 
 aclError aclrtCreateStream(aclrtStream* stream) {
-  return guarded(__func__, [&] { streams.create(result(stream), current_device()); });
+  return guarded(__func__, [&] {
+    streams.create(result(stream), std::make_shared<Backlog>(current_device()));
+  });
 }
 
 aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t, uint32_t) {
@@ -77,7 +84,11 @@ aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t, uint32_t) {
 }
 
 aclError aclrtDestroyStream(aclrtStream stream) {
-  return guarded(__func__, [&] { streams.destroy(stream); });
+  return guarded(__func__, [&] {
+    const auto backlog = streams.get(stream);
+    backlog->wait_for(backlog->last());
+    streams.destroy(stream)->close();
+  });
 }
 
 aclError aclrtDestroyStreamForce(aclrtStream stream) { return aclrtDestroyStream(stream); }
@@ -86,90 +97,19 @@ aclError aclrtSynchronizeStream(aclrtStream stream) {
   return guarded(__func__, [&] { wait_for(stream); });
 }
 
-aclError aclrtSynchronizeDevice() {
-  return guarded(__func__, [&] { raise_late_fault(current_device()); });
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeout) {
+  return guarded("aclrtSynchronizeStream", [&] { wait_for(stream, after(timeout)); });
 }
 
-aclError aclrtSynchronizeDeviceWithTimeout(int32_t) { return aclrtSynchronizeDevice(); }
+aclError aclrtSynchronizeDevice() { return aclrtSynchronizeDeviceWithTimeout(-1); }
 
-aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t) {
-  return aclrtSynchronizeStream(stream);
+aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout) {
+  return guarded("aclrtSynchronizeDevice", [&] { wait_for_device(after(timeout)); });
 }
 
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
   return guarded(__func__, [&] {
-    device_of(stream);
-    result(status) = ACL_STREAM_STATUS_COMPLETE;
-  });
-}
-
-aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
-  return guarded(__func__, [&] {
-    device_of(stream);
-    events.get(event);
-  });
-}
-
-aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t) {
-  return guarded(__func__, [&] { events.create(result(event), std::nullopt); });
-}
-
-aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flags) {
-  return aclrtCreateEventWithFlag(event, flags);
-}
-
-aclError aclrtDestroyEvent(aclrtEvent event) {
-  return guarded(__func__, [&] { events.destroy(event); });
-}
-
-aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
-  return guarded(__func__, [&] {
-    device_of(stream);
-    events.set(event, Clock::now());
-  });
-}
-
-aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
-  return guarded(__func__, [&] {
-    device_of(stream);
-    events.set(event, std::nullopt);
-  });
-}
-
-aclError aclrtSynchronizeEvent(aclrtEvent event) {
-  return guarded(__func__, [&] {
-    events.get(event);
-    raise_late_fault(current_device());
-  });
-}
-
-aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
-  return guarded(__func__, [&] {
-    events.get(event);
-    result(status) = ACL_EVENT_RECORDED_STATUS_COMPLETE;
-  });
-}
-
-aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* status) {
-  return guarded(__func__, [&] {
-    events.get(event);
-    result(status) = ACL_EVENT_WAIT_STATUS_COMPLETE;
-  });
-}
-
-aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t* microseconds) {
-  return guarded(__func__, [&] {
-    const auto time = events.get(event);
-    if (!time) fail(ACL_ERROR_RT_PARAM_INVALID, "the event has not been recorded");
-    result(microseconds) = time->time_since_epoch() / std::chrono::microseconds(1);
-  });
-}
-
-aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end) {
-  return guarded(__func__, [&] {
-    const auto from = events.get(start);
-    const auto to = events.get(end);
-    if (!from || !to) fail(ACL_ERROR_RT_PARAM_INVALID, "an event has not been recorded");
-    result(milliseconds) = std::chrono::duration<float, std::milli>(*to - *from).count();
+    const bool is_idle = backlog_of(stream)->is_empty();
+    result(status) = is_idle ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
   });
 }

@@ -11,6 +11,7 @@
 #include "host/runtime/checking.h"
 #include "host/runtime/devices.h"
 #include "host/runtime/error.h"
+#include "host/runtime/streams.h"
 
 using namespace ascend::host;
 
@@ -125,7 +126,9 @@ aclError aclrtMapMem(void* pointer, size_t size, size_t offset, aclrtDrvMemHandl
 
 aclError aclrtUnmapMem(void* pointer) {
   if (is_forked()) return ACL_SUCCESS;
-  return locked(__func__, [&] {
+  return guarded(__func__, [&] {
+    if (const auto live = block_holding(pointer, 1)) wait_for_users_of(pointer, live->size);
+    std::lock_guard lock(mutex);
     const auto mapping = mappings.extract(pointer);
     if (!mapping) fail(ACL_ERROR_RT_PARAM_INVALID, pointer, " is not the start of a mapping");
     Physical& physical = handles.at(mapping.mapped());

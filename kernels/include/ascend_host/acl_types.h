@@ -34,6 +34,7 @@ enum {
   ACL_ERROR_API_NOT_SUPPORT = 200001,
   ACL_ERROR_RT_MEMORY_ALLOCATION = 207001,
   ACL_ERROR_INTERNAL_ERROR = 500000,
+  ACL_ERROR_RT_STREAM_SYNC_TIMEOUT = 507046,
 };
 
 typedef enum ACL_OPEN {
@@ -89,9 +90,18 @@ typedef enum ACL_OPEN {
 typedef enum ACL_OPEN { ACL_HOST_REGISTER_MAPPED = 0 } aclrtHostRegisterType;
 typedef enum ACL_OPEN { ACL_RT_CMO_TYPE_PREFETCH = 0 } aclrtCmoType;
 typedef enum ACL_OPEN { ACL_MEMTYPE_DEVICE = 0, ACL_MEMTYPE_HOST = 1 } aclMemType;
-typedef enum ACL_OPEN { ACL_EVENT_RECORDED_STATUS_COMPLETE = 1 } aclrtEventRecordedStatus;
-typedef enum ACL_OPEN { ACL_EVENT_WAIT_STATUS_COMPLETE = 0 } aclrtEventWaitStatus;
-typedef enum ACL_OPEN { ACL_STREAM_STATUS_COMPLETE = 0 } aclrtStreamStatus;
+typedef enum ACL_OPEN {
+  ACL_EVENT_RECORDED_STATUS_NOT_READY = 0,
+  ACL_EVENT_RECORDED_STATUS_COMPLETE = 1
+} aclrtEventRecordedStatus;
+typedef enum ACL_OPEN {
+  ACL_EVENT_WAIT_STATUS_COMPLETE = 0,
+  ACL_EVENT_WAIT_STATUS_NOT_READY = 1
+} aclrtEventWaitStatus;
+typedef enum ACL_OPEN {
+  ACL_STREAM_STATUS_COMPLETE = 0,
+  ACL_STREAM_STATUS_NOT_READY = 1
+} aclrtStreamStatus;
 typedef enum ACL_OPEN { ACL_RT_OVERFLOW_MODE_INFNAN = 1 } aclrtFloatOverflowMode;
 typedef enum ACL_OPEN { ACL_OPT_DETERMINISTIC = 0 } aclSysParamOpt;
 typedef enum ACL_OPEN { ACL_OP_JIT_COMPILE = 10, ACL_OP_DETERMINISTIC = 11 } aclCompileOpt;
