@@ -73,18 +73,19 @@ def count_as_users(file: str) -> None:
     _users_files.add(file)
 
 
-def _stacks() -> Iterator[FrameType | None]:
+def _stacks(own: FrameType) -> Iterator[FrameType | None]:
     """The innermost frames of the threads that may have asked for this call, likeliest first."""
-    yield sys._getframe()
+    yield own
     # Autograd's thread works for one that waits in `backward()`, and torch_npu's queue for any.
     tops = sys._current_frames()
+    del tops[threading.get_ident()]
     yield from (top for top in tops.values() if top.f_code.co_name == "_engine_run_backward")
     yield tops.get(threading.main_thread().ident or 0)
 
 
 def users_place() -> Place:
     """The innermost line outside the standard library, site-packages and this package."""
-    for top in filter(None, _stacks()):
+    for top in filter(None, _stacks(sys._getframe())):
         for frame, line in traceback.walk_stack(top):
             file = frame.f_code.co_filename
             is_typed = file.startswith(("<stdin>", "<python-input", "<ipython-input")) or (
