@@ -24,11 +24,15 @@ _HOME = os.path.dirname(os.path.dirname(__file__))
 # Huawei's packages win where they are installed; otherwise these come from torch_ascend_ops/_compat.
 _STAND_INS = ("torchvision_npu", "accdata")
 _COMPAT = os.path.join(_HOME, "torch_ascend_ops", "_compat")
+# `torch-ascend-ops run` sets it for the processes that its script starts.
+RUN_VARIABLE = "_TORCH_ASCEND_OPS_RUN"
 
 
 def _around_torch(module: ModuleType, execute: Callable[[], None]) -> None:
     from . import lifecycle
 
+    if RUN_VARIABLE in os.environ:
+        lifecycle.join_run(os.environ[RUN_VARIABLE])
     lifecycle.import_torch(execute)
 
 

@@ -43,6 +43,18 @@ def chosen_runtime() -> str:
     return "cann" if libraries.cann_is_installed() else "host"
 
 
+def join_run(invitation: str) -> None:
+    """Report to the `torch-ascend-ops run` that this process descends from."""
+    import json
+
+    options = json.loads(invitation)
+    # import_torch_npu reports a bad value.
+    with contextlib.suppress(ValueError):
+        # On a card, importing our package would switch our kernels on.
+        if chosen_runtime() == "host":
+            importlib.import_module(options.pop("module")).join(**options)
+
+
 def import_torch(execute: Callable[[], None]) -> None:
     global _torch_is_importing
     runtime = None

@@ -54,7 +54,11 @@ class Target:
 
 
 TARGETS = (
-    Target(CORE, ("host/runtime", "host/aclnn", "host/ops", "host/generated"), needs_core=False),
+    Target(
+        CORE,
+        ("host/runtime", "host/aclnn", "host/ops", "host/watch", "host/generated"),
+        needs_core=False,
+    ),
     *(Target(f"host/lib/lib{name}.so") for name in ALIASES),
     Target("host/lib/libacl_dvpp_op.so", ("host/dvpp", "jpeg"), libraries=("-ljpeg",)),
     Target("_ops/libascend_jpeg.so", ("jpeg",), needs_core=False, libraries=("-ljpeg",)),

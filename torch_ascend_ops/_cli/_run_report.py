@@ -17,9 +17,9 @@ def _size(count: float) -> str:
     return f"{count:.2f} GiB"
 
 
-def _place(fallback: dict[str, Any], folder: Path) -> str:
-    file = fallback["file"].removeprefix(f"{folder}/")
-    return f"{file}:{fallback['line']}"
+def _place(row: dict[str, Any], folder: Path) -> str:
+    file = row["file"].removeprefix(f"{folder}/")
+    return f"{file}:{row['line']}"
 
 
 def _section(title: str, layout: str, rows: Sequence[Sequence[str]] | None) -> str:
@@ -35,12 +35,41 @@ def _times(count: int | None) -> str:
     return "1+ x" if count is None else f"{count} x"
 
 
+def _findings(report: dict[str, Any], folder: Path) -> str:
+    if not report["findings"]:
+        return _section("Findings", "", [] if report["runtime"] == "host" else None)
+    lines = ["Findings"]
+    for finding in report["findings"]:
+        heading = _place(finding, folder), finding["kind"], finding["operator"]
+        lines.append("  " + "  ".join([*heading, _times(finding["count"])]))
+        lines.append("      " + finding["message"].replace(f" at {folder}/", " at "))
+    return "\n".join(lines)
+
+
+def _peak(peak: dict[str, Any]) -> tuple[str, str, str]:
+    return (
+        f"npu:{peak['device']}",
+        f"{_size(peak['allocated_bytes'])} allocated",
+        f"{_size(peak['reserved_bytes'])} reserved",
+    )
+
+
+def _rank(rank: dict[str, Any]) -> tuple[str, ...]:
+    name, findings = f"rank {rank['rank']}", f"findings: {len(rank['findings'])}"
+    if not rank["finished"]:
+        return name, findings, "ended without a report", "", "", ""
+    peak = max(rank["peak_memory"], key=lambda peak: peak["allocated_bytes"], default=None)
+    sent = sum(collective["bytes"] for collective in rank["collectives"])
+    return name, findings, *(_peak(peak) if peak else ("", "", "")), f"{_size(sent)} in collectives"
+
+
 def format_report(report: dict[str, Any], folder: Path) -> str:
     """Files inside `folder` are named from there."""
-    if report["runtime"] is None:
+    if report["runtime"] is None and not report["findings"]:
         return "\ntorch-ascend-ops run: the script did not load torch_npu."
+    time = "" if report["dry"] else "{:.2f} ms"
     kernels = report["kernels"] and [
-        (kernel["name"], _times(kernel["count"]), f"{kernel['seconds'] * 1e3:.2f} ms")
+        (kernel["name"], _times(kernel["count"]), time.format(kernel["seconds"] * 1e3))
         for kernel in report["kernels"]
     ]
     copies = report["copies"] and [
@@ -51,20 +80,21 @@ def format_report(report: dict[str, Any], folder: Path) -> str:
         (fallback["operator"], _times(fallback["count"]), _place(fallback, folder))
         for fallback in report["fallbacks"]
     ]
-    memory = [
-        (
-            f"npu:{peak['device']}",
-            f"{_size(peak['allocated_bytes'])} allocated",
-            f"{_size(peak['reserved_bytes'])} reserved",
-        )
-        for peak in report["peak_memory"]
+    collectives = [
+        (collective["name"], _times(collective["count"]), _size(collective["bytes"]))
+        for collective in report["collectives"] or ()
     ]
-    caveat = " (times are this CPU's, not a card's)" if report["runtime"] == "host" else ""
+    is_timed = report["runtime"] == "host" and not report["dry"]
+    caveat = " (times are this CPU's, not a card's)" if is_timed else ""
+    heading = f"\ntorch-ascend-ops run: {report['soc']} on the {report['runtime']} runtime{caveat}"
     sections = (
-        f"\ntorch-ascend-ops run: {report['soc']} on the {report['runtime']} runtime{caveat}",
+        "\n".join([heading, *report["notes"]]),
         _section("Kernels", "<>>", kernels),
         _section("Operators sent to the CPU", "<><", fallbacks),
         _section("Copies", "<>>", copies),
-        _section("Peak device memory", "<>>", memory),
+        collectives and _section("Collectives", "<>>", collectives),
+        _section("Peak device memory", "<>>", [_peak(peak) for peak in report["peak_memory"]]),
+        report["ranks"] and _section("Ranks", "<<<>>>", [_rank(rank) for rank in report["ranks"]]),
+        _findings(report, folder),
     )
-    return "\n\n".join(sections)
+    return "\n\n".join(section for section in sections if section)

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ctypes
+import dataclasses
 import functools
+import os
 import re
 import sys
 from collections import Counter, defaultdict
@@ -12,8 +14,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from _torch_ascend_ops_boot import after_import, lifecycle
+from _torch_ascend_ops_boot import after_import, lifecycle, when_npu_is_ready
 from _torch_ascend_ops_boot.integrity import check_library
+from _torch_ascend_ops_boot.settings import PREFIX
 
 from ..host import _findings
 
@@ -21,20 +24,45 @@ _WATCHER = Path(__file__).with_name("libfallback_watch.so")
 _FALLBACK_WARNING = re.compile(r"(aten::\w+(?:\.\w+)?).*fall ?back to (?:run on the )?CPU", re.S)
 _Listener = ctypes.CFUNCTYPE(None, ctypes.c_char_p)
 
+_DRY_NOTES = (
+    "This was a dry run: nothing was computed or sent.",
+    "Peak memory does not count CANN's workspaces or HCCL's buffers.",
+)
+
 Line = tuple[str, int]
+Report = dict[str, Any]
+
+
+@dataclasses.dataclass(frozen=True)
+class Modes:
+    races: bool
+    dry: bool
+    world_size: int | None
+
+
+@functools.cache
+def _library() -> ctypes.CDLL:
+    check_library(_WATCHER)
+    return ctypes.CDLL(str(_WATCHER), ctypes.RTLD_GLOBAL)
+
+
+def fail_at_exit() -> None:
+    """Make the process's exit status 1, if it would be 0."""
+    _library().fail_at_exit()
+
+
+def findings_so_far() -> list[dict[str, Any]]:
+    return [{**dataclasses.asdict(each), "kind": each.kind.value} for each in _findings.found()]
 
 
 class _Fallbacks:
-    def __init__(self, script: Path) -> None:
-        self._script = str(script)
-        _findings.count_as_users(self._script)
+    def __init__(self, script: Path | None) -> None:
+        self._script = str(script or _findings.NOWHERE.file)
         self._counted: defaultdict[str, Counter[Line]] = defaultdict(Counter)
         # A few of torch_npu's kernels go to the CPU by themselves, and say so the first time only.
         self._announced: dict[str, Line] = {}
-        check_library(_WATCHER)
-        self._library = ctypes.CDLL(str(_WATCHER), ctypes.RTLD_GLOBAL)
         self._listeners = _Listener(self._on_fallback), _Listener(self._on_warning)
-        self._library.watch_fallbacks(*self._listeners)
+        _library().watch_fallbacks(*self._listeners)
 
     def _on_fallback(self, operator: bytes) -> None:
         self._counted[operator.decode()][self._users_line()] += 1
@@ -49,7 +77,7 @@ class _Fallbacks:
 
     def finish(self) -> list[dict[str, Any]]:
         # The library outlives the interpreter.
-        self._library.watch_fallbacks(None, None)
+        _library().watch_fallbacks(None, None)
         rows: list[tuple[str, Line, int | None]] = [
             (operator, line, count)
             for operator, lines in self._counted.items()
@@ -97,20 +125,44 @@ class _PeakMemory:
 
 
 class Watch:
-    """Make one before torch is imported."""
+    """Covers this process. Make one before torch is imported."""
 
-    def __init__(self, script: Path) -> None:
+    def __init__(self, modes: Modes, script: Path | None = None) -> None:
+        self._modes = modes
+        if script:
+            _findings.count_as_users(str(script))
         self._fallbacks = _Fallbacks(script)
         self._memory = _PeakMemory()
+        if modes.races or modes.dry:
+            when_npu_is_ready(self._start_modes)
 
-    def report(self) -> dict[str, Any]:
+    def _start_modes(self) -> None:
+        if lifecycle.chosen_runtime() != "host":
+            sys.exit("torch-ascend-ops run: --dry and --races need the host runtime")
+        # A launch from the queue's thread could not be traced to its line.
+        os.environ["TASK_QUEUE_ENABLE"] = "0"
+        if self._modes.races:
+            from ..host import _races
+
+            _races.start()
+        if self._modes.dry:
+            from ..host import _dry
+
+            # The checking mode writes to every page.
+            os.environ[f"{PREFIX}CHECK"] = "0"
+            _dry.start(self._modes.world_size)
+
+    def report(self) -> Report:
         """docs/run.md describes it. None stands for what cannot be known."""
         torch_npu = sys.modules["torch_npu"] if lifecycle.torch_npu_is_ready() else None
-        report: dict[str, Any] = {
+        report: Report = {
             "runtime": lifecycle.chosen_runtime() if torch_npu else None,
             "soc": _soc() if torch_npu else None,
+            "dry": self._modes.dry,
+            "notes": list(_DRY_NOTES) if self._modes.dry else [],
             "kernels": None,
             "copies": None,
+            "collectives": None,
             "fallbacks": self._fallbacks.finish(),
             "peak_memory": self._memory.finish(),
         }
@@ -118,8 +170,9 @@ class Watch:
             from ..host import _bridge
 
             report.update(_bridge.take_totals())
-            report["kernels"].sort(key=lambda kernel: -kernel["seconds"])
-        return report
+            if self._modes.races:
+                _bridge.finish_races()
+        return {**report, "findings": findings_so_far()}
 
 
 def _soc() -> str | None:

@@ -1,4 +1,4 @@
-"""Run a script, and report its kernels, CPU fallbacks, copies and peak device memory.
+"""Run a script, and report its findings, kernels, CPU fallbacks, copies and peak device memory.
 
 The report goes to stderr, and the exit status is the script's.
 """
@@ -7,27 +7,54 @@ from __future__ import annotations
 
 import argparse
 import atexit
-import builtins
+import functools
 import json
 import os
 import sys
-import types
 from collections.abc import Callable
-from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
+from _torch_ascend_ops_boot.chips import HOST_SOCS
+from _torch_ascend_ops_boot.settings import PREFIX
+
+from ._run_children import Children
+from ._run_merge import merge
 from ._run_report import format_report
-from ._run_watch import Watch
+from ._run_script import run_module, run_script
+from ._run_watch import Modes, Watch, fail_at_exit
 
 _STDOUT, _STDERR = 1, 2
+_MOST_RANKS = 65536
+_CARDS_IN_A_SERVER = 8
+_LAUNCHERS = ("torch.distributed.run", "torch.distributed.launch", "torchrun")
+
+
+class _UsageError(Exception):
+    pass
+
+
+def _world_size(text: str) -> int:
+    if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= _MOST_RANKS):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 1 to {_MOST_RANKS}")
+    return int(text)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
+    # argparse would refuse an argument of the script's, such as --s, that abbreviates two of ours.
+    parser.allow_abbrev = False
+    flag = functools.partial(parser.add_argument, action="store_true")
+    flag("--json", help="write the report to stdout as JSON, and the script's own output to stderr")
+    flag("--j", "--js", "--jso", dest="json", help=argparse.SUPPRESS)
+    flag("--strict", help="exit with status 1 if the script succeeds but has findings")
+    flag("--races", help="report missing synchronisation as findings")
+    flag("--dry", help="check the calls and allocate memory, but compute and send nothing")
     parser.add_argument(
-        "--json",
-        action="store_true",
-        help="write the report to stdout as JSON, and the script's own output to stderr",
+        "--world-size", type=_world_size, metavar="N", help="with --dry: run as rank 0 of N"
     )
+    parser.add_argument(
+        "--soc", choices=HOST_SOCS, metavar="SOC", help=f"the chip: {', '.join(HOST_SOCS)}"
+    )
+    flag("-m", dest="is_module", help="run a module in place of a script, as `python -m` does")
     # Unlike separate positionals, this leaves a `--` among the script's arguments alone.
     parser.add_argument(
         "command", nargs=argparse.PARSER, metavar="script.py", help="the script and its arguments"
@@ -36,52 +63,82 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     argv = args.command[1:] if args.command[0] == "--" else args.command
-    script = Path(argv[0]).absolute()
+    script = None if args.is_module else Path(argv[0]).absolute()
     try:
-        source = script.read_bytes()
-    except OSError as error:
-        print(f"torch-ascend-ops run: cannot read {argv[0]}: {error.strerror}", file=sys.stderr)
+        _check_flags(args, argv[0])
+        source = _read(script, argv[0]) if script else b""
+    except _UsageError as error:
+        print(f"torch-ascend-ops run: {error}", file=sys.stderr)
         return 2
 
+    _set_variables(args)
+    modes = Modes(races=args.races, dry=args.dry, world_size=args.world_size)
     # Registered first, so it runs last: after the script's threads and its own exit handlers.
-    atexit.register(_reporter(Watch(script), as_json=args.json))
-    _execute(script, source, argv)
+    atexit.register(_reporter(modes, script, as_json=args.json, is_strict=args.strict))
+    if script:
+        run_script(script, source, argv)
+    else:
+        run_module(argv[0], argv[1:])
     return 0
 
 
-def _execute(script: Path, source: bytes, argv: list[str]) -> None:
-    """As `python script.py` does. runpy would take `__main__` away again while threads need it."""
-    main = types.ModuleType("__main__")
-    loader = SourceFileLoader("__main__", str(script))
-    vars(main).update(
-        __file__=str(script), __cached__=None, __loader__=loader, __builtins__=builtins
-    )
-    sys.modules["__main__"] = main
-    sys.argv = argv
-    if not getattr(sys.flags, "safe_path", False):
-        sys.path[0] = str(script.resolve().parent)
+def _host_flag(args: argparse.Namespace) -> str | None:
+    """A flag that was given, and that only the host runtime can serve."""
+    return next((f"--{name}" for name in ("dry", "races", "soc") if getattr(args, name)), None)
+
+
+def _check_flags(args: argparse.Namespace, target: str) -> None:
+    if args.world_size and not args.dry:
+        raise _UsageError(
+            "--world-size needs --dry. For real ranks, use `run -m torch.distributed.run ...`"
+        )
+    if args.world_size and Path(target).name in _LAUNCHERS:
+        raise _UsageError(
+            f"--world-size takes the place of {target}. Give the training script itself"
+        )
+    runtime = os.environ.get(f"{PREFIX}RUNTIME")
+    if (flag := _host_flag(args)) and runtime not in (None, "", "auto", "host"):
+        raise _UsageError(f"{flag} needs the host runtime, but {PREFIX}RUNTIME is {runtime!r}")
+    if args.is_module and target.endswith(".py") and os.path.isfile(target):
+        raise _UsageError(f"-m takes a module's name, but {target} is a file. Leave -m out")
+
+
+def _read(script: Path, as_typed: str) -> bytes:
     try:
-        exec(loader.source_to_code(source, str(script)), vars(main))
-    except BaseException:
-        _hide_our_frames(vars(main))
-        raise
+        return script.read_bytes()
+    except OSError as error:
+        hint = ". For torchrun, use -m torch.distributed.run" if as_typed == "torchrun" else ""
+        raise _UsageError(f"cannot read {as_typed}: {error.strerror}{hint}") from None
 
 
-def _hide_our_frames(script_globals: dict[str, object]) -> None:
-    """Python itself prints the exception and picks the exit status, from the script's frame on."""
-    print_exception = sys.excepthook
+def _set_variables(args: argparse.Namespace) -> None:
+    if _host_flag(args):
+        os.environ[f"{PREFIX}RUNTIME"] = "host"
+    if args.soc:
+        os.environ[f"{PREFIX}SOC"] = args.soc
+    if args.dry:
+        # A card's, however little this machine has.
+        os.environ[f"{PREFIX}MEMORY"] = os.environ.get(f"{PREFIX}MEMORY") or "64GiB"
+    if ranks := args.world_size:
+        local = max(count for count in range(1, _CARDS_IN_A_SERVER + 1) if ranks % count == 0)
+        # As torchrun sets them. Nothing listens at the address.
+        os.environ.update(
+            dict.fromkeys(("RANK", "LOCAL_RANK", "GROUP_RANK", "ROLE_RANK"), "0"),
+            WORLD_SIZE=str(ranks),
+            ROLE_WORLD_SIZE=str(ranks),
+            LOCAL_WORLD_SIZE=str(local),
+            GROUP_WORLD_SIZE=str(ranks // local),
+            MASTER_ADDR="127.0.0.1",
+            MASTER_PORT="29500",
+            TORCHELASTIC_RUN_ID="none",
+        )
 
-    def from_script(
-        kind: type[BaseException], error: BaseException, frames: types.TracebackType | None
-    ) -> None:
-        while frames and frames.tb_frame.f_globals is not script_globals:
-            frames = frames.tb_next
-        print_exception(kind, error.with_traceback(frames), frames)
 
-    sys.excepthook = from_script
-
-
-def _reporter(watch: Watch, *, as_json: bool) -> Callable[[], None]:
+def _reporter(
+    modes: Modes, script: Path | None, *, as_json: bool, is_strict: bool
+) -> Callable[[], None]:
+    watch = Watch(modes, script)
+    children = Children(watch, modes)
     # A copy of the descriptor, since scripts replace and close sys.stdout and sys.stderr.
     destination = os.dup(_STDOUT if as_json else _STDERR)
     if as_json:
@@ -92,7 +149,9 @@ def _reporter(watch: Watch, *, as_json: bool) -> Callable[[], None]:
         # A child that the script forked inherits this handler.
         if os.getpid() != pid:
             return
-        report = watch.report()
+        report = merge(watch.report(), children.collect())
+        if is_strict and report["findings"]:
+            fail_at_exit()
         # If the script closed every descriptor, this number may now be one of its files.
         if os.path.exists(destination) and os.path.samestat(os.fstat(destination), stream):
             with open(destination, "w", errors="backslashreplace") as file:

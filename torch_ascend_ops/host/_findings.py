@@ -12,7 +12,7 @@ import sys
 import sysconfig
 import threading
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import FrameType
 from typing import NamedTuple
@@ -66,6 +66,8 @@ _lock = threading.RLock()
 _found: dict[tuple[Kind, str, str, Place], Finding] = {}
 _users_files: set[str] = set()
 _strict: bool | None = None
+# Called after each finding that is new.
+listeners: list[Callable[[], None]] = []
 
 
 def count_as_users(file: str) -> None:
@@ -85,7 +87,8 @@ def _stacks(own: FrameType) -> Iterator[FrameType | None]:
 
 def users_place() -> Place:
     """The innermost line outside the standard library, site-packages and this package."""
-    for top in filter(None, _stacks(sys._getframe())):
+    # Not this frame: held by its own variable, it would keep its callers' tensors alive.
+    for top in filter(None, _stacks(sys._getframe(1))):
         for frame, line in traceback.walk_stack(top):
             file = frame.f_code.co_filename
             is_typed = file.startswith(("<stdin>", "<python-input", "<ipython-input")) or (
@@ -107,6 +110,8 @@ def report(kind: Kind, operator: str, message: str, place: Place | None = None) 
             return
         finding = _found[key] = Finding(kind, operator, message, *place)
     print(f"torch_ascend_ops: {finding}", file=sys.stderr)
+    for listener in listeners:
+        listener()
 
 
 def found() -> list[Finding]:

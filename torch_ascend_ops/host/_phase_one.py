@@ -22,6 +22,8 @@ _StandIn = Callable[[Tensor], Tensor]
 _SMALL = 1 << 18
 _SMALL_WITHOUT_DYNAMO = 1 << 23
 
+_avoids_full_size = False
+
 # A resized output becomes an error below. catch_warnings would not be safe between threads.
 warnings.filterwarnings(
     "ignore", "An output with one or more elements was resized", module=r"torch_ascend_ops\.host\."
@@ -84,14 +86,35 @@ def _passes(kernel: Kernel, values: list[Any], make: _StandIn) -> bool:
     return False
 
 
+def avoid_full_size_trials() -> None:
+    """For a dry run, whose tensors need not fit in this machine's memory."""
+    global _avoids_full_size
+    _avoids_full_size = True
+
+
+def _try_out_cheaply(kernel: Kernel, values: list[Any], miniatures: _StandIn) -> None:
+    if kernel.broadcasts and _passes(kernel, values, miniatures):
+        return
+    try:
+        _rehearse(kernel, values, _on_meta)
+    except Exception as error:
+        # A kernel that cannot run on meta tensors at all says nothing against the call.
+        cannot_tell = isinstance(error, NotImplementedError) or "meta" in str(error).lower()
+        if not cannot_tell and not _passes(kernel, values, miniatures):
+            raise
+
+
 def _try_out(kernel: Kernel, values: list[Any]) -> None:
     tensors = tensors_in(values)
     small = _SMALL if "torch._dynamo" in sys.modules else _SMALL_WITHOUT_DYNAMO
-    if kernel.broadcasts:
+    is_large = sum(tensor.numel() for tensor in tensors) > small
+    if is_large and _avoids_full_size:
+        _try_out_cheaply(kernel, values, _miniatures(tensors))
+    elif kernel.broadcasts:
         # After a fault it runs again at full size, so that the message has the caller's shapes.
         if not _passes(kernel, values, _miniatures(tensors)):
             _rehearse(kernel, values, lambda tensor: torch.ones(tensor.shape, dtype=tensor.dtype))
-    elif sum(tensor.numel() for tensor in tensors) > small:
+    elif is_large:
         # Some meta kernels are missing, or stricter than the CPU's.
         if not _passes(kernel, values, _on_meta):
             _rehearse(kernel, values, _zeros)

@@ -7,11 +7,11 @@
 #include "host/aclnn/embedder.h"
 #include "host/aclnn/executor.h"
 #include "host/aclnn/signature.h"
-#include "host/bridge/interrupts.h"
+#include "host/bridge/in_python.h"
 #include "host/bridge/to_python.h"
 #include "host/bridge/verdicts.h"
 #include "host/bridge/waiting.h"
-#include "host/runtime/blocks.h"
+#include "host/bridge/watching.h"
 #include "host/runtime/counters.h"
 #include "host/runtime/streams.h"
 
@@ -22,24 +22,6 @@ namespace {
 
 using host::Arguments;
 using host::Call;
-
-// Runs `body` under the GIL, and turns a Python exception into a status: its own, if it has one.
-template <class Body>
-void in_python(int status, const Body& body) {
-  host::check_not_forked();
-  py::gil_scoped_acquire gil;
-  const InterruptsDeferred deferred;
-  try {
-    body();
-  } catch (py::error_already_set& error) {
-    // The status loses the exception's type, so a second Ctrl-C is raised again once the call has
-    // unwound.
-    if (error.matches(PyExc_KeyboardInterrupt)) PyErr_SetInterrupt();
-    const py::handle exception = error.value();
-    host::fail(py::getattr(exception, "acl_status", py::int_(status)).cast<int>(),
-               py::str(exception).cast<std::string>());
-  }
-}
 
 // Kernels whose output shapes depend on the data return {tensor index: shape}.
 void reshape_outputs(const Arguments& arguments, py::handle shapes) {
@@ -126,13 +108,17 @@ py::dict take_totals() {
     kernels.append(
         py::dict("name"_a = name, "count"_a = total.count, "seconds"_a = total.time.count()));
   }
+  py::list collectives;
+  for (const auto& [name, total] : totals.collectives) {
+    collectives.append(py::dict("name"_a = name, "count"_a = total.count, "bytes"_a = total.bytes));
+  }
   const auto describe = [](const host::CopyTotal& total) {
     return py::dict("count"_a = total.count, "bytes"_a = total.bytes);
   };
   const py::dict copies("host_to_device"_a = describe(totals.host_to_device),
                         "device_to_host"_a = describe(totals.device_to_host),
                         "device_to_device"_a = describe(totals.device_to_device));
-  return py::dict("kernels"_a = kernels, "copies"_a = copies);
+  return py::dict("kernels"_a = kernels, "copies"_a = copies, "collectives"_a = collectives);
 }
 
 // Never destroyed: its Python objects must not be released after the interpreter is gone.
@@ -155,6 +141,7 @@ PYBIND11_MODULE(_bridge, module) {
       "attempt_aclop", [] { attempt_aclop(); }, py::call_guard<py::gil_scoped_release>());
   module.def("wait_for_all_streams", &host::wait_for_all_streams);
   module.def("take_totals", &take_totals);
+  define_watching(module);
 }
 
 }  // namespace ascend::bridge

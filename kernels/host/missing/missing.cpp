@@ -5,6 +5,7 @@
 // the error would name an operator that the user cannot look up.
 #include "host/runtime/error.h"
 #include "host/runtime/faults.h"
+#include "host/runtime/watchers.h"
 
 namespace {
 
@@ -19,10 +20,22 @@ __attribute__((noinline)) int missing(const char* name) {
                            "docs/host-kernels.md in torch_ascend_ops shows how to add one"));
 }
 
+// The prototype is unknown, so in a dry run the caller keeps the workspace size and the executor
+// that it began with: 0 and NULL.
+__attribute__((noinline)) int phase_one(const char* name) {
+  ascend::host::StandIn* dry = ascend::host::stand_in;
+  if (!dry) return missing(name);
+  return ascend::host::guarded(name, [&] { dry->instead_of_missing_kernel(name); });
+}
+
+__attribute__((noinline)) int phase_two(const char* name) {
+  return ascend::host::stand_in ? 0 : missing(name);
+}
+
 }  // namespace
 
-#define OPERATOR(name)                                               \
-  extern "C" int name##GetWorkspaceSize() { return missing(#name); } \
-  extern "C" int name() { return missing(#name); }
+#define OPERATOR(name)                                                 \
+  extern "C" int name##GetWorkspaceSize() { return phase_one(#name); } \
+  extern "C" int name() { return phase_two(#name); }
 
 #include "host/missing/operators.inc"

@@ -1,5 +1,6 @@
 #include "host/runtime/counters.h"
 
+#include <algorithm>
 #include <mutex>
 #include <utility>
 
@@ -28,10 +29,21 @@ void count_copy(bool from_device, bool to_device, uint64_t bytes) {
   total.bytes += bytes;
 }
 
+// Its size is that of its larger side, such as an all-gather's output.
+void count_collective(const Launch& launch) {
+  uint64_t read = 0, written = 0;
+  for (const Region& region : launch.regions) (region.is_written ? written : read) += region.size;
+  std::lock_guard lock(mutex);
+  CopyTotal& total = totals.collectives[std::string(launch.name)];
+  ++total.count;
+  total.bytes += std::max(read, written);
+}
+
 }  // namespace
 
 void count(const Launch& launch, std::chrono::duration<double> time) {
   if (launch.kind == Launch::kKernel) count_kernel(launch.name, time);
+  if (launch.kind == Launch::kCollective) count_collective(launch);
   if (launch.kind == Launch::kCopy) {
     const Region &to = launch.regions[0], &from = launch.regions[1];
     count_copy(from.is_on_device, to.is_on_device, to.size);

@@ -1,4 +1,5 @@
-// Running totals of kernels and copies. Their size does not grow with the length of a run.
+// Running totals of kernels, copies and collectives. Their size does not grow with the length of a
+// run.
 #pragma once
 
 #include <chrono>
@@ -15,6 +16,7 @@ struct KernelTotal {
   std::chrono::duration<double> time{};
 };
 
+// Of copies, or of collectives.
 struct CopyTotal {
   uint64_t count = 0;
   uint64_t bytes = 0;
@@ -22,6 +24,7 @@ struct CopyTotal {
 
 struct Totals {
   std::map<std::string, KernelTotal, std::less<>> kernels;
+  std::map<std::string, CopyTotal> collectives;
   CopyTotal host_to_device, device_to_host, device_to_device;
 };
 

@@ -3,6 +3,7 @@
 #include "host/runtime/faults.h"
 #include "host/runtime/handles.h"
 #include "host/runtime/streams.h"
+#include "host/runtime/watchers.h"
 
 using namespace ascend::host;
 
@@ -33,21 +34,28 @@ void record(aclrtEvent event, aclrtStream stream) {
     mark->ticket = mark->backlog->add({reach});
   }
   events.set(event, mark);
+  tell(&OrderWatcher::event_recorded, event, *mark->backlog);
 }
 
 void make_stream_wait(aclrtStream stream, aclrtEvent event) {
   const auto backlog = backlog_of(stream);
   const auto mark = events.get(event);
+  tell(&OrderWatcher::stream_waits, *backlog, event);
   if (is_pending(mark)) backlog->add({[mark] { mark->backlog->block_until(mark->ticket); }});
 }
 
 void synchronize(aclrtEvent event) {
   const auto mark = events.get(event);
   if (mark) mark->backlog->wait_for(mark->ticket);
+  tell(&OrderWatcher::host_waited_for_event, event);
   raise_late_fault(mark ? mark->backlog->device() : current_device());
 }
 
-bool query(aclrtEvent event) { return !is_pending(events.get(event)); }
+bool query(aclrtEvent event) {
+  if (is_pending(events.get(event))) return false;
+  tell(&OrderWatcher::event_polled, event);
+  return true;
+}
 
 Clock::time_point time_of(aclrtEvent event) {
   const auto mark = events.get(event);
@@ -67,7 +75,10 @@ aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flags) {
 }
 
 aclError aclrtDestroyEvent(aclrtEvent event) {
-  return guarded(__func__, [&] { events.destroy(event); });
+  return guarded(__func__, [&] {
+    events.destroy(event);
+    tell(&OrderWatcher::event_cleared, event);
+  });
 }
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
@@ -78,6 +89,7 @@ aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
   return guarded(__func__, [&] {
     device_of(stream);
     events.set(event, nullptr);
+    tell(&OrderWatcher::event_cleared, event);
   });
 }
 

@@ -11,6 +11,7 @@
 #include "host/runtime/faults.h"
 #include "host/runtime/memory.h"
 #include "host/runtime/streams.h"
+#include "host/runtime/watchers.h"
 
 namespace ascend::host {
 namespace {
@@ -59,6 +60,11 @@ void submit(OptionalStream stream, Launch launch) {
   const auto backlog = backlog_of(stream.value_or(nullptr));
   const bool is_collective = launch.kind == Launch::kCollective;
   if (launch.kind == Launch::kKernel || is_collective) check_can_run(launch, backlog->device());
+  tell(&OrderWatcher::launched, stream ? backlog.get() : nullptr, launch);
+  if (StandIn* dry = stand_in) {
+    dry->instead_of(launch);
+    return count(launch, {});
+  }
   if (is_collective || (stream && !backlog->is_empty())) {
     if (!touches_pageable_memory(launch)) return defer(*backlog, std::move(launch));
     backlog->wait_for(backlog->last());

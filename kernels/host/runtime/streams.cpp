@@ -3,6 +3,7 @@
 #include "host/runtime/devices.h"
 #include "host/runtime/faults.h"
 #include "host/runtime/handles.h"
+#include "host/runtime/watchers.h"
 
 namespace ascend::host {
 namespace {
@@ -37,6 +38,7 @@ void wait_for_device(Deadline deadline) {
   for (const auto& [backlog, ticket] : pending_work()) {
     if (backlog->device() == device) backlog->wait_for(ticket, deadline);
   }
+  tell(&OrderWatcher::host_waited_for_device, device);
   raise_late_fault(device);
 }
 
@@ -56,6 +58,7 @@ int32_t device_of(aclrtStream stream) { return backlog_of(stream)->device(); }
 void wait_for(aclrtStream stream, Deadline deadline) {
   const auto backlog = backlog_of(stream);
   backlog->wait_for(backlog->last(), deadline);
+  tell(&OrderWatcher::host_waited_for_stream, *backlog);
   raise_late_fault(backlog->device());
 }
 
@@ -110,6 +113,7 @@ aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout) {
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
   return guarded(__func__, [&] {
     const bool is_idle = backlog_of(stream)->is_empty();
+    if (is_idle) tell(&OrderWatcher::host_waited_for_stream, *backlog_of(stream));
     result(status) = is_idle ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
   });
 }

@@ -1,0 +1,8 @@
+#include "host/runtime/watchers.h"
+
+namespace ascend::host {
+
+std::atomic<OrderWatcher*> order_watcher{nullptr};
+std::atomic<StandIn*> stand_in{nullptr};
+
+}  // namespace ascend::host

@@ -1,0 +1,138 @@
+"""The findings of `torch-ascend-ops run`, and of the pytest plug-in."""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from support import run, run_cli
+from torch_ascend_ops._cli._run_report import format_report
+
+SCRIPTS = Path(__file__).with_name("scripts")
+LENIENT = {"TORCH_ASCEND_OPS_STRICT": None}
+# A finding, without the seconds that loading torch takes.
+FINDS = (
+    "from torch_ascend_ops.host._findings import Kind, report\n"
+    "def find(): report(Kind.REFUSED, 'aclnnFoo', 'too large')\n"
+)
+
+
+def run_json(*arguments, status=0, **options):
+    result = run_cli("run", "--json", *arguments, check=False, timeout=300, **LENIENT, **options)
+    assert result.returncode == status, result.stderr
+    return json.loads(result.stdout), result.stderr
+
+
+def marked(script, mark="race|value|missing|refused"):
+    lines = enumerate(script.read_text().splitlines(), 1)
+    found = ((number, re.search(f"# ({mark})$", line)) for number, line in lines)
+    return {(match[1], str(script), number) for number, match in found if match}
+
+
+def places(findings):
+    return {(finding["kind"], finding["file"], finding["line"]) for finding in findings}
+
+
+def test_races():
+    script = SCRIPTS / "races.py"
+    report, output = run_json("--races", "--strict", script, status=1, TASK_QUEUE_ENABLE=2)
+    assert "Traceback" not in output
+    assert places(report["findings"]) == marked(script)
+    first = report["findings"][0]
+    ((_, _, earlier),) = marked(script, "earlier")
+    assert list(first) == ["kind", "operator", "message", "file", "line", "count"]
+    assert first["operator"] == "aclnnMuls"
+    assert f"aclnnInplaceAdds at {script}:{earlier} writes" in first["message"]
+    (views,) = (finding for finding in report["findings"] if "Fill" in finding["operator"])
+    assert views["count"] == output.count("overlapping") > 20
+    text = format_report(report, SCRIPTS)
+    assert f"races.py:{first['line']}  race  aclnnMuls  1 x" in text
+    assert f"at races.py:{earlier} writes" in text
+
+
+def test_dry_run():
+    script = SCRIPTS / "dry.py"
+    report, _ = run_json("--dry", "--soc", "Ascend910B3", script, TORCH_ASCEND_OPS_CHECK=1)
+    assert places(report["findings"]) == marked(script)
+    assert (report["dry"], report["soc"]) == (True, "Ascend910B3")
+    assert report["peak_memory"][0]["allocated_bytes"] > 32 << 30
+    assert re.search("dry run.*workspaces.*HCCL's buffers", format_report(report, SCRIPTS), re.S)
+
+
+@pytest.mark.parametrize(
+    ("flags", "ending", "status"),
+    [
+        ([], "find()", 0),
+        (["--strict"], "pass", 0),
+        (["--strict"], "find(); sys.exit(0)", 1),
+        (["--strict"], "atexit.register(find)", 1),
+        (["--strict"], "find(); sys.exit(3)", 3),
+    ],
+)
+def test_strict_sets_the_status_and_loses_no_output(tmp_path, flags, ending, status):
+    (tmp_path / "finds.py").write_text(FINDS)
+    (tmp_path / "a.py").write_text(
+        "import atexit, sys\nfrom finds import find\n"
+        f"log = open('log', 'w')\nlog.write('unflushed')\n{ending}"
+    )
+    report, _ = run_json(*flags, "a.py", status=status, cwd=tmp_path)
+    assert len(report["findings"]) == ("find" in ending)
+    assert (tmp_path / "log").read_text() == "unflushed"
+
+
+@pytest.mark.parametrize("module", ["package", "package.failing", "absent"])
+def test_a_module_runs_as_under_python(tmp_path, module):
+    (tmp_path / "package").mkdir()
+    portrait = "import sys; print(sys.argv, __name__, __package__, __spec__.name, sys.path[0])\n"
+    (tmp_path / "package/__main__.py").write_text(portrait)
+    (tmp_path / "package/failing.py").write_text(portrait + "1/0")
+    command = ["-m", module, "--s", "--dry", "-m", "x"]
+    expected = run([sys.executable, *command], cwd=tmp_path, check=False)
+    result = run_cli("run", *command, cwd=tmp_path, check=False)
+    assert (result.returncode, result.stdout) == (expected.returncode, expected.stdout)
+    assert result.stderr.split(": ", 1)[1].startswith(expected.stderr.partition(": ")[2])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("--world-size 2 a.py", "--world-size needs --dry"),
+        ("--dry --world-size 0 a.py", "'0' is not a number from 1 to"),
+        ("--dry --world-size 2 -m torch.distributed.run a.py", "Give the training script itself"),
+        ("--soc 910 a.py", "Ascend910B1"),
+        ("--races a.py", "--races needs the host runtime, but TORCH_ASCEND_OPS_RUNTIME is 'off'"),
+        ("-m a.py", "a.py is a file"),
+        ("torchrun a.py", "use -m torch.distributed.run"),
+    ],
+)
+def test_bad_flags(tmp_path, arguments, cause):
+    (tmp_path / "a.py").write_text("print('ran')")
+    options = {"cwd": tmp_path, "check": False, "TORCH_ASCEND_OPS_RUNTIME": "off"}
+    result = run_cli("run", *arguments.split(), **options)
+    assert (result.returncode, result.stdout) == (2, "")
+    assert cause in result.stderr
+
+
+def run_pytest(folder, *flags):
+    plug_ins = ("-p", "_torch_ascend_ops_boot.pytest_plugin", "-p", "xdist.plugin")
+    command = [sys.executable, "-m", "pytest", *plug_ins, *flags]
+    return run(command, cwd=folder, check=False, PYTEST_DISABLE_PLUGIN_AUTOLOAD=1, **LENIENT).stdout
+
+
+@pytest.mark.parametrize("flags", [[], ["-n", "2"]], ids=["alone", "xdist"])
+def test_the_plug_in_lists_findings(tmp_path, flags):
+    (tmp_path / "test_a.py").write_text(FINDS + "def test_a(): find()\ndef test_b(): find()")
+    summary = r"Ascend findings =+\ntest_a.py:2: aclnnFoo: too large \(2 x\)\s+=+ 2 passed"
+    assert re.search(summary, run_pytest(tmp_path, *flags))
+
+
+@pytest.mark.matrix("subprocess", only=True)
+def test_findings_outlive_a_killed_rank_and_come_from_forks(tmp_path):
+    script = SCRIPTS / "children.py"
+    report, _ = run_json("--races", "--strict", script, status=1, TMPDIR=tmp_path)
+    assert places(report["findings"]) == marked(script)
+    assert [(rank["rank"], rank["finished"]) for rank in report["ranks"]] == [(0, True), (1, False)]
+    assert "ended without a report" in format_report(report, SCRIPTS)
+    assert not list(tmp_path.glob("torch-ascend-ops-run-*"))
