@@ -210,6 +210,13 @@ def test_boxes_with_no_area_score_as_in_torchvision(device, box_format):
     assert all(gradient.isfinite().all() for gradient in gradients)
 
 
+@pytest.mark.parametrize("flat_pairs", [0, 1])
+def test_many_boxes_are_searched_for_flat_ones(flat_pairs):
+    a, b = random_boxes(2, 20000)
+    a[:flat_pairs], b[:flat_pairs] = torch.tensor([[0.0, 0, 5, 0], [0, 0, 3, 0]])
+    assert_same(ciou(a.npu(), b.npu()).cpu(), torchvision_ciou(a, b))
+
+
 def test_odd_boxes_score_the_same_on_every_device():
     inverted = torch.tensor([[3.0, 1, 1, 2], [1, 5, 2, 3], [9, 9, 7, 6]])
     truth = torch.tensor([0.0, 0, 4, 2])

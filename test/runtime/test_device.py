@@ -1,5 +1,6 @@
 """torch.npu on the host runtime: what one process can show."""
 
+import dataclasses
 import io
 import os
 import signal
@@ -152,7 +153,8 @@ def test_ctrl_c_waits_for_the_kernel(monkeypatch):
         out.copy_(x)
 
     _dispatch.load_kernels()
-    monkeypatch.setitem(_dispatch.ACLOP_KERNELS, "BroadcastTo", interrupted)
+    kernel = dataclasses.replace(_dispatch.ACLOP_KERNELS["BroadcastTo"], function=interrupted)
+    monkeypatch.setitem(_dispatch.ACLOP_KERNELS, "BroadcastTo", kernel)
     x, out = torch.tensor([5.0]).npu(), torch.zeros(2).npu()
     # As Jupyter does before each cell.
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)

@@ -51,8 +51,9 @@ def absent():
         for stem in (b"acl", b"Hccl")
         for name in re.findall(stem + rb"\w+(?=\0)", library)
     }
+    types = set(re.findall(r"(?:\}|struct)\s*(aclrt\w+)", headers))
     # The headers omit some of the runtime's functions.
-    named = {name for name in strings if name in declared or name.startswith("aclrt")}
+    named = {name for name in strings - types if name in declared or name.startswith("aclrt")}
     assert {"aclrtMalloc", "aclrtSetDeviceSatMode", "HcclAllReduce"} <= named
     runtime = ctypes.CDLL(str(HOST_FOLDER / "libascend_host.so"))
     return {name for name in named if not name.startswith("aclnn") and not hasattr(runtime, name)}

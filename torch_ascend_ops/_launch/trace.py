@@ -11,6 +11,7 @@ from typing import Any
 import torch
 
 from .._common.tensors import tensor_type
+from .._common.torch_internals import hidden_from_dynamo
 from . import _launcher
 
 Observer = Callable[[str, Sequence[Any]], None]
@@ -55,10 +56,12 @@ def _record(name: str, args: Sequence[Any], origin: str) -> None:
         calls.append(call)
 
 
+@hidden_from_dynamo
 def _record_ours(name: str, args: Sequence[Any]) -> None:
     _record(name, args, "torch_ascend_ops")
 
 
+@hidden_from_dynamo
 def _record_others(name: str, args: Sequence[Any]) -> None:
     if not _launcher.is_launching():
         _record(name, args, "torch_npu")

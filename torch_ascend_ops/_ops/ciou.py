@@ -16,6 +16,7 @@ _BOX_FORMATS = ("xyxy", "cxcywh")
 _COLUMN_MULTIPLE_ON_950 = 1024
 # Boxes further apart than this have overflowed, and their NaN must stay visible.
 _SANE_DIFFERENCE = 1e9
+_MANY_PAIRS = 1 << 14
 
 
 def ciou(boxes1: Tensor, boxes2: Tensor, *, box_format: str = "xyxy") -> Tensor:
@@ -81,13 +82,24 @@ def _collapsed_sides(boxes: Tensor, centered: bool) -> Tensor:
     return boxes[2:] <= 0 if centered else boxes[2:] <= boxes[:2]
 
 
+def _may_have_any(flags: Tensor) -> bool:
+    """Looking waits for the device, which pays only for many pairs, and graph capture forbids."""
+    if flags.shape[1] < _MANY_PAIRS or (flags.device.type == "npu" and _is_capturing()):
+        return True
+    return bool(flags.any())
+
+
+def _is_capturing() -> bool:
+    return torch.get_device_module("npu").is_current_stream_capturing()
+
+
 def forward(boxes: Tensor, gtboxes: Tensor, trans: bool) -> tuple[Tensor, Tensor]:
     score, atan_sub = kernel_scores(boxes, gtboxes, trans)
-    # The kernel pads heights, which gives two flat boxes an overlap. Looking for such pairs first
-    # would wait for the device, so the other score is computed for all.
+    # The kernel pads heights, which gives two flat boxes an overlap.
     collapsed = _collapsed_sides(boxes, trans) | _collapsed_sides(gtboxes, trans)
-    apart = score_without_overlap(boxes, gtboxes, trans)
-    score = torch.where(collapsed[0] | collapsed[1], apart, score)
+    if _may_have_any(collapsed):
+        apart = score_without_overlap(boxes, gtboxes, trans)
+        score = torch.where(collapsed[0] | collapsed[1], apart, score)
     # The kernel divides by zero for boxes that are equal, or too close for float32 to tell apart.
     difference = (boxes - gtboxes).abs_().amax(0)
     singular = (difference < _SANE_DIFFERENCE) & ~score.isfinite()

@@ -75,16 +75,19 @@ def forward(boxes: Tensor, gtboxes: Tensor, trans: bool, mode: str) -> tuple[Ten
     return (iou - distance - aspect).unsqueeze(0), atan_sub.unsqueeze(0)
 
 
+def _angle(size: Tensor) -> Tensor:
+    angle = (size[0] / size[1]).atan_()
+    # CANN's nan_to_num takes no float64.
+    return angle.masked_fill_(angle.isnan(), 0)
+
+
 def score_without_overlap(boxes: Tensor, gtboxes: Tensor, centered: bool) -> Tensor:
     """torchvision's score for pairs that share no area. A point, which it gives NaN, has angle 0."""
     (low, high), (gt_low, gt_high) = _corners(boxes, centered), _corners(gtboxes, centered)
     offset = (low - gt_low).add_(high - gt_high).div_(2)
     hull = high.maximum(gt_high).sub_(low.minimum(gt_low))
     distance = _squared_length(offset).div_(_squared_length(hull).add_(_TORCHVISION_EPSILON))
-    angle, gt_angle = (
-        (size[0] / size[1]).atan_().nan_to_num_() for size in (high - low, gt_high - gt_low)
-    )
-    turn = gt_angle.sub_(angle)
+    turn = _angle(gt_high - gt_low).sub_(_angle(high - low))
     v = (turn * turn).mul_(_ASPECT_WEIGHT)
     return (v * v).div_(-1 - v).sub_(distance)
 
