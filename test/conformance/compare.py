@@ -13,6 +13,8 @@ from torch.testing._internal.common_device_type import precisionOverride, tolera
 from torch.testing._internal.opinfo.core import DecorateInfo
 from torch.utils._pytree import tree_leaves, tree_map
 
+from torch_ascend_ops.host import _findings
+
 from .worker import Outcome
 
 ENTRIES = {entry.full_name: entry for entry in database.op_db}
@@ -188,10 +190,14 @@ def names():
 
 
 def check(name, mode):
-    with warnings.catch_warnings():
+    _findings.forget()
+    with warnings.catch_warnings(), _findings.strictness(False):
         warnings.simplefilter("ignore")
         with _fallbacks_refused() as attempts:
             outcome = _check_entry(ENTRIES[name], mode)
         if attempts:
             outcome = _check_entry(ENTRIES[name], mode)
-    return outcome._replace(used_fallback=bool(attempts) and outcome.status == "passed")
+    if outcome.status != "passed":
+        return outcome
+    findings = tuple(f"{each.operator}: {each.message}" for each in _findings.found())
+    return outcome._replace(used_fallback=bool(attempts), findings=findings)

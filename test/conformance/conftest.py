@@ -17,6 +17,7 @@ def pytest_addoption(parser):
     group = parser.getgroup("conformance")
     group.addoption("--full-conformance", action="store_true", help="run every OpInfo entry")
     group.addoption("--entries", metavar="REGEX", help="run the entries whose whole name matches")
+    group.addoption("--findings", action="store_true", help="list those of the entries that pass")
     group.addoption("--modes", default=",".join(MODES), help="default: %(default)s")
     group.addoption(
         "--refresh-expected-failures",
@@ -70,14 +71,28 @@ def pytest_sessionfinish(session):
 def pytest_terminal_summary(terminalreporter):
     if not _outcomes:
         return
-    row = "{:<10}{:>9}{:>8}{:>19}{:>8}{:>9}{:>14}".format
+    row = "{:<10}{:>9}{:>8}{:>19}{:>10}{:>8}{:>9}{:>14}".format
     terminalreporter.section("OpInfo conformance")
     terminalreporter.line(
-        row("mode", "entries", "passed", "(by CPU fallback)", "failed", "crashed", "inapplicable")
+        row(
+            "mode",
+            "entries",
+            "passed",
+            "(by CPU fallback)",
+            "strictly",
+            "failed",
+            "crashed",
+            "inapplicable",
+        )
     )
     for mode in MODES:
         outcomes = [outcome for key, outcome in _outcomes.items() if key[1] == mode]
         count = Counter(outcome.status for outcome in outcomes)
         fallbacks = sum(outcome.used_fallback for outcome in outcomes)
-        rest = count["failed"], count["crashed"], count["inapplicable"]
+        strictly = count["passed"] - sum(bool(outcome.findings) for outcome in outcomes)
+        rest = strictly, count["failed"], count["crashed"], count["inapplicable"]
         terminalreporter.line(row(mode, len(outcomes), count["passed"], fallbacks, *rest))
+    if terminalreporter.config.getoption("--findings"):
+        for (entry, mode), outcome in _outcomes.items():
+            for finding in outcome.findings:
+                terminalreporter.line(f"{entry} in {mode}: {finding}")

@@ -6,6 +6,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
+from torch_ascend_ops._limits import UNPUBLISHED, Chip, rows_of
+
 from . import MODES
 
 PATH = Path(__file__).with_name("expected_failures.tsv")
@@ -31,10 +33,19 @@ def load(path=PATH):
 EXCUSES = load()
 
 
+def _row_refuses(operator, parameter, dtype):
+    return any(
+        row.dtypes is not None and dtype not in row.dtypes and row.source not in ("", UNPUBLISHED)
+        for row in rows_of(operator, Chip.ASCEND910B)
+        if row.parameter == parameter.removeprefix("the common dtype of ").replace(" and ", "+")
+    )
+
+
 def _first_excuse(detail):
-    """A published dtype limit explains itself. Anything else needs a person to name the cause."""
-    if limit := re.search(r"(aclnn\w+): [^\n]*cannot be torch\.(\w+); CANN takes", detail):
-        return Excuse("CANN", "{} takes no {}".format(*limit.groups()))
+    """A dtype limit is CANN's only if a row with a source says so. Otherwise a person must judge."""
+    limit = re.search(r"(aclnn\w+): ([\w ]+) cannot be (?:torch\.)?(\w+)", detail)
+    if limit and _row_refuses(*limit.groups()):
+        return Excuse("CANN", f"{limit[1]} takes no {limit[3]}")
     return Excuse("?", " ".join(detail.split())[:100])
 
 

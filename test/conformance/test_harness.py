@@ -48,3 +48,25 @@ def test_refreshing_keeps_reasons_and_drops_passes(tmp_path):
         ("mm", "int64"): Excuse("CANN", "aclnnMm takes no int64"),
         ("sin", "float32"): Excuse("?", "not close"),
     }
+
+
+@pytest.mark.parametrize(
+    ("refusal", "cause"),
+    [
+        ("aclnnMm: mat2 cannot be torch.int64; CANN takes torch.float32", "CANN"),
+        ("aclnnMm: self cannot be torch.float16; CANN takes torch.float32", "?"),
+        ("aclnnFusedAdam: params cannot be torch.int64; the host runtime takes torch.float32", "?"),
+    ],
+)
+def test_cann_is_blamed_only_for_a_row_with_a_source(tmp_path, refusal, cause):
+    path = tmp_path / "list.tsv"
+    path.write_text("entry\tmodes\tcause\treason\n")
+    expectations.refresh({("mm", "int64"): Outcome("failed", refusal)}, path)
+    assert expectations.load(path)["mm", "int64"].cause == cause
+
+
+def test_an_entry_that_passes_with_a_finding_says_so(worker):
+    outcome = worker.check("var_mean", "bfloat16")
+    assert outcome.status == "passed"
+    assert "aclnnVarMean" in outcome.findings[0]
+    assert worker.check("flip", "float32").findings == ()

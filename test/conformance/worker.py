@@ -14,6 +14,8 @@ class Outcome(NamedTuple):
     status: Literal["passed", "failed", "crashed", "inapplicable"]
     detail: str = ""
     used_fallback: bool = False
+    # Of an entry that passed, and so would fail under TORCH_ASCEND_OPS_STRICT=1.
+    findings: tuple[str, ...] = ()
 
 
 def _call(module, function, *arguments):

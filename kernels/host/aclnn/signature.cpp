@@ -62,7 +62,9 @@ std::string outline_of(const Call& call) {
   for (const Argument& argument : call.arguments) {
     bytes += '\xff';
     argument.for_each_tensor([&](const aclTensor* tensor) {
-      if (tensor) (bytes += static_cast<char>(tensor->dtype)) += static_cast<char>(tensor->rank());
+      if (!tensor) return;
+      bytes += static_cast<char>(2 * tensor->dtype + (tensor->numel() == 0));
+      bytes += static_cast<char>(tensor->rank());
     });
     const auto* scalar = std::get_if<const aclScalar*>(&argument.value());
     if (scalar && *scalar) bytes += static_cast<char>((*scalar)->dtype);

@@ -10,7 +10,8 @@ namespace ascend::host {
 // signature get one verdict from phase 1.
 std::string signature_of(const Call& call);
 
-// The part of it that the table of limits sees: the operator, and its arguments' dtypes and ranks.
+// The part of it that the table of limits sees: the operator, its arguments' dtypes and ranks, and
+// which of them are empty.
 std::string outline_of(const Call& call);
 
 }  // namespace ascend::host

@@ -9,6 +9,7 @@
 #include "host/aclnn/checks.h"
 #include "host/aclnn/executor.h"
 #include "host/ops/copy_transposed.h"
+#include "host/runtime/devices.h"
 
 namespace ascend::host {
 namespace {
@@ -73,6 +74,9 @@ RowCopy choose_row_copy(aclDataType to, aclDataType from) {
 }
 
 Work copy_work(const aclTensor* to, const aclTensor* from) {
+  const bool converts = kConvertible.contains(to->dtype) && kConvertible.contains(from->dtype);
+  // Python converts float8 and complex32, which only Ascend950 can.
+  if (!converts && to->dtype != from->dtype && is_950()) return {};
   choose_row_copy(to->dtype, from->dtype);
   if (!to->overlaps(*from)) return {[=](void*) { copy(*to, *from); }};
   const auto through_workspace = [=](void* workspace) {
@@ -103,8 +107,6 @@ Work prepare_copy(aclTensor* selfRef, const aclTensor* src) {
 
 Work prepare_cast(const aclTensor* self, aclDataType dtype, aclTensor* out) {
   check_not_null(self, out);
-  check_dtype("self", *self, kConvertible);
-  check_dtype("out", *out, kConvertible);
   if (out->dtype != dtype) fail(ACLNN_ERR_PARAM_INVALID, "out is not ", name_of(dtype));
   check_max_rank("self", *self);
   check_shape("out", *out, self->shape);
@@ -120,7 +122,6 @@ Work prepare_fill(aclTensor* selfRef, const aclScalar* value) {
 
 Work prepare_zero(aclTensor* selfRef) {
   check_not_null(selfRef);
-  check_dtype("selfRef", *selfRef, kReal | kComplex | DtypeSet{ACL_BOOL, ACL_UINT16});
   return fill_work(selfRef, aclScalar{selfRef->dtype, {}});
 }
 

@@ -9,11 +9,16 @@ from torch import Tensor
 from .._dtype_sets import WIDE_UNSIGNED
 
 _SIGNED = {torch.uint16: torch.int16, torch.uint32: torch.int32, torch.uint64: torch.int64}
+_MOVABLE = _SIGNED | {
+    torch.float8_e4m3fn: torch.uint8,
+    torch.float8_e5m2: torch.uint8,
+    torch.complex32: torch.int32,
+}
 
 
 def bits(tensor: Tensor) -> Tensor:
     """The same memory in a dtype that torch can move about. `.view(tensor.dtype)` undoes it."""
-    return tensor.view(_SIGNED[tensor.dtype]) if tensor.dtype in _SIGNED else tensor
+    return tensor.view(_MOVABLE[tensor.dtype]) if tensor.dtype in _MOVABLE else tensor
 
 
 def sort_keys(tensor: Tensor) -> Tensor:

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import torch
+from torch import Tensor
 
 from ..._common.tensors import dtype_name, tensors_in
 from ..._limits import Row
@@ -52,11 +53,17 @@ def _span(ranks: Collection[int], rank: int) -> str:
     return f"it must be {' or '.join(map(str, sorted(ranks)))}"
 
 
+def _has_elements(tensor: Tensor) -> bool:
+    """An empty tensor often stands for an absent one, and CANN returns before most of its checks."""
+    return 0 not in tensor.shape
+
+
 def _paired(row: Row, other: str, rows: Sequence[Row], values: Sequence[Any]) -> Iterator[Any]:
     """Each tensor of the row's parameter, with the one of `other` that it must match."""
     position = next(each.positions[0] for each in rows if each.parameter == other)
     mine, theirs = (tensors_in(_at(values, at)) for at in (row.positions[0], position))
-    return zip(mine, theirs if len(theirs) == len(mine) else theirs[:1] * len(mine), strict=False)
+    pairs = zip(mine, theirs if len(theirs) == len(mine) else theirs[:1] * len(mine), strict=False)
+    return (pair for pair in pairs if all(map(_has_elements, pair)))
 
 
 def _faults(row: Row, rows: Sequence[Row], values: Sequence[Any]) -> Iterator[tuple[str, str]]:
@@ -76,7 +83,9 @@ def _faults(row: Row, rows: Sequence[Row], values: Sequence[Any]) -> Iterator[tu
                 yield f"{fault}, {model.dtype}", "Convert them to one dtype"
     if row.ranks is not None:
         for tensor in tensors_in(_at(values, row.positions[0])):
-            if (rank := tensor.dim()) not in row.ranks:
+            if (rank := tensor.dim()) not in row.ranks and (
+                rank > max(row.ranks) or _has_elements(tensor)
+            ):
                 remedy = "Merge dimensions with reshape" if rank > max(row.ranks) > 1 else ""
                 yield f"{name} has rank {rank}; {_span(row.ranks, rank)}", remedy
     if row.rank_of:
