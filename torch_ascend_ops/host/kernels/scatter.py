@@ -9,7 +9,6 @@ from torch import Tensor
 from .._kernel import kernel, store
 from .._types import Out, Scalar
 from . import _value_checks
-from ._chips import MoreOn950
 from ._subscripts import subscripts
 from ._unsigned import bits
 
