@@ -10,6 +10,7 @@ from pathlib import Path
 os.environ["TORCH_DEVICE_BACKEND_AUTOLOAD"] = "0"
 
 from host_sources import c_types_header, chips_header, entry_point_sources
+from kernel_page import kernel_page
 
 from torch_ascend_ops._codegen.emit_docs import reference_page
 from torch_ascend_ops._codegen.emit_python import operators_module
@@ -28,6 +29,7 @@ def wanted_files() -> dict[Path, str | None]:
     return {
         ROOT / "torch_ascend_ops/_generated/native_functions.py": operators_module(operators, {}),
         ROOT / "docs/operators.md": reference_page(operators),
+        ROOT / "docs/kernels.md": kernel_page(),
         ROOT / "docs/operator-yaml.schema.json": schema_text(),
         ROOT / "test/operators/test_native_functions.py": test_module(operators),
         ROOT / "kernels/common/c_types.h": c_types_header(),
