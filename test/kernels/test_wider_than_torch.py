@@ -113,6 +113,11 @@ def test_unsigned_comparisons(dtype, name):
     top = np.iinfo(dtype).max
     a, b = np.array([0, 5, top, top - 1], dtype), np.array([top, 5, 1, top], dtype)
     x, y = (torch.from_numpy(each).npu() for each in (a, b))
+    if name == "less_equal" and a.itemsize > 2:
+        # Alone of the four, CANN's aclnn_le_tensor.cpp lists neither for Ascend910B.
+        with pytest.raises(RuntimeError, match=f"cannot be {x.dtype}"):
+            x.le(y)
+        return
     assert getattr(torch, name)(x, y).tolist() == getattr(np, name)(a, b).tolist()
     assert getattr(torch, name)(x, 5).tolist() == getattr(np, name)(a, 5).tolist()
 
