@@ -150,10 +150,10 @@ def test_an_exception_in_a_kernel_becomes_a_status_and_a_message():
 
 
 def test_a_missing_kernel_fails_with_its_name_and_the_page():
-    failure = launch("aclnnHansEncode")
+    failure = launch("aclnnHardswishBackward")
     assert failure[:2] == (1, NO_KERNEL)
-    assert "aclnnHansEncode" in failure.message
-    assert "docs/host-kernels.md" in failure.message
+    assert "aclnnHardswishBackward" in failure.message
+    assert "docs/testing-operators.md" in failure.message
 
 
 @pytest.fixture

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from .._launch import symbols
+from ..host._gaps import fill_gap
 from ..host._user_kernels import UserKernels
 from . import files
 
@@ -20,7 +21,8 @@ def host_kernel(name: str) -> Callable[[_Function], _Function]:
     """Make a function, in plain CPU torch, stand in for the kernel `name` where there is no card.
 
     It takes the kernel's inputs, in the order of the C prototype, and returns its outputs. It is
-    also the reference against which `torch_ascend_ops.testing` checks the kernel on a card.
+    also the reference against which `torch_ascend_ops.testing` checks the kernel on a card. If the
+    host runtime lacks that kernel, the function serves torch_npu's own calls of it too.
     """
     if not isinstance(name, str) or not re.fullmatch(r"acl(nn|dvpp)\w+", name, re.ASCII):
         raise ValueError(f'Expected a kernel\'s name, as in @host_kernel("aclnnAbs"), not {name!r}')
@@ -30,6 +32,7 @@ def host_kernel(name: str) -> Callable[[_Function], _Function]:
             raise TypeError(f"@host_kernel({name!r}) takes a function, not {function!r}")
         is_new = name not in FUNCTIONS
         FUNCTIONS[name] = function
+        fill_gap(name, function)
         if is_new:
             files.look_up_again(name)
         return function

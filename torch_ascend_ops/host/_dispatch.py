@@ -14,6 +14,7 @@ from .._common.torch_internals import hidden_from_dynamo
 from .._limits import Chip
 from . import _findings
 from ._kernel import ACLNN_KERNELS, ACLOP_KERNELS, Kernel, load_kernels
+from ._missing import MissingKernelError
 from ._phase_one import check_call, check_present
 from .limits import _judge
 from .limits._rule import rules_of
@@ -40,6 +41,8 @@ def plain_torch() -> Iterator[None]:
 
 def _kernel_of(name: str, attributes: Attributes) -> Kernel:
     if attributes is None:
+        if name not in ACLNN_KERNELS:
+            raise MissingKernelError(name)
         return ACLNN_KERNELS[name]
     if name not in ACLOP_KERNELS:
         raise MissingAclopError(

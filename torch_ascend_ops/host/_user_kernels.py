@@ -54,18 +54,21 @@ def call_function(
     return dict(zip(positions, parts, strict=True))
 
 
-def _store(name: str, out: Tensor | list[Tensor], value: Any) -> None:
+def _store(name: str, out: Tensor | list[Tensor], value: Any, allocator: str) -> None:
     if isinstance(out, list):
         if not isinstance(value, Sequence) or len(value) != len(out):
             raise ValueError(f"the function should return a list of {len(out)} tensors for {name}")
         for index, pair in enumerate(zip(out, value, strict=True)):
-            _store(f"{name}[{index}]", *pair)
+            _store(f"{name}[{index}]", *pair, allocator)
+    elif value is None and not out.numel():
+        # An empty tensor stands for a result that is not wanted.
+        return
     elif not isinstance(value, Tensor):
         raise TypeError(f"the function returned {type(value).__name__} for {name}, not a tensor")
     elif (value.dtype, value.shape) != (out.dtype, out.shape):
         raise ValueError(
             f"the function returned {value.dtype} {list(value.shape)} for {name}, "
-            f"which the entry makes {out.dtype} {list(out.shape)}"
+            f"which {allocator} makes {out.dtype} {list(out.shape)}"
         )
     else:
         # A view of an input, in an in-place kernel, could overlap `out`.
@@ -109,6 +112,27 @@ def _closures(key: bytes, c_types: tuple[CType, ...], written: frozenset[int]) -
     return phase_one, phase_two
 
 
+def declare_kernel(
+    key: str, prototype: Prototype, function: Callable[..., Any], *, allocator: str
+) -> tuple[Any, Any]:
+    """Returns the C functions of both phases. `allocator` is who makes the outputs, for errors."""
+
+    def run(*values: Any) -> None:
+        for position, result in call_function(function, prototype, values).items():
+            if values[position] is not None:
+                _store(prototype.parameters[position][1], values[position], result, allocator)
+
+    run.__annotations__ = {
+        f"argument{index}": Annotated[Any, c_type] | None
+        for index, c_type in enumerate(prototype.c_types)
+    } | {"return": None}
+    ACLNN_KERNELS.pop(key, None)
+    # The caller has checked the call, and the user's function may read values.
+    kernel(key, check=lambda *values: None, has_cpp_entry=True)(run)
+    written = frozenset((*prototype.outputs, *_written_positions(prototype)))
+    return _closures(key.encode(), prototype.c_types, written)
+
+
 class UserKernels:
     def __init__(
         self, functions: Mapping[str, Callable[..., Any]], prototypes: Mapping[str, Prototype]
@@ -122,24 +146,11 @@ class UserKernels:
         prototype = self._prototypes.get(name.removesuffix(PHASE_ONE))
         if not prototype or not self.exports(name):
             return None
-        # Apart from our own kernel of that name, which torch_npu goes on using.
-        key = f"{prototype.name}: host_kernel"
-        self._declare(key, prototype)
-        written = frozenset((*prototype.outputs, *_written_positions(prototype)))
-        phase_one, phase_two = _closures(key.encode(), prototype.c_types, written)
+        phase_one, phase_two = declare_kernel(
+            # Apart from our own kernel of that name, which torch_npu goes on using.
+            f"{prototype.name}: host_kernel",
+            prototype,
+            lambda *inputs: self._functions[prototype.name](*inputs),
+            allocator="the entry",
+        )
         return ctypes.cast(phase_one if name.endswith(PHASE_ONE) else phase_two, _POINTER).value
-
-    def _declare(self, key: str, prototype: Prototype) -> None:
-        def run(*values: Any) -> None:
-            results = call_function(self._functions[prototype.name], prototype, values)
-            for position, result in results.items():
-                if values[position] is not None:
-                    _store(prototype.parameters[position][1], values[position], result)
-
-        run.__annotations__ = {
-            f"argument{index}": Annotated[Any, c_type] | None
-            for index, c_type in enumerate(prototype.c_types)
-        } | {"return": None}
-        ACLNN_KERNELS.pop(key, None)
-        # The entry's own rules have checked the call, and the user's function may read values.
-        kernel(key, check=lambda *values: None, has_cpp_entry=True)(run)
