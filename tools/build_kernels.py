@@ -33,10 +33,14 @@ PYTHON_FLAGS = (
 PYTHON_SUFFIX = sysconfig.get_config_var("EXT_SUFFIX")
 
 CORE = "host/lib/libascend_host.so"
+CORE_FOLDERS = (
+    *("host/runtime", "host/aclnn", "host/hccl"),
+    *("host/ops", "host/watch", "host/generated"),
+)
 # torch_npu opens these by name. Each is empty, and depends on the core.
 ALIASES = (
     *("ascendcl", "acl_op_compiler", "acl_tdt_channel", "ge_runner", "graph", "hccl"),
-    *("mspti", "nnopbase", "opapi"),
+    *("hcomm", "mspti", "nnopbase", "opapi"),
 )
 # Each of these folders is compiled as one file: pybind11 alone takes seconds for every file.
 JOINED = ("launcher", "host/bridge", "host/generated")
@@ -54,11 +58,7 @@ class Target:
 
 
 TARGETS = (
-    Target(
-        CORE,
-        ("host/runtime", "host/aclnn", "host/ops", "host/watch", "host/generated"),
-        needs_core=False,
-    ),
+    Target(CORE, CORE_FOLDERS, needs_core=False),
     *(Target(f"host/lib/lib{name}.so") for name in ALIASES),
     Target("host/lib/libacl_dvpp_op.so", ("host/dvpp", "jpeg"), libraries=("-ljpeg",)),
     Target("_ops/libascend_jpeg.so", ("jpeg",), needs_core=False, libraries=("-ljpeg",)),

@@ -8,7 +8,6 @@ import time
 
 import pytest
 import torch
-import torch.distributed as dist
 import torch_npu
 from torch.utils.data import DataLoader, TensorDataset
 
@@ -165,14 +164,6 @@ def test_ctrl_c_waits_for_the_kernel(monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         signal.raise_signal(signal.SIGINT)
     signal.signal(signal.SIGINT, previous)
-
-
-def test_hccl_is_refused_before_the_rendezvous(tmp_path):
-    with pytest.raises(NotImplementedError, match="hccl backend needs an Ascend card"):
-        dist.init_process_group("hccl", f"file://{tmp_path}/store", rank=1, world_size=2)
-    with pytest.raises(NotImplementedError, match="hccl backend needs an Ascend card"):
-        dist.init_process_group(store=dist.HashStore(), rank=0, world_size=1)
-    assert not dist.is_initialized()
 
 
 def test_capture_is_refused():

@@ -17,6 +17,7 @@ from .._common.torch_internals import thread_pool, torch_symbol
 from .._launch import trace
 from .._limits import Chip
 from . import _bridge, _dispatch
+from .collectives import registry
 
 _LOG_ERRORS_ONLY = 2
 
@@ -42,6 +43,7 @@ def _connect() -> None:
     torch_npu.npu.reset_accumulated_memory_stats()
     _bridge.take_totals()
     _bridge.install(_dispatch, torch._C._from_dlpack, ACL_DTYPES, thread_pool())
+    _bridge.lend_transport(registry)
     trace.add_runtime_source(_bridge.set_observer)
 
 

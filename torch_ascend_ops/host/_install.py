@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+import atexit
 import functools
+import sys
 
 import torch_npu
 
 from . import _refusals, _start_check
+
+
+def _finish_collectives() -> None:
+    if registry := sys.modules.get(f"{__package__}.collectives.registry"):
+        registry.finish_at_exit()
 
 
 @functools.cache
@@ -24,3 +31,5 @@ def install() -> None:
     vars(torch_npu.npu).setdefault("DeferredNpuCallError", RuntimeError)
     _start_check.install()
     _refusals.install()
+    # Now, so that it runs after the user's handlers, and just before torch_npu's.
+    atexit.register(_finish_collectives)

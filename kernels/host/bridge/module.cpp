@@ -9,6 +9,7 @@
 #include "host/aclnn/signature.h"
 #include "host/bridge/in_python.h"
 #include "host/bridge/to_python.h"
+#include "host/bridge/transport.h"
 #include "host/bridge/verdicts.h"
 #include "host/bridge/waiting.h"
 #include "host/bridge/watching.h"
@@ -139,6 +140,7 @@ PYBIND11_MODULE(_bridge, module) {
   module.def("live_executors", &host::live_executors);
   module.def(
       "attempt_aclop", [] { attempt_aclop(); }, py::call_guard<py::gil_scoped_release>());
+  module.def("lend_transport", &lend_transport);
   module.def("wait_for_all_streams", &host::wait_for_all_streams);
   module.def("take_totals", &take_totals);
   define_watching(module);

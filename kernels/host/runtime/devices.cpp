@@ -22,6 +22,16 @@ char contexts[kMaxDevices];
 std::atomic<bool> context_is_active[kMaxDevices];
 std::atomic<bool> peer_access[kMaxDevices][kMaxDevices];
 
+int32_t number(const char* variable, int32_t otherwise) {
+  return std::atoi(setting(variable, std::to_string(otherwise).c_str()).c_str());
+}
+
+// Under a launcher such as torchrun, each process of this machine expects a device of its own.
+int32_t devices_for_local_ranks() {
+  const int32_t last = std::max(number("LOCAL_WORLD_SIZE", 1) - 1, number("LOCAL_RANK", 0));
+  return std::clamp(last, 0, kMaxDevices - 1) + 1;
+}
+
 }  // namespace
 
 std::string setting(const char* variable, const char* otherwise) {
@@ -49,7 +59,7 @@ Family chip_family() {
 }
 
 int32_t device_count() {
-  static const int32_t count = std::atoi(setting("TORCH_ASCEND_OPS_DEVICES", "1").c_str());
+  static const int32_t count = number("TORCH_ASCEND_OPS_DEVICES", devices_for_local_ranks());
   if (count < 1 || count > kMaxDevices) {
     fail(ACL_ERROR_INVALID_PARAM, "TORCH_ASCEND_OPS_DEVICES must be 1 to ", kMaxDevices);
   }

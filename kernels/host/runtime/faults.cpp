@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <cstring>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -19,6 +20,8 @@ struct LateFaults {
 
 // Never destroyed: torch_npu synchronises from its own static destructors.
 auto& late_faults = *new LateFaults;
+
+thread_local std::optional<Error> last_raised;
 
 bool is_torch_npus_queue() {
   char name[16] = "";
@@ -48,7 +51,14 @@ int launch_status(int status) {
 
 void raise_late_fault(int32_t device) {
   std::lock_guard lock(late_faults.mutex);
-  if (const auto fault = std::exchange(late_faults.first[device], std::nullopt)) throw *fault;
+  last_raised = std::exchange(late_faults.first[device], std::nullopt);
+  if (last_raised) throw *last_raised;
+}
+
+void repeat_unread_fault() {
+  const auto fault = std::exchange(last_raised, std::nullopt);
+  const char* unread = fault ? aclGetRecentErrMsg() : nullptr;
+  if (unread && std::strstr(unread, fault->what())) throw *fault;
 }
 
 }  // namespace ascend::host

@@ -139,7 +139,10 @@ aclError aclrtGetMemInfo(aclrtMemAttr, size_t* available, size_t* total) {
 
 aclError aclrtMemcpy(void* to, size_t capacity, const void* from, size_t size,
                      aclrtMemcpyKind kind) {
-  return guarded(__func__, [&] { copy(to, capacity, from, size, kind, std::nullopt); });
+  return guarded(__func__, [&] {
+    repeat_unread_fault();
+    copy(to, capacity, from, size, kind, std::nullopt);
+  });
 }
 
 aclError aclrtMemcpyAsync(void* to, size_t capacity, const void* from, size_t size,

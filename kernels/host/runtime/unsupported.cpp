@@ -11,16 +11,7 @@
                                 "the host runtime does not implement this function"); \
   }
 
-UNSUPPORTED(HcclAllGather)
-UNSUPPORTED(HcclAllReduce)
-UNSUPPORTED(HcclBroadcast)
-UNSUPPORTED(HcclCommDestroy)
 UNSUPPORTED(HcclCommInitAll)
-UNSUPPORTED(HcclCommInitRootInfo)
-UNSUPPORTED(HcclGetRootInfo)
-UNSUPPORTED(HcclRecv)
-UNSUPPORTED(HcclReduceScatter)
-UNSUPPORTED(HcclSend)
 UNSUPPORTED(MsprofGetHashId)
 UNSUPPORTED(MsprofRegisterCallback)
 UNSUPPORTED(MsprofReportAdditionalInfo)
