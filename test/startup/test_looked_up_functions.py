@@ -30,7 +30,10 @@ LEFT_OUT = {
     "it dumps graphs or arguments for Huawei's tuning tools": """
         acl*GraphDumpOpt aclGenGraphAndDumpForOp aclop*DumpArgs
     """,
-    "collectives are not emulated": "Hccl*",
+    "it tunes a card's links or shares its memory, which only a few of torch_npu's own calls ask": """
+        HcclCommDeregister HcclCommExchangeMem HcclCommRegister HcclCommResume
+        HcclCommWorkingDevNicSet
+    """,
     "graph capture is not emulated": "aclmdlRI* aclsk*",
     "the profiler is not emulated": "aclprof*",
 }

@@ -13,6 +13,7 @@ from torch._C._distributed_c10d import FakeProcessGroup
 from torch.distributed import distributed_c10d as c10d
 
 from ._findings import Kind, report
+from .collectives import registry
 
 _Arguments = dict[str, Any]
 
@@ -94,6 +95,7 @@ def _in_place_of(
 
 def send_nothing() -> None:
     """Replace what needs the values of other ranks to work at all."""
+    registry.connect_nothing()
     for name, pretend in _OBJECT_COLLECTIVES.items():
         _replace(name, _in_place_of(getattr(dist, name), pretend))
     _replace("_verify_params_across_processes", _do_nothing)

@@ -86,8 +86,9 @@ void Communicator::submit(Collective collective, aclrtStream stream) {
   Launch launch{Launch::kCollective, collective.name, {}, {}};
   add_regions(launch.regions, collective.sends, /*is_written=*/false);
   add_regions(launch.regions, collective.receives, /*is_written=*/true);
-  launch.run = [self = shared_from_this(), collective = std::move(collective),
-                called = Clock::now()] { self->run(collective, Clock::now() - called); };
+  launch.run = [self = shared_from_this(), collective = std::move(collective)] {
+    self->run(collective);
+  };
   host::submit(stream, std::move(launch));
 }
 
@@ -96,10 +97,10 @@ std::optional<Error> Communicator::fault() {
   return fault_;
 }
 
-void Communicator::run(const Collective& collective, std::chrono::duration<double> age) {
+void Communicator::run(const Collective& collective) {
   if (const auto earlier = fault()) throw *earlier;
   try {
-    transport().run(key, collective, age);
+    transport().run(key, collective, age_of_running_task());
   } catch (const Error& error) {
     std::lock_guard lock(mutex_);
     fault_.emplace(error.status, "an earlier " + std::string(collective.name) +

@@ -21,7 +21,7 @@ class Communicator : public Membership, public std::enable_shared_from_this<Comm
   std::optional<Error> fault();
 
  private:
-  void run(const Collective& collective, std::chrono::duration<double> age);
+  void run(const Collective& collective);
 
   std::mutex mutex_;
   std::optional<Error> fault_;

@@ -15,6 +15,7 @@ constexpr Backlog::Ticket kMaxLength = 1 << 15;
 constexpr std::chrono::milliseconds kMoment{50};
 
 thread_local bool serves_a_backlog = false;
+thread_local Clock::time_point running_task_added;
 
 void wait_plainly(const std::function<bool()>& attempt) {
   while (!attempt()) continue;
@@ -23,6 +24,10 @@ void wait_plainly(const std::function<bool()>& attempt) {
 }  // namespace
 
 std::atomic<Waiter> lent_waiter{wait_plainly};
+
+Clock::duration age_of_running_task() {
+  return serves_a_backlog ? Clock::now() - running_task_added : Clock::duration::zero();
+}
 
 Backlog::Ticket Backlog::add(Task task) {
   check_not_forked();
@@ -89,6 +94,7 @@ void Backlog::serve() {
     has_work_.wait(lock, [&] { return is_closed_ || !tasks_.empty(); });
     if (tasks_.empty()) return;
     auto run = std::move(tasks_.front().run);
+    running_task_added = tasks_.front().added;
     lock.unlock();
     run();
     // What the task owns is released outside the lock, and before anyone learns that it is done.

@@ -22,6 +22,9 @@ using Deadline = std::optional<Clock::time_point>;
 using Waiter = void (*)(const std::function<bool()>& attempt);
 extern std::atomic<Waiter> lent_waiter;
 
+// How long ago the task that this thread is running was added. Zero on any but a stream's thread.
+Clock::duration age_of_running_task();
+
 class Backlog : public std::enable_shared_from_this<Backlog> {
  public:
   // The number of tasks up to and including one. 0 is always done.
@@ -31,6 +34,7 @@ class Backlog : public std::enable_shared_from_this<Backlog> {
     // It must not throw.
     std::function<void()> run;
     Regions regions = {};
+    Clock::time_point added = Clock::now();
   };
 
   explicit Backlog(int32_t device) : device_(device) {}

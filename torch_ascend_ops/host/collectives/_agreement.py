@@ -18,7 +18,8 @@ from torch import Tensor
 from .communicator import Collective, CollectiveError, Part
 
 NOTICE_BYTES = 512
-NOTICE_TAG, UNUSED_TAG, _FIRST_DATA_TAG = range(3)
+# Each has a twin, one higher, for the calls that kernels make.
+NOTICE_TAG, UNUSED_TAG, _FIRST_DATA_TAG = 0, 2, 4
 
 
 class Notice(NamedTuple):
@@ -47,7 +48,7 @@ def _amount(tensor: Tensor | None) -> str:
 
 def data_tag(tensor: Tensor) -> int:
     """Gloo aborts the process if more arrives than a receive has room for, so such never meet."""
-    return _FIRST_DATA_TAG + zlib.crc32(_amount(tensor).encode()) // 4
+    return _FIRST_DATA_TAG + zlib.crc32(_amount(tensor).encode()) // 8 * 2
 
 
 def _title(collective: Collective) -> str:

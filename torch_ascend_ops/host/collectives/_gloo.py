@@ -42,18 +42,18 @@ class _Transfer(NamedTuple):
 class _Attempt:
     """One collective's use of Gloo: its deadline, and its faults in plain words."""
 
-    def __init__(self, links: Links, timeout: float, age: float) -> None:
-        self._timeout, self._labels = timeout, links.labels
+    def __init__(self, links: Links, lane: int, timeout: float, age: float) -> None:
+        self._lane, self._timeout, self._labels = lane, timeout, links.labels
         self._deadline = time.monotonic() + timeout - age
         self._gloo: Any = links.gloo(self._time_left().total_seconds())
 
     def send(self, part: Part, tag: int) -> _Transfer:
         with self._blaming(part.peer):
-            return _Transfer(part.peer, self._gloo.send([part.tensor], part.peer, tag))
+            return _Transfer(part.peer, self._gloo.send([part.tensor], part.peer, tag + self._lane))
 
     def receive(self, part: Part, tag: int) -> _Transfer:
         with self._blaming(part.peer):
-            return _Transfer(part.peer, self._gloo.recv([part.tensor], part.peer, tag))
+            return _Transfer(part.peer, self._gloo.recv([part.tensor], part.peer, tag + self._lane))
 
     def finish(self, transfer: _Transfer) -> None:
         with self._blaming(transfer.peer):
@@ -85,19 +85,35 @@ class _Attempt:
             ) from None
 
 
+def _copy(destination: torch.Tensor, source: torch.Tensor) -> None:
+    if destination.data_ptr() != source.data_ptr():
+        destination.copy_(source)
+
+
+def _is_for_ring(collective: Collective, out: torch.Tensor) -> bool:
+    """Gloo matches its own collectives by their order, so only one lane may use them."""
+    return (
+        collective.operation is Operation.ALL_REDUCE
+        and not collective.is_in_kernel
+        and out.nbytes >= _RING_BYTES
+        and out.dtype not in _reductions.NOT_REDUCED_BY_GLOO
+    )
+
+
 class GlooCommunicator(Communicator):
     def __init__(self, name: str, rank: int, size: int, meeting: Meeting) -> None:
         super().__init__(name, rank, size)
         self._peers = [peer for peer in range(size) if peer != rank]
         self._links = Links(meeting, rank, size) if self._peers else None
         self._timeout = timeout_of(name)
-        self._ledgers: dict[int, Ledger] = {}
-        self._one_at_a_time = threading.Lock()
+        # Kernels' calls have a lane of their own, with its own tags, ledgers and lock.
+        self._ledgers: dict[tuple[bool, int], Ledger] = {}
+        self._one_at_a_time = threading.Lock(), threading.Lock()
 
     def run(self, collective: Collective, age: float = 0.0) -> None:
         # Unlike a failure after this point, it leaves no transfer under way.
         own_parts = _agreement.own_parts(collective, self.rank)
-        with self._one_at_a_time:
+        with self._one_at_a_time[collective.is_in_kernel]:
             try:
                 self._run(collective, own_parts, age)
             except BaseException:
@@ -114,18 +130,18 @@ class GlooCommunicator(Communicator):
     ) -> None:
         if not collective.reduction or not self._links:
             for source, destination in own_parts:
-                destination.copy_(source)
+                _copy(destination, source)
         if not self._links:
             return
-        attempt = _Attempt(self._links, self._timeout(), age)
+        attempt = _Attempt(self._links, collective.is_in_kernel, self._timeout(), age)
         if not collective.reduction or not collective.receives:
             self._exchange(attempt, collective, collective.sends, collective.receives)
             return
         [(own, out)] = own_parts
-        is_for_ring = out.nbytes >= _RING_BYTES and out.dtype not in _reductions.NOT_REDUCED_BY_GLOO
-        if collective.operation is Operation.ALL_REDUCE and is_for_ring:
+        if _is_for_ring(collective, out):
             self._exchange(attempt, collective, (), ())
-            attempt.all_reduce(out.copy_(own), _reductions.GLOO_REDUCTIONS[collective.reduction])
+            _copy(out, own)
+            attempt.all_reduce(out, _reductions.GLOO_REDUCTIONS[collective.reduction])
             return
         pieces = [own if peer == self.rank else torch.empty_like(out) for peer in range(self.size)]
         self._exchange(attempt, collective, collective.sends, [Part(*x) for x in enumerate(pieces)])
@@ -151,7 +167,8 @@ class GlooCommunicator(Communicator):
             while notices:
                 attempt.finish(transfer := notices.popleft())
                 if transfer.notice:
-                    self._ledger(transfer.peer).add_theirs(Notice.decode(transfer.notice))
+                    ledger = self._ledger(collective, transfer.peer)
+                    ledger.add_theirs(Notice.decode(transfer.notice))
         except DisagreementError:
             # So that the others can show the disagreement too.
             with contextlib.suppress(RuntimeError):
@@ -164,7 +181,7 @@ class GlooCommunicator(Communicator):
     def _swap_notices(self, attempt: _Attempt, collective: Collective) -> Iterator[_Transfer]:
         for peer in self._peers:
             for notice in _agreement.notices_for(collective, self.rank, peer):
-                self._ledger(peer).add_ours(notice)
+                self._ledger(collective, peer).add_ours(notice)
                 theirs = bytearray(NOTICE_BYTES)
                 inbox, outbox = (
                     Part(peer, torch.frombuffer(data, dtype=torch.uint8))
@@ -173,8 +190,8 @@ class GlooCommunicator(Communicator):
                 yield attempt.receive(inbox, NOTICE_TAG)._replace(notice=theirs)
                 yield attempt.send(outbox, NOTICE_TAG)
 
-    def _ledger(self, peer: int) -> Ledger:
+    def _ledger(self, collective: Collective, peer: int) -> Ledger:
         assert self._links
-        if peer not in self._ledgers:
-            self._ledgers[peer] = Ledger(self._links.labels[self.rank], self._links.labels[peer])
-        return self._ledgers[peer]
+        if (key := (collective.is_in_kernel, peer)) not in self._ledgers:
+            self._ledgers[key] = Ledger(self._links.labels[self.rank], self._links.labels[peer])
+        return self._ledgers[key]

@@ -56,6 +56,8 @@ class Collective:
     receives: Sequence[Part]
     reduction: Reduction | None = None
     root: int | None = None
+    # A kernel runs on another stream than HCCL's calls do, so the two kinds are in no order.
+    is_in_kernel: bool = False
 
 
 class CollectiveError(RuntimeError):
@@ -75,3 +77,7 @@ class Communicator(abc.ABC):
     @abc.abstractmethod
     def close(self) -> None:
         """Make `run` fail from now on, even one that is under way on another thread."""
+
+
+# By the key under which C++ knows them, oldest first.
+live: dict[int, Communicator] = {}

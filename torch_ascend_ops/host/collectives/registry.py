@@ -5,9 +5,11 @@ from __future__ import annotations
 import itertools
 import os
 import sys
-from collections.abc import Callable, Sequence
+import uuid
+from collections.abc import Sequence
 
 import torch
+import torch.distributed as dist
 import torch_npu
 
 from ..._common.torch_internals import hidden_from_dynamo
@@ -16,28 +18,41 @@ from .._dispatch import plain_torch
 from . import _meeting
 from ._gloo import GlooCommunicator
 from ._meeting import Meeting
-from .communicator import Collective, CollectiveError, Communicator, Operation, Part, Reduction
+from .communicator import (
+    Collective,
+    CollectiveError,
+    Communicator,
+    Operation,
+    Part,
+    Reduction,
+    live,
+)
 
 # The key by which C++ knows a communicator, then its name, this process's rank, and its size.
 Membership = tuple[int, str, int, int]
 # A peer, the memory, and the name of its dtype.
 RawPart = tuple[int, memoryview, str]
 
-# Takes the name, the rank, the size and the meeting. Another kind of communicator may replace it.
-make_communicator: Callable[[str, int, int, Meeting], Communicator] = GlooCommunicator
-
 _keys = itertools.count()
-_live: dict[int, tuple[Communicator, Meeting]] = {}
+# For the communicators that are split from each.
+_meetings: dict[int, Meeting] = {}
 # The process that has made a communicator. A forked child must leave its parent's alone.
 _owner: int | None = None
+_is_dry = False
 
 
-def named(name: str) -> Communicator:
-    """For a kernel that is given the name that `get_hccl_comm_name` returned."""
-    for communicator, _ in reversed(list(_live.values())):
-        if communicator.name == name:
-            return communicator
-    raise ValueError(f"there is no HCCL communicator named {name!r}")
+class _Unconnected(Communicator):
+    def run(self, collective: Collective, age: float = 0.0) -> None:
+        raise CollectiveError("a dry run sends nothing")
+
+    def close(self) -> None:
+        pass
+
+
+def connect_nothing() -> None:
+    """For a dry run, whose collectives end in `submit`. Communicators then open no socket."""
+    global _is_dry
+    _is_dry = True
 
 
 def finish_at_exit() -> None:
@@ -49,7 +64,7 @@ def finish_at_exit() -> None:
         if not has_crashed:
             _bridge.wait_for_all_streams()
     finally:
-        for key in list(_live):
+        for key in list(live):
             leave(key)
         _bridge.wait_for_all_streams()
     if not has_crashed:
@@ -69,7 +84,10 @@ def _fail_on_unseen_fault() -> None:
 def _add(name: str, rank: int, size: int, meeting: Meeting) -> Membership:
     global _owner
     _owner, key, name = os.getpid(), next(_keys), name or meeting.topic
-    _live[key] = make_communicator(name, rank, size, meeting), meeting
+    _meetings[key] = meeting
+    live[key] = (
+        _Unconnected(name, rank, size) if _is_dry else GlooCommunicator(name, rank, size, meeting)
+    )
     return key, name, rank, size
 
 
@@ -82,12 +100,13 @@ def _parts(raw: Sequence[RawPart]) -> list[Part]:
 
 @hidden_from_dynamo
 def root_info() -> str:
-    return _meeting.new_root_info()
+    return uuid.uuid4().hex if _is_dry else _meeting.new_root_info()
 
 
 @hidden_from_dynamo
 def join(root_info: str, name: str, rank: int, size: int) -> Membership:
-    return _add(name, rank, size, _meeting.at_root(root_info, size))
+    meeting = Meeting(root_info, dist.HashStore) if _is_dry else _meeting.at_root(root_info, size)
+    return _add(name, rank, size, meeting)
 
 
 @hidden_from_dynamo
@@ -101,7 +120,7 @@ def join_table(path: str, name: str, rank: int) -> Membership:
 @hidden_from_dynamo
 def split(parent: int, number: int, members: list[int], name: str, rank: int) -> Membership:
     # torch_npu gives one number to the same pair of ranks in different groups.
-    return _add(name, rank, len(members), _live[parent][1].within(f"{number}/{name}/{members}"))
+    return _add(name, rank, len(members), _meetings[parent].within(f"{number}/{name}/{members}"))
 
 
 @hidden_from_dynamo
@@ -114,18 +133,19 @@ def run(
     root: int | None,
     age: float,
 ) -> None:
-    if not (entry := _live.get(key)):
+    if not (communicator := live.get(key)):
         raise CollectiveError("the group has been destroyed")
     combining = Reduction(reduction) if reduction else None
     with plain_torch():
         collective = Collective(
             Operation(function), _parts(sends), _parts(receives), combining, root
         )
-        entry[0].run(collective, age)
+        communicator.run(collective, age)
 
 
 @hidden_from_dynamo
 def leave(key: int) -> None:
-    if entry := _live.pop(key, None):
+    if communicator := live.pop(key, None):
+        del _meetings[key]
         with plain_torch():
-            entry[0].close()
+            communicator.close()
