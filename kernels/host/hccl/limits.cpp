@@ -36,9 +36,9 @@ bool is_among(T value, std::initializer_list<T> values) {
 bool is_310p() { return chip_family() == Family::k310P; }
 
 bool has_function(std::string_view name) {
-  return !is_310p() ||
-         !is_among(name, {"HcclReduce", "HcclBroadcast", "HcclScatter", "HcclAlltoAllVC",
-                          "HcclSend", "HcclRecv", "HcclBatchSendRecv"});
+  return !is_310p() || !is_among<std::string_view>(
+                           name, {"HcclReduce", "HcclBroadcast", "HcclScatter", "HcclAlltoAllVC",
+                                  "HcclSend", "HcclRecv", "HcclBatchSendRecv"});
 }
 
 bool can_move(HcclDataType type) {

@@ -18,8 +18,9 @@ int launch_status(int status);
 // Throws the first fault that the device has kept since the last call, if there is one.
 void raise_late_fault(int32_t device);
 
-// For `.cpu()`, torch_npu synchronises, copies even if that failed, and then raises an error without
-// the fault's message. So a blocking copy throws the fault again, if nobody has read the message.
+// For `.cpu()`, torch_npu synchronises, copies even if that failed, and then raises an error
+// without the fault's message. So a blocking copy throws the fault again, if nobody has read the
+// message.
 void repeat_unread_fault();
 
 }  // namespace ascend::host

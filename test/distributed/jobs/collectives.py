@@ -178,9 +178,13 @@ def opposite_orders():
 
 def limits():
     """A refusal leaves the group usable."""
-    with pytest.raises(RuntimeError, match="does not support the product of bfloat16"):
+
+    def multiply():
         dist.all_reduce(empty(2, dtype=torch.bfloat16), dist.ReduceOp.PRODUCT)
         torch.npu.synchronize()
+
+    with pytest.raises(RuntimeError, match="does not support the product of bfloat16"):
+        multiply()
     dist.barrier()
 
 
@@ -208,7 +212,9 @@ def set_up():
     assert torch.npu.device_count() == int(os.environ["LOCAL_WORLD_SIZE"])
     dist.barrier()
     sockets = psutil.Process().net_connections()
-    assert {each.laddr.ip for each in sockets if each.status == psutil.CONN_LISTEN} == {LOOPBACK}
+    listening = [each.laddr for each in sockets if each.status == psutil.CONN_LISTEN]
+    # The master's port is torch's own store.
+    assert {ip for ip, port in listening if port != int(os.environ["MASTER_PORT"])} == {LOOPBACK}
 
 
 run_scenarios(globals())
