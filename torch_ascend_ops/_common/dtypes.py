@@ -22,3 +22,13 @@ ACL_DTYPES = {
     35: torch.float8_e5m2,
     36: torch.float8_e4m3fn,
 }
+
+# torch has no arithmetic for these, and no name for two of them: see host/_narrow.py.
+INT4: torch.dtype = torch.int4  # type: ignore[attr-defined]
+HIFLOAT8 = torch.bits8
+E8M0 = torch.float8_e8m0fnu
+FLOAT4_E2M1 = torch.float4_e2m1fn_x2
+FLOAT4_E1M2 = torch.bits4x2
+NARROW_ACL_DTYPES = {29: INT4, 34: HIFLOAT8, 37: E8M0, 40: FLOAT4_E2M1, 41: FLOAT4_E1M2}
+# As torch_npu calls them.
+BORROWED_DTYPE_NAMES = {HIFLOAT8: "hifloat8", FLOAT4_E1M2: "float4_e1m2fn_x2"}

@@ -8,6 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from .dtypes import BORROWED_DTYPE_NAMES
+
 
 def tensors_in(value: Any) -> list[Tensor]:
     if isinstance(value, list | tuple):
@@ -16,7 +18,7 @@ def tensors_in(value: Any) -> list[Tensor]:
 
 
 def dtype_name(dtype: torch.dtype) -> str:
-    return str(dtype).removeprefix("torch.")
+    return BORROWED_DTYPE_NAMES.get(dtype) or str(dtype).removeprefix("torch.")
 
 
 def tensor_type(dtype: torch.dtype, shape: Sequence[int]) -> str:

@@ -12,7 +12,7 @@ from torch._C import DispatchKey, DispatchKeySet
 
 from .._common.torch_internals import hidden_from_dynamo
 from .._limits import Chip
-from . import _findings
+from . import _findings, _narrow
 from ._kernel import ACLNN_KERNELS, ACLOP_KERNELS, Kernel, load_kernels
 from ._missing import MissingKernelError
 from ._phase_one import check_call, check_present
@@ -115,3 +115,22 @@ def run(name: str, values: list[Any], attributes: Attributes) -> Shapes | None:
         before = _shapes(values)
         kernel.call(values, attributes)
         return {index: shape for index, shape in _shapes(values).items() if shape != before[index]}
+
+
+@hidden_from_dynamo
+def from_bytes(raw: Tensor, dtype: torch.dtype, packed_dim: int) -> Tensor:
+    with plain_torch():
+        return _narrow.labelled(raw, dtype, packed_dim)
+
+
+@hidden_from_dynamo
+def run_packed(name: str, values: list[Any], attributes: Attributes) -> Shapes | None:
+    """Phase 2 of a call that has 4-bit tensors."""
+    parameters = _kernel_of(name, attributes).parameters
+    with plain_torch():
+        opened = _narrow.opened(values)
+        shapes = run(name, opened, attributes)
+        for parameter, given, written in zip(parameters, values, opened, strict=True):
+            if parameter.is_output:
+                _narrow.write_back(given, written)
+    return shapes

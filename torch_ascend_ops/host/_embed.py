@@ -12,7 +12,7 @@ from collections.abc import Iterator
 import torch
 import torch_npu
 
-from .._common.dtypes import ACL_DTYPES
+from .._common.dtypes import ACL_DTYPES, NARROW_ACL_DTYPES
 from .._common.torch_internals import thread_pool, torch_symbol
 from .._launch import trace
 from .._limits import Chip
@@ -42,7 +42,8 @@ def _connect() -> None:
     torch_npu.npu.reset_peak_memory_stats()
     torch_npu.npu.reset_accumulated_memory_stats()
     _bridge.take_totals()
-    _bridge.install(_dispatch, torch._C._from_dlpack, ACL_DTYPES, thread_pool())
+    dtypes = ACL_DTYPES | NARROW_ACL_DTYPES
+    _bridge.install(_dispatch, torch._C._from_dlpack, dtypes, thread_pool())
     _bridge.lend_transport(registry)
     trace.add_runtime_source(_bridge.set_observer)
 

@@ -69,7 +69,9 @@ def _on_meta(tensor: Tensor) -> Tensor:
 
 
 def _zeros(tensor: Tensor) -> Tensor:
-    return torch.zeros(tensor.shape, dtype=tensor.dtype)
+    # torch cannot fill the narrowest dtypes.
+    filled = torch.uint8 if tensor.itemsize == 1 else tensor.dtype
+    return torch.zeros(tensor.shape, dtype=filled).view(tensor.dtype)
 
 
 def _miniatures(tensors: list[Tensor]) -> _StandIn:

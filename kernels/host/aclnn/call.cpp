@@ -18,6 +18,9 @@ void check_readable(const aclTensor& tensor, bool /*is_output*/) {
   if (item_size(tensor.dtype) == 0) {
     fail(ACLNN_ERR_PARAM_INVALID, "the host runtime does not implement dtype ", tensor.dtype);
   }
+  if (kFourBit.contains(tensor.dtype) && tensor.packed_dim < 0 && tensor.numel()) {
+    fail(ACLNN_ERR_PARAM_INVALID, "a 4-bit tensor needs a dimension of even size and stride 1");
+  }
   const auto has_negative = [](const Dims& dims) {
     return std::any_of(dims.begin(), dims.end(), [](int64_t value) { return value < 0; });
   };

@@ -31,6 +31,22 @@ Array* create_array(const Value* values, uint64_t count) {
   return array;
 }
 
+// torch_npu counts a 4-bit tensor's sizes and strides in elements, but its offset in bytes.
+void describe_in_bytes(aclTensor& tensor) {
+  for (int64_t dim = tensor.rank(); dim-- > 0 && tensor.packed_dim < 0;) {
+    if (tensor.strides[dim] == 1 && tensor.shape[dim] % 2 == 0) tensor.packed_dim = dim;
+  }
+  for (int64_t dim = 0; dim < tensor.rank(); ++dim) {
+    const bool splits_a_byte = tensor.shape[dim] > 1 && tensor.strides[dim] % 2;
+    if (dim != tensor.packed_dim && splits_a_byte && tensor.numel()) tensor.packed_dim = -1;
+  }
+  if (tensor.packed_dim < 0) return;
+  for (int64_t dim = 0; dim < tensor.rank(); ++dim) {
+    (dim == tensor.packed_dim ? tensor.shape : tensor.strides)[dim] /= 2;
+  }
+  if (const size_t rank = tensor.storage_shape.size()) tensor.storage_shape[rank - 1] /= 2;
+}
+
 template <class Descriptor>
 aclnnStatus destroy(const Descriptor* descriptor) {
   delete descriptor;
@@ -62,6 +78,7 @@ aclTensor* aclCreateTensor(const int64_t* shape, uint64_t rank, aclDataType dtyp
   auto* tensor = new aclTensor{Dims(shape, shape + rank), {}, offset, dtype, format, storage};
   tensor->strides = strides ? Dims(strides, strides + rank) : contiguous_strides(tensor->shape);
   tensor->storage_shape = Dims(storage_shape, storage_shape + storage_rank);
+  if (kFourBit.contains(dtype)) describe_in_bytes(*tensor);
   return tensor;
 }
 

@@ -42,6 +42,9 @@ struct aclTensor {
   aclFormat storage_format = format;
   // Only an aclop input can be.
   bool is_on_host = false;
+  // A 4-bit tensor is described in bytes, so that code which moves or watches memory need not know.
+  // Each byte holds two neighbours along this dimension, the first in its low bits. Otherwise -1.
+  int8_t packed_dim = -1;
 
   int64_t rank() const { return shape.size(); }
   int64_t numel() const { return ascend::count_elements(rank(), shape.data()); }

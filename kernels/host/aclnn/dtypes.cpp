@@ -11,7 +11,7 @@ struct Description {
 };
 
 constexpr auto kDescriptions = [] {
-  std::array<Description, ACL_FLOAT8_E4M3FN + 1> all{};
+  std::array<Description, ACL_FLOAT4_E1M2 + 1> all{};
   all[ACL_BOOL] = {"bool", 1};
   all[ACL_INT8] = {"int8", 1};
   all[ACL_INT16] = {"int16", 2};
@@ -23,6 +23,11 @@ constexpr auto kDescriptions = [] {
   all[ACL_UINT64] = {"uint64", 8};
   all[ACL_FLOAT8_E5M2] = {"float8_e5m2", 1};
   all[ACL_FLOAT8_E4M3FN] = {"float8_e4m3fn", 1};
+  all[ACL_FLOAT8_E8M0] = {"float8_e8m0", 1};
+  all[ACL_HIFLOAT8] = {"hifloat8", 1};
+  all[ACL_INT4] = {"int4", 1};
+  all[ACL_FLOAT4_E2M1] = {"float4_e2m1", 1};
+  all[ACL_FLOAT4_E1M2] = {"float4_e1m2", 1};
   all[ACL_FLOAT16] = {"float16", 2};
   all[ACL_BF16] = {"bfloat16", 2};
   all[ACL_FLOAT] = {"float32", 4};

@@ -11,7 +11,7 @@
 
 namespace ascend::host {
 
-// 0 for a type that the host runtime does not know.
+// 0 for a type that the host runtime does not know. The item of a 4-bit type is a pair.
 int64_t item_size(aclDataType dtype);
 const char* name_of(aclDataType dtype);
 
@@ -36,6 +36,7 @@ constexpr DtypeSet kReal{ACL_FLOAT, ACL_FLOAT16, ACL_BF16,  ACL_DOUBLE, ACL_INT8
                          ACL_UINT8, ACL_INT16,   ACL_INT32, ACL_INT64};
 constexpr DtypeSet kComplex{ACL_COMPLEX64, ACL_COMPLEX128};
 constexpr DtypeSet kWideUnsigned{ACL_UINT16, ACL_UINT32, ACL_UINT64};
+constexpr DtypeSet kFourBit{ACL_INT4, ACL_FLOAT4_E2M1, ACL_FLOAT4_E1M2};
 // The types that visit_dtype knows.
 constexpr DtypeSet kConvertible = kReal | kComplex | kWideUnsigned | DtypeSet{ACL_BOOL};
 

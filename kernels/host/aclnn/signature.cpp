@@ -13,7 +13,7 @@ class Writer {
       add(value != nullptr);
       if (value) add(*value);
     } else if constexpr (std::is_same_v<T, aclTensor>) {
-      const int32_t tags[] = {value.dtype, value.format, value.storage_format,
+      const int32_t tags[] = {value.dtype, value.format, value.storage_format, value.packed_dim,
                               static_cast<int32_t>(value.rank())};
       add_bytes(tags, sizeof(tags));
       add_bytes(value.shape.data(), value.rank() * sizeof(int64_t));

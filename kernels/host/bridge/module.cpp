@@ -40,6 +40,7 @@ class PythonEmbedder final : public host::Embedder {
       : check_(kernels.attr("check")),
         report_(kernels.attr("report")),
         run_(kernels.attr("run")),
+        run_packed_(kernels.attr("run_packed")),
         to_python_(std::move(to_python)) {}
 
   Verdict check(const Call& call, const std::string& signature, bool in_cpp) override {
@@ -64,9 +65,13 @@ class PythonEmbedder final : public host::Embedder {
 
   void run(const Call& call) override {
     const bool is_aclop = call.interface == host::Interface::kAclop;
+    bool has_packed = false;
+    call.for_each_tensor(
+        [&](const aclTensor& tensor, bool) { has_packed |= tensor.packed_dim >= 0; });
+    const py::object& run = has_packed ? run_packed_ : run_;
     in_python(is_aclop ? int{ACL_ERROR_INVALID_PARAM} : int{ACLNN_ERR_INNER}, [&] {
       reshape_outputs(call.arguments,
-                      run_(call.name, to_python_(call.arguments), attributes_of(call)));
+                      run(call.name, to_python_(call.arguments), attributes_of(call)));
     });
   }
 
@@ -95,7 +100,7 @@ class PythonEmbedder final : public host::Embedder {
     return std::move(values);
   }
 
-  py::object check_, report_, run_;
+  py::object check_, report_, run_, run_packed_;
   ToPython to_python_;
   py::object observer_ = py::none();
   std::atomic<bool> observing_{false};
@@ -128,13 +133,14 @@ PythonEmbedder* installed = nullptr;
 }  // namespace
 
 PYBIND11_MODULE(_bridge, module) {
-  module.def("install",
-             [](py::object kernels, py::object from_dlpack, py::dict dtypes, uintptr_t pool) {
-               thread_pool = reinterpret_cast<ThreadPool>(pool);
-               installed = new PythonEmbedder(kernels, ToPython(from_dlpack, dtypes));
-               host::embedder = installed;
-               host::lent_waiter = wait_without_gil;
-             });
+  module.def(
+      "install", [](py::object kernels, py::object from_dlpack, py::dict dtypes, uintptr_t pool) {
+        thread_pool = reinterpret_cast<ThreadPool>(pool);
+        installed =
+            new PythonEmbedder(kernels, ToPython(from_dlpack, kernels.attr("from_bytes"), dtypes));
+        host::embedder = installed;
+        host::lent_waiter = wait_without_gil;
+      });
   module.def("set_observer", [](py::object observer) { installed->set_observer(observer); });
   module.def("forget_checks", [] { installed->verdicts.clear(); });
   module.def("live_executors", &host::live_executors);

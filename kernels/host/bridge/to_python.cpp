@@ -24,10 +24,13 @@ struct ManagedTensor {
   void (*deleter)(ManagedTensor*) = [](ManagedTensor* self) { delete self; };
 };
 
+constexpr host::DtypeSet kPassedAsBytes =
+    host::kFourBit | host::DtypeSet{ACL_HIFLOAT8, ACL_FLOAT8_E8M0};
+
 uint8_t dlpack_type_code(aclDataType dtype) {
   using host::DtypeSet;
   if (DtypeSet{ACL_INT8, ACL_INT16, ACL_INT32, ACL_INT64}.contains(dtype)) return 0;
-  if ((host::kWideUnsigned | DtypeSet{ACL_UINT8}).contains(dtype)) return 1;
+  if ((host::kWideUnsigned | kPassedAsBytes | DtypeSet{ACL_UINT8}).contains(dtype)) return 1;
   if (dtype == ACL_BF16) return 4;
   if ((host::kComplex | DtypeSet{ACL_COMPLEX32}).contains(dtype)) return 5;
   if (dtype == ACL_BOOL) return 6;
@@ -52,7 +55,9 @@ py::object ToPython::value(const aclTensor* tensor) const {
   // torch copies the shape and the strides at once.
   managed->shape = const_cast<int64_t*>(tensor->shape.data());
   managed->strides = const_cast<int64_t*>(tensor->strides.data());
-  return from_dlpack_(py::capsule(managed, "dltensor"));
+  py::object view = from_dlpack_(py::capsule(managed, "dltensor"));
+  if (!kPassedAsBytes.contains(tensor->dtype)) return view;
+  return from_bytes_(view, value(tensor->dtype), int{tensor->packed_dim});
 }
 
 py::object ToPython::value(const aclScalar* scalar) const {

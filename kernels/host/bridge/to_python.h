@@ -10,8 +10,11 @@ namespace ascend::bridge {
 class ToPython {
  public:
   // `from_dlpack` makes a tensor of a DLPack capsule; `dtypes` maps CANN's codes to torch's dtypes.
-  ToPython(pybind11::object from_dlpack, pybind11::dict dtypes)
-      : from_dlpack_(std::move(from_dlpack)), dtypes_(std::move(dtypes)) {}
+  // `from_bytes` labels a uint8 tensor with a dtype that DLPack cannot bring to torch.
+  ToPython(pybind11::object from_dlpack, pybind11::object from_bytes, pybind11::dict dtypes)
+      : from_dlpack_(std::move(from_dlpack)),
+        from_bytes_(std::move(from_bytes)),
+        dtypes_(std::move(dtypes)) {}
 
   pybind11::object operator()(const host::Argument& argument) const;
   pybind11::list operator()(const host::Arguments& arguments) const;
@@ -23,7 +26,7 @@ class ToPython {
   template <class T>
   pybind11::object value(const T& other) const;
 
-  pybind11::object from_dlpack_;
+  pybind11::object from_dlpack_, from_bytes_;
   pybind11::dict dtypes_;
 };
 

@@ -75,7 +75,7 @@ RowCopy choose_row_copy(aclDataType to, aclDataType from) {
 
 Work copy_work(const aclTensor* to, const aclTensor* from) {
   const bool converts = kConvertible.contains(to->dtype) && kConvertible.contains(from->dtype);
-  // Python converts float8 and complex32, which only Ascend950 can.
+  // Python converts the 8-bit and 4-bit floats and complex32, which only Ascend950 can.
   if (!converts && to->dtype != from->dtype && is_950()) return {};
   choose_row_copy(to->dtype, from->dtype);
   if (!to->overlaps(*from)) return {[=](void*) { copy(*to, *from); }};
@@ -109,6 +109,8 @@ Work prepare_cast(const aclTensor* self, aclDataType dtype, aclTensor* out) {
   check_not_null(self, out);
   if (out->dtype != dtype) fail(ACLNN_ERR_PARAM_INVALID, "out is not ", name_of(dtype));
   check_max_rank("self", *self);
+  // Python sees the shapes of 4-bit tensors in elements.
+  if (out->packed_dim != self->packed_dim) return {};
   check_shape("out", *out, self->shape);
   return copy_work(out, self);
 }

@@ -1,15 +1,23 @@
-"""The conversions that kernels/host/ops/copy.cpp hands on: those of float8 and complex32."""
+"""The conversions that kernels/host/ops/copy.cpp hands on: those of the narrow floats and complex32."""
 
 import torch
 from torch import Tensor
 
-from .._kernel import kernel
+from ..._common.dtypes import NARROW_ACL_DTYPES
+from .._kernel import kernel, store
 from .._types import Out
+from ._quantized import decode, store_quantized
+
+_NARROW = frozenset(NARROW_ACL_DTYPES.values())
 
 
-@kernel(broadcasts=True, has_cpp_entry=True)
+@kernel(has_cpp_entry=True)
 def aclnnCast(self: Tensor, dtype: torch.dtype, out: Out) -> None:
-    out.copy_(self)
+    values = decode(self) if self.dtype in _NARROW else self
+    if dtype in _NARROW:
+        store_quantized(out, values.float())
+    else:
+        store(out, values)
 
 
 @kernel(broadcasts=True, has_cpp_entry=True)
