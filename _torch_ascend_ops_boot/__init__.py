@@ -33,7 +33,7 @@ def _around_torch(module: ModuleType, execute: Callable[[], None]) -> None:
 
     if RUN_VARIABLE in os.environ:
         lifecycle.join_run(os.environ[RUN_VARIABLE])
-    lifecycle.import_torch(execute)
+    lifecycle.import_torch(module, execute)
 
 
 def _around_torch_npu(module: ModuleType, execute: Callable[[], None]) -> None:

@@ -19,7 +19,7 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
-from . import autoloaded, libraries, subscribers, torch_npu_variables, versions
+from . import RUN_VARIABLE, autoloaded, gpus, libraries, subscribers, torch_npu_variables, versions
 from .allocator_keys import forget_cuda_keys
 from .settings import read_settings, requested_runtime
 
@@ -55,7 +55,7 @@ def join_run(invitation: str) -> None:
             importlib.import_module(options.pop("module")).join(**options)
 
 
-def import_torch(execute: Callable[[], None]) -> None:
+def import_torch(module: ModuleType, execute: Callable[[], None]) -> None:
     global _torch_is_importing
     runtime = None
     # import_torch_npu reports a bad value.
@@ -63,6 +63,9 @@ def import_torch(execute: Callable[[], None]) -> None:
         runtime = chosen_runtime()
     if runtime == "cann" and _torch_npu_autoloads():
         libraries.check_cann_loads()
+    # `auto` leaves a GPU alone, except under `torch-ascend-ops run`, which asks for the npu.
+    if runtime == "host" and (requested_runtime() == "host" or RUN_VARIABLE in os.environ):
+        gpus.hide_from(module.__path__[0])
     # torch's autoload must find a module to call; import_torch_npu gives it an empty one.
     if sys.modules.get("torch_npu", True) is None:
         del sys.modules["torch_npu"]

@@ -1,8 +1,10 @@
 """Start-up in a new process: import orders, the variables, and a machine that has CANN."""
 
+import os
 import sys
 
 import pytest
+import torch
 
 from support import ROOT, run, run_cli, run_python
 
@@ -78,6 +80,35 @@ def test_a_visible_gpu_makes_auto_mean_off():
     """
     result = run_python(code)
     assert (result.stdout, result.stderr) == ("None False\n", "")
+
+
+@pytest.mark.parametrize(
+    ("runtime", "launcher", "is_hidden"),
+    [
+        (None, ["-m", "torch_ascend_ops._cli.main", "run"], True),
+        pytest.param("host", [], True, marks=pytest.mark.matrix("subprocess", only=True)),
+        pytest.param(None, [], False, marks=pytest.mark.matrix("subprocess", only=True)),
+    ],
+)
+def test_a_gpu_is_hidden_only_on_request(tmp_path, runtime, launcher, is_hidden):
+    if not torch.version.cuda:
+        pytest.skip("this torch sees no GPU")
+    # A driver with no functions, and a GPU that obeys the variable as torch starts to load.
+    run(["cc", "-shared", "-xc", os.devnull, "-o", tmp_path / "libcuda.so.1"])
+    (tmp_path / "a.py").write_text(
+        "import os, sys, types, _torch_ascend_ops_boot as boot\n"
+        "def add_gpu(_):\n"
+        "    if os.environ['CUDA_VISIBLE_DEVICES']:\n"
+        "        sys.modules['torch._C']._get_accelerator = lambda *_: types.SimpleNamespace(type='cuda')\n"
+        "boot.after_import('torch.nn', add_gpu)\n"
+        "import torch\n"
+        "print(hasattr(torch, 'npu') and torch.npu.is_available())"
+    )
+    machine = {"LD_LIBRARY_PATH": tmp_path, "CUDA_VISIBLE_DEVICES": 0}
+    command = [sys.executable, *launcher, tmp_path / "a.py"]
+    result = run(command, **machine, TORCH_ASCEND_OPS_RUNTIME=runtime)
+    assert result.stdout == f"{is_hidden}\n"
+    assert result.stderr.count("GPUs are hidden") == is_hidden
 
 
 def test_on_cann_nothing_changes_until_our_package_is_imported(cann):
