@@ -38,8 +38,6 @@ def check_before_starting(soc: str) -> None:
         raise _rejection("TASK_QUEUE_ENABLE", "0, 1 or 2")
     if _number("ACL_DEVICE_SYNC_TIMEOUT", 1) <= 0:
         raise _rejection("ACL_DEVICE_SYNC_TIMEOUT", "a positive number of seconds")
-    if not re.match(r"\d", os.environ.get("ASCEND_RT_VISIBLE_DEVICES", "0")):
-        raise _rejection("ASCEND_RT_VISIBLE_DEVICES", "at least one visible device")
     saturates = not _number("INF_NAN_MODE_ENABLE", 1) and not soc.startswith("Ascend950")
     if saturates and not _number("INF_NAN_MODE_FORCE_DISABLE", 0):
         raise _rejection("INF_NAN_MODE_ENABLE", f"INF_NAN_MODE_FORCE_DISABLE=1 with it on {soc}")

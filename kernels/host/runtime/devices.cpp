@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "host/runtime/error.h"
+#include "host/runtime/visible_devices.h"
 
 namespace ascend::host {
 namespace {
@@ -14,6 +15,8 @@ constexpr int32_t kNoDevice = -1;
 
 thread_local int32_t thread_device = kNoDevice;
 std::atomic<bool> initialized{false};
+// A script may change the environment until the device starts. Never destroyed.
+std::atomic<const std::vector<int32_t>*> fixed_devices{nullptr};
 // Writes why the device must not start, or leaves the text empty.
 using StartCheck = void (*)(char* objection, size_t capacity);
 std::atomic<StartCheck> start_check{nullptr};
@@ -21,16 +24,6 @@ std::atomic<StartCheck> start_check{nullptr};
 char contexts[kMaxDevices];
 std::atomic<bool> context_is_active[kMaxDevices];
 std::atomic<bool> peer_access[kMaxDevices][kMaxDevices];
-
-int32_t number(const char* variable, int32_t otherwise) {
-  return std::atoi(setting(variable, std::to_string(otherwise).c_str()).c_str());
-}
-
-// Under a launcher such as torchrun, each process of this machine expects a device of its own.
-int32_t devices_for_local_ranks() {
-  const int32_t last = std::max(number("LOCAL_WORLD_SIZE", 1) - 1, number("LOCAL_RANK", 0));
-  return std::clamp(last, 0, kMaxDevices - 1) + 1;
-}
 
 }  // namespace
 
@@ -42,7 +35,10 @@ std::string setting(const char* variable, const char* otherwise) {
 int32_t existing_device(int64_t device) {
   if (device < 0 || device >= device_count()) {
     fail(ACL_ERROR_RT_INVALID_DEVICEID, "device ", device, " does not exist: the host runtime has ",
-         device_count(), ". TORCH_ASCEND_OPS_DEVICES sets the number");
+         device_count(), ". TORCH_ASCEND_OPS_DEVICES sets the number",
+         std::getenv("ASCEND_RT_VISIBLE_DEVICES")
+             ? ", and ASCEND_RT_VISIBLE_DEVICES picks among them"
+             : "");
   }
   return device;
 }
@@ -59,11 +55,8 @@ Family chip_family() {
 }
 
 int32_t device_count() {
-  static const int32_t count = number("TORCH_ASCEND_OPS_DEVICES", devices_for_local_ranks());
-  if (count < 1 || count > kMaxDevices) {
-    fail(ACL_ERROR_INVALID_PARAM, "TORCH_ASCEND_OPS_DEVICES must be 1 to ", kMaxDevices);
-  }
-  return count;
+  const auto* fixed = fixed_devices.load();
+  return fixed ? fixed->size() : visible_devices().size();
 }
 
 int32_t current_device() { return thread_device == kNoDevice ? 0 : thread_device; }
@@ -83,8 +76,10 @@ aclError aclInit(const char*) {
   char objection[1024] = "";
   if (const StartCheck check = start_check) check(objection, sizeof(objection));
   if (*objection) return report(__func__, ACL_ERROR_INVALID_PARAM, objection);
-  if (!initialized.exchange(true)) return ACL_SUCCESS;
-  return report(__func__, ACL_ERROR_REPEAT_INITIALIZE, "already initialised");
+  return guarded(__func__, [] {
+    if (!fixed_devices) fixed_devices = new std::vector(visible_devices());
+    if (initialized.exchange(true)) fail(ACL_ERROR_REPEAT_INITIALIZE, "already initialised");
+  });
 }
 
 aclError aclFinalize() {
@@ -172,7 +167,9 @@ aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t* va
 aclError aclrtDeviceGetUuid(int32_t device, aclrtUuid* uuid) {
   return guarded(__func__, [&] {
     result(uuid) = {"host runtime"};
-    uuid->bytes[sizeof(uuid->bytes) - 1] = existing_device(device);
+    const auto* fixed = fixed_devices.load();
+    uuid->bytes[sizeof(uuid->bytes) - 1] =
+        (fixed ? *fixed : visible_devices()).at(existing_device(device));
   });
 }
 
