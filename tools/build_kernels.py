@@ -41,6 +41,8 @@ CORE_FOLDERS = (
 ALIASES = (
     *("ascendcl", "acl_op_compiler", "acl_tdt_channel", "ge_runner", "graph", "hccl"),
     *("hcomm", "mspti", "nnopbase", "opapi"),
+    # For its profiler.
+    *("ascend_dump", "ascend_hal", "ms_tools_ext", "msprofiler"),
 )
 # Each of these folders is compiled as one file: pybind11 alone takes seconds for every file.
 JOINED = ("launcher", "host/bridge", "host/generated")

@@ -41,6 +41,18 @@ def test_from_c(c_tests, capability):
     assert run([c_tests], ATEN_CPU_CAPABILITY=capability).stdout == "passed\n"
 
 
+def test_the_profilers_header_agrees_with_cann(tmp_path):
+    ours = (INCLUDE / "ascend_host" / "acl_prof.h").read_text()
+    constants = re.findall(r"\b(ACL_\w+) = (\d+)", ours)
+    prototypes = re.findall(r"^acl\S+ aclprof.*?;", ours, re.S | re.M)
+    assert min(len(constants), len(prototypes)) > 3
+    source = tmp_path / "agreement.cpp"
+    checks = (f"static_assert({name} == {value});" for name, value in constants)
+    lines = '#include "acl/acl_prof.h"', 'extern "C" {', *prototypes, "}", *checks
+    source.write_text("\n".join(lines))
+    run([*CXX, "-std=c++17", "-fsyntax-only", f"-I{CANN_INCLUDE}", source])
+
+
 def test_headers_agree_with_cann(tmp_path):
     types = (INCLUDE / "ascend_host" / "acl_types.h").read_text()
     functions = re.findall(r"\b(acl\w+)\(", (INCLUDE / "ascend_host" / "acl.h").read_text())

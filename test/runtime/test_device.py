@@ -8,7 +8,6 @@ import time
 
 import pytest
 import torch
-import torch_npu
 from torch.utils.data import DataLoader, TensorDataset
 
 from _torch_ascend_ops_boot.settings import read_settings
@@ -176,9 +175,7 @@ def test_capture_is_refused():
     assert torch.npu.current_stream() == stream
 
 
-def test_profilers():
-    with pytest.raises(NotImplementedError, match="profiler needs an Ascend card"):
-        torch_npu.profiler.profile()
+def test_torchs_own_profiler():
     with torch.profiler.profile() as profile:
         torch.empty(3, device="npu").fill_(1)
     assert "aten::fill_" in {event.key for event in profile.key_averages()}

@@ -27,15 +27,17 @@ LEFT_OUT = {
         aclrtDeviceTaskAbort aclrtGetErrorVerbose aclrtGetLastError aclrtGetMemUceInfo
         aclrtGetMemUsageInfo aclrtMemUceRepair aclrtPeekAtLastError aclrtRepairError
     """,
-    "it dumps graphs or arguments for Huawei's tuning tools": """
-        acl*GraphDumpOpt aclGenGraphAndDumpForOp aclop*DumpArgs
+    "it dumps graphs for Huawei's tuning tools": """
+        acl*GraphDumpOpt aclGenGraphAndDumpForOp
     """,
     "it tunes a card's links or shares its memory, which only a few of torch_npu's own calls ask": """
         HcclCommDeregister HcclCommExchangeMem HcclCommRegister HcclCommResume
         HcclCommWorkingDevNicSet
     """,
     "graph capture is not emulated": "aclmdlRI* aclsk*",
-    "the profiler is not emulated": "aclprof*",
+    "the profiler samples no hardware, and torch_npu marks its steps itself": """
+        aclprofSetConfig aclprof*Step*
+    """,
 }
 
 

@@ -32,10 +32,27 @@ class MissingAclopError(LookupError):
     acl_status = 100024
 
 
+_is_profiled = torch._C._autograd._profiler_enabled
+
+
+@contextlib.contextmanager
+def _unprofiled() -> Iterator[None]:
+    """A profile shows a kernel, and not the CPU operators that it is written with."""
+    torch._C._autograd._enable_record_function(False)
+    try:
+        yield
+    finally:
+        torch._C._autograd._enable_record_function(True)
+
+
 @contextlib.contextmanager
 def plain_torch() -> Iterator[None]:
     """A kernel runs inside its caller's dispatch, and must not see the caller's modes."""
-    with torch._C.DisableTorchFunction(), torch._C._ForceDispatchKeyGuard(_INCLUDED, _EXCLUDED):
+    with (
+        torch._C.DisableTorchFunction(),
+        torch._C._ForceDispatchKeyGuard(_INCLUDED, _EXCLUDED),
+        _unprofiled() if _is_profiled() else contextlib.nullcontext(),
+    ):
         yield
 
 
@@ -103,18 +120,25 @@ def report(name: str, finding: str, status: int) -> None:
     _findings.report(_findings.Kind.REFUSED, name, f"a card would refuse this call: {finding}")
 
 
+def _call(kernel: Kernel, values: list[Any], attributes: Attributes) -> Shapes | None:
+    if not kernel.resizes:
+        kernel.call(values, attributes)
+        return None
+    before = _shapes(values)
+    kernel.call(values, attributes)
+    return {index: shape for index, shape in _shapes(values).items() if shape != before[index]}
+
+
 @hidden_from_dynamo
 def run(name: str, values: list[Any], attributes: Attributes) -> Shapes | None:
     """Phase 2. Returns the shapes that it changed."""
     kernel = (ACLNN_KERNELS if attributes is None else ACLOP_KERNELS)[name]
+    if _is_profiled():
+        with plain_torch():
+            return _call(kernel, values, attributes)
     # plain_torch, without the cost of a generator.
     with torch._C.DisableTorchFunction(), torch._C._ForceDispatchKeyGuard(_INCLUDED, _EXCLUDED):
-        if not kernel.resizes:
-            kernel.call(values, attributes)
-            return None
-        before = _shapes(values)
-        kernel.call(values, attributes)
-        return {index: shape for index, shape in _shapes(values).items() if shape != before[index]}
+        return _call(kernel, values, attributes)
 
 
 @hidden_from_dynamo

@@ -8,7 +8,7 @@ import sys
 
 import torch_npu
 
-from . import _refusals, _start_check
+from . import _default_backend, _profiler, _refusals, _start_check
 
 
 def _finish_collectives() -> None:
@@ -29,6 +29,8 @@ def install() -> None:
     torch_npu._C._npu_init = connect_and_initialize
     # torch_npu raises this name without defining it, which hides why its start failed.
     vars(torch_npu.npu).setdefault("DeferredNpuCallError", RuntimeError)
+    _default_backend.install()
+    _profiler.install()
     _start_check.install()
     _refusals.install()
     # Now, so that it runs after the user's handlers, and just before torch_npu's.

@@ -29,17 +29,20 @@ void count_copy(bool from_device, bool to_device, uint64_t bytes) {
   total.bytes += bytes;
 }
 
-// Its size is that of its larger side, such as an all-gather's output.
 void count_collective(const Launch& launch) {
-  uint64_t read = 0, written = 0;
-  for (const Region& region : launch.regions) (region.is_written ? written : read) += region.size;
   std::lock_guard lock(mutex);
   CopyTotal& total = totals.collectives[std::string(launch.name)];
   ++total.count;
-  total.bytes += std::max(read, written);
+  total.bytes += larger_side(launch);
 }
 
 }  // namespace
+
+size_t larger_side(const Launch& launch) {
+  size_t read = 0, written = 0;
+  for (const Region& region : launch.regions) (region.is_written ? written : read) += region.size;
+  return std::max(read, written);
+}
 
 void count(const Launch& launch, std::chrono::duration<double> time) {
   if (launch.kind == Launch::kKernel) count_kernel(launch.name, time);

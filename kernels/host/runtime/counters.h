@@ -28,6 +28,9 @@ struct Totals {
   CopyTotal host_to_device, device_to_host, device_to_device;
 };
 
+// The bytes that it reads or those that it writes, such as an all-gather's output.
+size_t larger_side(const Launch& launch);
+
 void count(const Launch& launch, std::chrono::duration<double> time);
 
 // Returns the totals since the last call.

@@ -61,6 +61,9 @@ void submit(OptionalStream stream, Launch launch) {
   const bool is_collective = launch.kind == Launch::kCollective;
   if (launch.kind == Launch::kKernel || is_collective) check_can_run(launch, backlog->device());
   tell(&OrderWatcher::launched, stream ? backlog.get() : nullptr, launch);
+  if (Timekeeper* profiler = timekeeper) {
+    profiler->time(launch, stream ? backlog.get() : nullptr, backlog->device());
+  }
   if (StandIn* dry = stand_in) {
     dry->instead_of(launch);
     return count(launch, {});

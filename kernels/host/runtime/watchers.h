@@ -1,4 +1,5 @@
-// What `torch-ascend-ops run` may attach to the runtime, before the device is first used.
+// What may be attached to the runtime: by `torch-ascend-ops run` before the device is first used,
+// and by the profiler at any time.
 #pragma once
 
 #include <atomic>
@@ -38,6 +39,16 @@ class StandIn {
   ~StandIn() = default;
 };
 
+class Timekeeper {
+ public:
+  // Makes the launch note when it runs. `stream` is NULL for a blocking copy or memset.
+  virtual void time(Launch& launch, const Backlog* stream, int32_t device) = 0;
+
+ protected:
+  ~Timekeeper() = default;
+};
+
+extern std::atomic<Timekeeper*> timekeeper;
 extern std::atomic<OrderWatcher*> order_watcher;
 extern std::atomic<StandIn*> stand_in;
 
