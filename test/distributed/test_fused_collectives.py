@@ -1,0 +1,36 @@
+"""Operators fused with a collective, under torchrun. The scenarios are in jobs/fused.py."""
+
+from pathlib import Path
+
+import pytest
+
+from support.ranks import check_passed, run_jobs, torchrun
+
+SCENARIOS = (
+    *("all_reduce", "gather_and_scatter", "all_to_all", "grouped_all_to_all"),
+    *("dispatch_and_combine", "special_experts"),
+)
+
+
+def run(folder, ranks, *scenarios, **environment):
+    job = Path(__file__).parent / "jobs/fused.py"
+    run_jobs([*torchrun(ranks), job, folder, *scenarios], **environment)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def outcomes(tmp_path_factory):
+    return run(tmp_path_factory.mktemp("fused"), 2, *SCENARIOS)
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_two_ranks(outcomes, scenario):
+    check_passed(outcomes, 2, scenario)
+
+
+@pytest.mark.matrix("subprocess", only=True)
+def test_four_ranks_of_ascend950(tmp_path):
+    scenarios = *SCENARIOS, "tensor_parallel_experts", "mx_float8"
+    run(tmp_path, 4, *scenarios, TORCH_ASCEND_OPS_SOC="Ascend950PR")
+    for scenario in scenarios:
+        check_passed(tmp_path, 4, scenario)

@@ -1,0 +1,122 @@
+"""One expert's matrix product, in each of the forms of quantisation that the fused kernels take."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from ..._common.dtypes import E8M0, INT4
+from ._microscaling import MX_BLOCK
+from ._quantized import decode, decode_offset, store_quantized, unpack
+from ._quantized_product import exact_product, scales_for, unpacked_weight
+from ._routing import require, require_shape, store_or_clear
+from ._token_quantizers import WIDE_BLOCK
+
+_INTEGERS = (torch.int8, INT4)
+_FLOATS = (torch.float16, torch.bfloat16, torch.float32)
+# The chip multiplies int8 by int4 as two int4 halves, whose sum is x less this.
+_SPLIT_SHIFT = 8
+
+
+@dataclass(frozen=True)
+class Weight:
+    """A matrix of k by n, with what says how its numbers are to be read."""
+
+    matrix: Tensor
+    bias: Tensor | None = None
+    scale: Tensor | None = None
+    # For int8 by int4: added to the scaled matrix.
+    offset: Tensor | None = None
+    # For a matrix that is narrower than x: it stands for (matrix + offset) * scale.
+    antiquant_scale: Tensor | None = None
+    antiquant_offset: Tensor | None = None
+    # How many elements along m, n and k share a scale. 0 leaves it to the shapes.
+    blocks: tuple[int, int, int] = (0, 0, 0)
+    # Whether a float bias is scaled with the product, as an int32 one always is.
+    scales_bias: bool = False
+
+
+def _factors(scale: Tensor, operand: Tensor, k_dim: int, blocks: tuple[int, int]) -> Tensor:
+    """A scale as a matrix that broadcasts to the operand. A block size of 0 follows from shapes."""
+    if scale.dim() == 2 and operand.dtype not in _INTEGERS:
+        usual = MX_BLOCK if scale.dtype == E8M0 else WIDE_BLOCK
+        rows, columns = (
+            block or (usual if count == -(-size // usual) else 0)
+            for block, count, size in zip(blocks, scale.shape, operand.shape, strict=True)
+        )
+        blocks = rows, columns
+    factors = scales_for(operand, torch.atleast_1d(scale), blocks, k_dim - 2)
+    require(factors.dim() == 2, f"a scale of shape {list(scale.shape)} has too many dimensions")
+    return factors
+
+
+def _unpacked(x: Tensor, matrix: Tensor) -> tuple[Tensor, Tensor]:
+    x = unpack(x) if x.dtype == torch.int32 else x
+    if matrix.dtype != x.dtype:
+        matrix = unpacked_weight(matrix, x.shape[-1])
+    require(
+        x.dim() == matrix.dim() == 2 and x.shape[1] == len(matrix),
+        f"x of shape {list(x.shape)} cannot be multiplied by a weight of {list(matrix.shape)}",
+    )
+    return x, matrix
+
+
+def _dequantized(x: Tensor, matrix: Tensor, weight: Weight) -> Tensor:
+    values, blocks = decode(matrix), (weight.blocks[2], weight.blocks[1])
+    if weight.antiquant_scale is None:
+        if x.dtype in _FLOATS and matrix.dtype not in _FLOATS:
+            raise ValueError("a quantised weight needs an antiquant_scale")
+        return values
+    require(matrix.dtype not in _FLOATS, f"a weight of {matrix.dtype} takes no antiquant_scale")
+    if weight.antiquant_offset is not None:
+        values = values + _factors(weight.antiquant_offset, matrix, 0, blocks)
+    values = values * _factors(weight.antiquant_scale, matrix, 0, blocks)
+    return values.to(x.dtype).float() if x.dtype in _FLOATS else values
+
+
+def product(x: Tensor, weight: Weight, x_scale: Tensor | None = None) -> Tensor:
+    """float32; or int32 for integers that have no scale."""
+    x, matrix = _unpacked(x, weight.matrix)
+    bias, (block_m, block_n, block_k) = weight.bias, weight.blocks
+    require_shape("the bias", bias, matrix.shape[1])
+    require(x.dtype not in _FLOATS or weight.scale is x_scale is None, f"{x.dtype} takes no scale")
+    left, right = decode(x), _dequantized(x, matrix, weight)
+    is_exact = x.dtype in _INTEGERS and matrix.dtype in _INTEGERS and weight.antiquant_scale is None
+    is_split = is_exact and (x.dtype, matrix.dtype) == (torch.int8, INT4)
+    require(is_split or weight.offset is None, "only int8 by int4 takes an offset")
+    shifted = left - _SPLIT_SHIFT if is_split and bias is not None else left
+
+    # A scale that is the same all along k is applied to the product, as on the chip.
+    columns = rows = None
+    if weight.scale is not None:
+        columns = _factors(weight.scale, matrix, 0, (block_k, block_n))
+        if len(columns) != 1:
+            right, columns, is_exact = right * columns, None, False
+    if x_scale is not None:
+        rows = _factors(x_scale, x, 1, (block_m, block_k))
+        if rows.shape[1] != 1:
+            shifted, rows, is_exact = shifted * rows, None, False
+
+    y = exact_product(x, matrix) if is_exact and not is_split else shifted @ right
+    if bias is not None and not is_split and (weight.scales_bias or bias.dtype == torch.int32):
+        y, bias = y + bias, None
+    y = y if columns is None else y * columns
+    if weight.offset is not None:
+        y = y + left @ _factors(weight.offset, matrix, 0, (block_k, 0)).expand(matrix.shape)
+    if bias is not None and is_split:
+        # Here the bias is what makes up for the shift: 8 times the scaled matrix's column sums.
+        y, bias = y + bias, None
+    y = y if rows is None else y * rows
+    return y if bias is None else y + bias
+
+
+def with_packed_offset(y: Tensor, scale: Tensor | None) -> Tensor:
+    """An int8 result also gets the offset that is packed beside a 64-bit scale."""
+    return y + decode_offset(scale) if scale is not None and scale.itemsize == 8 else y
+
+
+def store_product(out: Tensor, y: Tensor) -> None:
+    if out.dtype == torch.int8:
+        store_quantized(out, y.float())
+    else:
+        store_or_clear(out, y)
