@@ -27,6 +27,7 @@ class Chip(enum.Enum):
     ASCEND310P = "310P"
 
     @classmethod
+    @functools.cache
     def of(cls, soc: str) -> Chip:
         """Ascend910_93 has the cores of Ascend910B, which also stands in for the older chips."""
         name = family_of(soc).removeprefix("Ascend")

@@ -95,8 +95,7 @@ def check(name: str, values: list[Any], attributes: Attributes, in_cpp: bool, so
         kernel = None if in_cpp else _kernel_of(name, attributes)
         if kernel:
             check_present(kernel, values, attributes)
-        broken = _judge.broken_row(name, values, chip) or _judge.own_limit(name, values, chip)
-        may_run = _judge.ran_in_release(name, values)
+        broken, may_run = _judge.by_table(name, values, chip)
         try:
             if kernel and (may_run or not broken):
                 check_call(kernel, values, attributes)

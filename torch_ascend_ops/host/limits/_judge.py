@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
+from torch import Tensor
 
 from ..._common.tensors import tensors_in
 from ..._limits import Chip, rows_of
@@ -104,3 +105,34 @@ def own_limit(operator: str, values: Sequence[Any], chip: Chip) -> Broken | None
             if limit is not None and tensor.dim() > limit:
                 return Broken(f"a tensor has rank {tensor.dim()}; the limit is {limit}")
     return None
+
+
+def _outline(values: Sequence[Any]) -> tuple[Any, ...]:
+    """All that a row can see of a call, like `outline_of` in kernels/host/aclnn/signature.h."""
+    parts: list[Any] = []
+    for value in values:
+        if isinstance(value, Tensor):
+            parts.append((value.dtype, value.ndim, not value.numel()))
+        elif isinstance(value, list):
+            parts.append(_outline(value))
+        else:
+            parts.append(value if isinstance(value, torch.dtype) else type(value))
+    return tuple(parts)
+
+
+_MAX_OUTLINES = 1 << 12
+_by_outline: dict[tuple[Any, ...], tuple[Broken | None, bool]] = {}
+
+
+def by_table(operator: str, values: Sequence[Any], chip: Chip) -> tuple[Broken | None, bool]:
+    """The row or own limit that a call breaks, and whether the call ran in the release.
+
+    The answer is kept, since a loop whose sizes or scalars change asks at every step.
+    """
+    key = operator, chip, _outline(values)
+    if (answer := _by_outline.get(key)) is None:
+        if len(_by_outline) >= _MAX_OUTLINES:
+            _by_outline.clear()
+        broken = broken_row(operator, values, chip) or own_limit(operator, values, chip)
+        answer = _by_outline[key] = broken, ran_in_release(operator, values)
+    return answer
