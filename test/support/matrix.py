@@ -9,6 +9,7 @@ import pytest
 
 # `make test-matrix` starts pytest once for each, with these variables.
 CONFIGURATIONS = {
+    "ascend310p": {"TORCH_ASCEND_OPS_SOC": "Ascend310P3"},
     "ascend950": {"TORCH_ASCEND_OPS_SOC": "Ascend950PR"},
     "checking": {"TORCH_ASCEND_OPS_CHECK": "1", "PYTORCH_NO_NPU_MEMORY_CACHING": "1"},
     "queue1": {"TASK_QUEUE_ENABLE": "1"},

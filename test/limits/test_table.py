@@ -1,0 +1,225 @@
+"""Every row of the table of limits, with calls drawn inside and outside it.
+
+Nothing here names an operator, so a new kernel and its rows are tested as soon as they exist.
+"""
+
+import functools
+import random
+import re
+from typing import NamedTuple
+
+import pytest
+import torch
+
+from support import ROOT
+from torch_ascend_ops import info
+from torch_ascend_ops._codegen.c_types import CType
+from torch_ascend_ops._launch._launcher import AclnnKernel
+from torch_ascend_ops._limits import TABLE, UNPUBLISHED, Chip, operators, rows_of
+from torch_ascend_ops.host import _bridge, _dispatch
+from torch_ascend_ops.host._kernel import ACLNN_KERNELS, ACLOP_KERNELS, load_kernels
+from torch_ascend_ops.host.limits._judge import broken_row
+
+# Every chip can allocate these.
+DTYPES = frozenset(
+    ["bool", "uint8", "int8", "int16", "int32", "int64", "float16", "float32", "complex64"]
+)
+RANKS = frozenset(range(10))
+# A bool scalar leaves the promoted dtype as it is.
+FILLERS = {"Scalar": True, "str": "", "ScalarType": torch.float32, "bool": False}
+
+
+class Facet(NamedTuple):
+    """One of the two things that a row limits, by the names of the row's fields."""
+
+    listed: str
+    like: str
+    candidates: frozenset
+    usual: object
+
+
+DTYPE = Facet("dtypes", "dtype_of", DTYPES, "float32")
+RANK = Facet("ranks", "rank_of", RANKS, 2)
+
+
+class Draw(NamedTuple):
+    # Each by position.
+    dtypes: dict
+    ranks: dict
+    # What the refusal must mention, or None for a call inside every row.
+    fault: str | None
+
+
+@pytest.fixture(autouse=True)
+def _loaded():
+    load_kernels()
+
+
+def tied_to(row, facet, rows):
+    """The positions that the row makes alike."""
+    like = getattr(row, facet.like)
+    models = [each.positions for each in rows if each.parameter == like]
+    assert models or not like, f"{row}: {like} has no row on this chip"
+    own = row.positions if facet is DTYPE else row.positions[:1]
+    return {*own, *(models[0] if like else ())}
+
+
+def choices(rows, facet):
+    """By position: all the positions that go with it, and the values that they can share."""
+    groups = {}
+    for row in rows:
+        tied = tied_to(row, facet, rows)
+        group = frozenset(tied.union(*(groups.get(at, ()) for at in tied)))
+        groups |= dict.fromkeys(group, group)
+    found = {}
+    for group in set(groups.values()):
+        lists = [getattr(row, facet.listed) for row in rows if row.positions[0] in group]
+        shared = frozenset.intersection(*[each for each in lists if each] or [facet.candidates])
+        assert shared, f"{rows[0].operator}: no call fits the {facet.listed} of {sorted(group)}"
+        found |= dict.fromkeys(group, (group, sorted(shared)))
+    return found
+
+
+def variations(row, facet, options, usual, rng):
+    """Changes to a good call, each with the value in it that breaks the row, if one does."""
+    first = row.positions[0]
+    group, allowed = options[first]
+    if listed := getattr(row, facet.listed):
+        inside = rng.choice(allowed) if facet is DTYPE else rng.choice([allowed[0], allowed[-1]])
+        yield dict.fromkeys(group, inside), None
+        outside = facet.candidates - listed
+        if facet is RANK:
+            outside &= {rank + step for rank in listed for step in (-1, 1)}
+        if outside:
+            wrong = rng.choice(sorted(outside))
+            yield dict.fromkeys(group, wrong), wrong
+    elif getattr(row, facet.like):
+        # Where it can, a value that is wrong only in being different.
+        others = [each for each in allowed if each != usual[first] and each in facet.candidates]
+        wrong = rng.choice(others or sorted(facet.candidates - {usual[first]}))
+        yield {first: wrong}, wrong
+
+
+def draws(operator, chip):
+    rows = [row for row in rows_of(operator, chip) if row.positions]
+    rng = random.Random(f"{operator} {chip}")
+    options = {facet: choices(rows, facet) for facet in (DTYPE, RANK)}
+    dtypes, ranks = (
+        {at: facet.usual if facet.usual in fit else fit[0] for at, (_, fit) in found.items()}
+        for facet, found in options.items()
+    )
+    for row in rows:
+        for change, wrong in variations(row, DTYPE, options[DTYPE], dtypes, rng):
+            yield Draw(dtypes | change, ranks, wrong and f"torch.{wrong}")
+        for change, wrong in variations(row, RANK, options[RANK], ranks, rng):
+            yield Draw(dtypes, ranks | change, None if wrong is None else "rank")
+
+
+def can_make(name, device):
+    # CANN has a few dtypes that torch lacks, and a chip cannot hold all of torch's.
+    return hasattr(torch, name) if device == "meta" else name in DTYPES
+
+
+@functools.cache
+def tensor(dtype, rank, device):
+    return torch.empty([1] * rank, dtype=getattr(torch, dtype), device=device)
+
+
+def value_of(c_type, dtype, rank, device):
+    if c_type is CType.TENSOR:
+        return tensor(dtype or "float32", rank, device)
+    if c_type is CType.TENSOR_LIST:
+        return [value_of(CType.TENSOR, dtype, rank, device)]
+    if c_type is CType.DATA_TYPE and dtype:
+        return getattr(torch, dtype)
+    filler = FILLERS.get(c_type.schema_type.removesuffix("[]"), 1)
+    return [filler] if c_type.schema_type.endswith("[]") else filler
+
+
+def c_types(operator):
+    """An aclop operator takes only tensors. One that is wholly in C++ is given them too."""
+    if kernel := ACLNN_KERNELS.get(operator):
+        return [parameter.c_type for parameter in kernel.parameters]
+    return [CType.TENSOR] * (1 + max(at for row in rows_of(operator) for at in row.positions))
+
+
+def calls(operator, chip, device):
+    if any(row.is_absent for row in rows_of(operator, chip)):
+        return
+    for draw in draws(operator, chip):
+        if all(can_make(name, device) for name in draw.dtypes.values()):
+            values = [
+                value_of(c_type, draw.dtypes.get(at), draw.ranks.get(at, RANK.usual), device)
+                for at, c_type in enumerate(c_types(operator))
+            ]
+            yield values, draw.fault
+
+
+def test_every_kernel_has_limits_or_is_listed_as_unpublished():
+    sources = "".join(path.read_text() for path in (ROOT / "kernels/host").glob("*/*.cpp"))
+    in_cpp = set(re.findall(r"^ACLNN_PHASE_TWO\((\w+)\)", sources, re.MULTILINE))
+    assert "aclnnInplaceMaskedFillScalar" in in_cpp
+    assert sorted({*ACLNN_KERNELS, *ACLOP_KERNELS, *in_cpp} - set(operators())) == []
+
+
+def test_the_table_is_sorted_and_every_row_has_a_source():
+    lines = TABLE.read_text().splitlines()[1:]
+    names = [line.partition("\t")[0] for line in lines]
+    assert names == sorted(names)
+    assert len(set(lines)) == len(lines)
+    for row in (row for operator in operators() for row in rows_of(operator)):
+        assert row.source, row
+        assert row.positions or row.is_absent or row.source == UNPUBLISHED, row
+
+
+def test_rows_fit_their_kernels_prototypes():
+    for operator in ACLNN_KERNELS:
+        types = c_types(operator)
+        for row in (row for row in rows_of(operator) if row.positions):
+            assert max(row.positions) < len(types), row
+            c_type = types[row.positions[0]]
+            has_dtype = c_type is CType.DATA_TYPE or len(row.positions) > 1
+            assert c_type.holds_tensors or (has_dtype and not row.ranks), row
+
+
+@pytest.mark.parametrize("chip", Chip)
+def test_a_call_is_refused_if_and_only_if_it_is_outside_a_row(chip):
+    wrong, count = [], 0
+    for operator in operators():
+        for values, fault in calls(operator, chip, "meta"):
+            count += 1
+            broken = broken_row(operator, values, chip)
+            if (fault not in (broken.rule if broken else "")) if fault else broken:
+                wrong.append((operator, fault, broken))
+    assert wrong == []
+    assert count > len(operators())
+
+
+@pytest.fixture
+def _without_trials(monkeypatch):
+    """The sizes and attributes here are nonsense, on which some of CPU torch's kernels crash."""
+    monkeypatch.setattr(_dispatch, "check_call", lambda *_: None)
+    yield
+    _bridge.forget_checks()
+
+
+@pytest.mark.matrix("ascend950", "ascend310p")
+@pytest.mark.usefixtures("_without_trials")
+def test_a_launch_outside_a_row_gets_the_cards_status():
+    chip, wrong, count = Chip.of(info().soc), [], 0
+    for operator, kernel in ACLNN_KERNELS.items():
+        outside = [values for values, fault in calls(operator, chip, "npu") if fault]
+        if not outside:
+            continue
+        count += 1
+        prototype = [
+            (each.c_type.stored(is_output=each.is_output), each.name) for each in kernel.parameters
+        ]
+        with pytest.raises(RuntimeError, match=operator) as raised:
+            AclnnKernel(operator, prototype)(*random.Random(operator).choice(outside))
+        # A kernel with C++ of its own may find another fault first.
+        is_the_tables = kernel.has_cpp_entry or "a limit of" in str(raised.value)
+        if not is_the_tables or "161002" not in str(raised.value):
+            wrong.append((operator, str(raised.value)))
+    assert wrong == []
+    assert count > 100
