@@ -37,6 +37,17 @@ def test_ascend950_has_dtypes_of_its_own(x, call):
     assert actual.tolist() == expected.tolist()
 
 
+@ON_950
+@pytest.mark.parametrize("dtype", [torch.uint16, torch.uint32, torch.uint64])
+def test_ascend950_computes_with_wide_unsigned_integers(dtype):
+    top = torch.iinfo(dtype).max
+    x = torch.tensor([top, 3, top - 1, 0], dtype=dtype).npu()
+    assert (~x).tolist() == [0, top - 3, 1, top]
+    assert [each.item() for each in x.kthvalue(3)] == [top - 1, 2]
+    assert x.cumprod(0, dtype=dtype).tolist() == [top, top - 2, 6, 0]
+    assert x.bernoulli_(1.0).tolist() == [1] * 4
+
+
 @pytest.mark.parametrize(("x", "call"), ONLY_950)
 def test_ascend910b_refuses_them_even_if_not_strict(x, call):
     with _findings.strictness(False), pytest.raises(RuntimeError, match=r"(?i)float8|complex|uint"):
@@ -65,7 +76,7 @@ def test_ascend310p_has_no_bfloat16(call):
 def test_ascend310p_runs_inference(dtype, tolerance):
     nn = torch.nn
     vision = nn.Sequential(
-        *(nn.Conv2d(3, 8, 3), nn.BatchNorm2d(8), nn.ReLU(), nn.MaxPool2d(2), nn.Upsample(6)),
+        *(nn.Conv2d(3, 8, 3), nn.BatchNorm2d(8), nn.ReLU(), nn.AvgPool2d(2), nn.Upsample(6)),
         *(nn.AdaptiveAvgPool2d(1), nn.Flatten(), nn.Linear(8, 4), nn.Softmax(1)),
     )
     text = nn.Sequential(

@@ -90,7 +90,7 @@ FAULTS = {
     "output_dtype": (lambda: ("aclnnExp", ones(2), ones(2, dtype=torch.int32)), "can't be cast"),
     "broadcast": (lambda: ("aclnnMaximum", ones(50), ones(70), ones(50)), "(50)"),
     "small": (lambda: ("aclnnMm", ones(2, 3), ones(4, 5), ones(2, 5), CUBE), "2x3 and 4x5"),
-    "large": (lambda: ("aclnnMm", ones(3000, 3001), ones(4, 5), ones(1), CUBE), "3000x3001"),
+    "large": (lambda: ("aclnnMm", ones(3000, 3001), ones(4, 5), ones(1, 1), CUBE), "3000x3001"),
     "own_check": (
         lambda: (
             "aclnnDropoutDoMask",
@@ -99,7 +99,7 @@ FAULTS = {
         "32 bytes, not 16",
     ),
     "reads_values": (
-        lambda: ("aclnnMultinomial", ones(3), c_int64(4), False, CUBE, CUBE, ones(4)),
+        lambda: ("aclnnMultinomial", ones(3), c_int64(4), False, CUBE, CUBE, ones(4).long()),
         "4 of 3 categories",
     ),
     "resizes": (lambda: ("aclnnMaskedSelect", ones(3), ones(4).bool(), ones(4)), "(3)"),

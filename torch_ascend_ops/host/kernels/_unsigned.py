@@ -51,6 +51,13 @@ def comparison(operation: Callable[..., Tensor]) -> Callable[..., Tensor]:
     return compare
 
 
+def bitwise_not(self: Tensor, **out: Tensor) -> Tensor:
+    if not _is_unsigned(self):
+        return torch.bitwise_not(self, **out)
+    inverted = bits(self).bitwise_not().view(self.dtype)
+    return out["out"].copy_(inverted) if out else inverted
+
+
 def left_shift(self: Tensor, count: Any, **out: Tensor) -> Tensor:
     if not _is_unsigned(self):
         return torch.bitwise_left_shift(self, count, **out)

@@ -7,6 +7,7 @@ from .._kernel import kernel, store
 from .._types import Float32, Out, Scalar, UInt64
 from . import _value_checks
 from ._seeding import generator_at
+from ._unsigned import bits
 
 
 def _float_buffer(out: Tensor) -> Tensor:
@@ -62,12 +63,12 @@ def aclnnInplaceRandomWithoutFromTo(self: Out, seed: int, offset: int) -> None:
 
 @kernel(broadcasts=True)
 def aclnnInplaceBernoulli(self: Out, prob: Scalar, seed: int, offset: int) -> None:
-    self.copy_(self.contiguous().bernoulli_(prob, generator=generator_at(seed, offset)))
+    self.copy_(bits(self).contiguous().bernoulli_(prob, generator=generator_at(seed, offset)))
 
 
 @kernel(broadcasts=True)
 def aclnnInplaceBernoulliTensor(self: Out, prob: Tensor, seed: int, offset: int) -> None:
-    self.copy_(self.contiguous().bernoulli_(prob, generator=generator_at(seed, offset)))
+    self.copy_(bits(self).contiguous().bernoulli_(prob, generator=generator_at(seed, offset)))
 
 
 @kernel(broadcasts=True)

@@ -28,6 +28,10 @@ def aclnnTopk(self: Tensor, k: int, dim: int, largest: bool, sort: bool) -> tupl
 
 @kernel()
 def aclnnKthvalue(self: Tensor, k: int, dim: int, keepdim: bool) -> tuple[Tensor, Tensor]:
+    if self.dtype in WIDE_UNSIGNED:
+        keys, indices = sort_keys(self).kthvalue(k, dim, keepdim)
+        # Making keys twice gives the values back.
+        return sort_keys(keys.view(self.dtype)).view(self.dtype), indices
     return self.kthvalue(k, dim, keepdim)
 
 

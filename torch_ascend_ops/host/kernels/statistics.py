@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor
 
+from .._dtype_sets import WIDE_UNSIGNED
 from .._kernel import kernel, store
 from .._types import Out, Scalar
 from . import _value_checks
@@ -71,7 +72,8 @@ def aclnnCumsum(self: Tensor, dim: int, dtype: torch.dtype) -> Tensor:
 
 @kernel()
 def aclnnCumprod(self: Tensor, dim: Scalar, dtype: torch.dtype) -> Tensor:
-    return self.cumprod(dim, dtype=dtype)
+    # int64 wraps round as the unsigned dtypes do.
+    return self.cumprod(dim, dtype=torch.int64 if dtype in WIDE_UNSIGNED else dtype)
 
 
 @kernel()

@@ -9,6 +9,7 @@ from .._dtype_sets import (
 from .._kernel import store
 from .._types import Float32, Out
 from ._pointwise import Operation, pointwise, write
+from ._unsigned import bitwise_not
 
 
 def _abs(self: Tensor, **out: Tensor) -> Tensor:
@@ -22,7 +23,7 @@ def _frac(self: Tensor, **out: Tensor) -> Tensor:
 _OUT_OF_PLACE_ONLY: dict[str, Operation] = {
     "Abs": _abs,
     "AngleV2": torch.angle,
-    "BitwiseNot": torch.bitwise_not,
+    "BitwiseNot": bitwise_not,
     "IsNegInf": torch.isneginf,
     "IsPosInf": torch.isposinf,
     "Neg": torch.neg,
