@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from support import run, run_cli
+from support import ROOT, run, run_cli
 from torch_ascend_ops._cli._run_report import format_report
 
 SCRIPTS = Path(__file__).with_name("scripts")
@@ -136,3 +136,47 @@ def test_findings_outlive_a_killed_rank_and_come_from_forks(tmp_path):
     assert [(rank["rank"], rank["finished"]) for rank in report["ranks"]] == [(0, True), (1, False)]
     assert "ended without a report" in format_report(report, SCRIPTS)
     assert not list(tmp_path.glob("torch-ascend-ops-run-*"))
+
+
+@pytest.fixture(scope="module")
+def real_job():
+    launcher = "-m", "torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1"
+    job = *launcher, "--nproc-per-node", 2, SCRIPTS / "job.py"
+    return run_json("--races", *job, TORCH_ASCEND_OPS_DEVICES=None)[0]
+
+
+def test_every_rank_is_covered(real_job):
+    lines = sorted(marked(SCRIPTS / "job.py"))
+    assert places(real_job["findings"]) == set(lines)
+    assert "Call wait()" in real_job["findings"][0]["message"]
+    assert [rank["rank"] for rank in real_job["ranks"]] == [0, 1]
+    assert [peak["device"] for peak in real_job["peak_memory"]] == [0, 1]
+    for rank, line, peak in zip(real_job["ranks"], lines, real_job["peak_memory"], strict=True):
+        assert (places(rank["findings"]), rank["peak_memory"]) == ({line}, [peak])
+        assert {"name": "HcclAlltoAll", "count": 1, "bytes": 800} in rank["collectives"]
+    assert {"name": "HcclAlltoAll", "count": 2, "bytes": 1600} in real_job["collectives"]
+    assert re.search(r"rank 1 +findings: 1 +npu:1 .* allocated", format_report(real_job, SCRIPTS))
+
+
+def test_a_dry_run_needs_the_memory_of_a_real_one(real_job):
+    dry, _ = run_json("--dry", "--world-size", 2, SCRIPTS / "job.py")
+    real = real_job["ranks"][0]
+    assert dry["peak_memory"] == [pytest.approx(real["peak_memory"][0], rel=0.01)]
+    assert dry["findings"] == []
+    shards = [each for each in real["collectives"] if each["name"] == "HcclReduceScatter"]
+    assert shards[0] in dry["collectives"]
+
+
+@pytest.mark.matrix("subprocess", only=True)
+def test_one_process_stands_for_many_ranks():
+    script = SCRIPTS / "dry_ranks.py"
+    report, _ = run_json("--dry", "--world-size", 24, script, TORCH_ASCEND_OPS_DEVICES=None)
+    assert places(report["findings"]) == marked(script)
+    assert {"name": "HcclAllGather", "count": 1, "bytes": 12 * 5 * 4} in report["collectives"]
+
+
+@pytest.mark.matrix("subprocess", only=True)
+def test_the_example_sizes_a_llama():
+    report, output = run_json("--dry", "--world-size", 64, ROOT / "examples/size_llama.py")
+    assert "8.03 billion parameters on 64 cards" in output
+    assert {finding["kind"] for finding in report["findings"]} <= {"value"}
