@@ -11,6 +11,8 @@ import torch
 from torch.fx import GraphModule
 from torch.utils._pytree import tree_leaves
 
+from _torch_ascend_ops_boot import after_import
+
 
 def _uses_npu(module: GraphModule, inputs: Sequence[Any]) -> bool:
     """A graph may make its npu tensors itself, even inside a branch of `torch.cond`."""
@@ -35,6 +37,14 @@ def _announce() -> None:
     )
 
 
+def _hide_triton(_: object) -> None:
+    """A CUDA build of torch brings Triton, and Dynamo then compares the GPU's compute capability.
+
+    After `transfer_to_npu` the npu answers for the GPU, and its capability is None.
+    """
+    vars(sys.modules["torch.utils._triton"])["has_triton_package"] = lambda: False
+
+
 def install() -> None:
     inductor: Any = torch._TorchCompileInductorWrapper
     compile_with_inductor = inductor.__call__
@@ -47,3 +57,4 @@ def install() -> None:
         return torch._dynamo.lookup_backend("ascend")(module, inputs)
 
     inductor.__call__ = compile_graph
+    after_import("torch_npu.contrib.transfer_to_npu", _hide_triton)
