@@ -17,6 +17,16 @@ from torch_npu.contrib import transfer_to_npu  # noqa: F401
 EPOCHS = 3
 
 
+class Classifier(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.features = nn.Sequential(nn.Conv2d(1, 8, 3), nn.BatchNorm2d(8), nn.ReLU())
+        self.head = nn.Linear(8 * 6 * 6, 4)
+
+    def forward(self, images: torch.Tensor) -> torch.Tensor:
+        return self.head(self.features(images).flatten(1))
+
+
 def quadrants() -> TensorDataset:
     """Noisy images, each labelled with its brighter quarter."""
     labels = torch.randint(4, (256,))
@@ -40,8 +50,7 @@ def main() -> None:
     sampler: DistributedSampler[object] = DistributedSampler(data)
     loader = DataLoader(data, batch_size=32, sampler=sampler, pin_memory=True, drop_last=True)
 
-    layers = nn.Conv2d(1, 8, 3), nn.BatchNorm2d(8), nn.ReLU(), nn.Flatten(), nn.Linear(288, 4)
-    network = DistributedDataParallel(nn.Sequential(*layers).cuda(), device_ids=[device])
+    network = DistributedDataParallel(Classifier().cuda(), device_ids=[device])
     model = torch.compile(network)
     optimiser = torch.optim.AdamW(network.parameters(), lr=0.003)
     scaler = torch.amp.GradScaler("cuda", init_scale=1024)
@@ -66,7 +75,9 @@ def main() -> None:
                 profiler.step()
             dist.all_reduce(total)
             if dist.get_rank() == 0:
-                print(f"epoch {epoch}: loss {total.item() / len(loader) / dist.get_world_size():.3f}")
+                print(
+                    f"epoch {epoch}: loss {total.item() / len(loader) / dist.get_world_size():.3f}"
+                )
     dist.destroy_process_group()
 
 

@@ -12,6 +12,13 @@ from torch_ascend_ops._cli._run_report import format_report
 
 SCRIPTS = Path(__file__).with_name("scripts")
 LENIENT = {"TORCH_ASCEND_OPS_STRICT": None}
+TORCHRUN = [
+    "-m",
+    "torch.distributed.run",
+    "--standalone",
+    "--local-addr=127.0.0.1",
+    "--nproc-per-node=2",
+]
 # A finding, without the seconds that loading torch takes.
 FINDS = (
     "from torch_ascend_ops.host._findings import Kind, report\n"
@@ -140,11 +147,10 @@ def test_findings_outlive_a_killed_rank_and_come_from_forks(tmp_path):
 
 @pytest.fixture(scope="module")
 def real_job():
-    launcher = "-m", "torch.distributed.run", "--standalone", "--local-addr", "127.0.0.1"
-    job = *launcher, "--nproc-per-node", 2, SCRIPTS / "job.py"
-    return run_json("--races", *job, TORCH_ASCEND_OPS_DEVICES=None)[0]
+    return run_json("--races", *TORCHRUN, SCRIPTS / "job.py", TORCH_ASCEND_OPS_DEVICES=None)[0]
 
 
+@pytest.mark.matrix("subprocess", only=True)
 def test_every_rank_is_covered(real_job):
     lines = sorted(marked(SCRIPTS / "job.py"))
     assert places(real_job["findings"]) == set(lines)
@@ -158,6 +164,7 @@ def test_every_rank_is_covered(real_job):
     assert re.search(r"rank 1 +findings: 1 +npu:1 .* allocated", format_report(real_job, SCRIPTS))
 
 
+@pytest.mark.matrix("subprocess", only=True)
 def test_a_dry_run_needs_the_memory_of_a_real_one(real_job):
     dry, _ = run_json("--dry", "--world-size", 2, SCRIPTS / "job.py")
     real = real_job["ranks"][0]
@@ -180,3 +187,18 @@ def test_the_example_sizes_a_llama():
     report, output = run_json("--dry", "--world-size", 64, ROOT / "examples/size_llama.py")
     assert "8.03 billion parameters on 64 cards" in output
     assert {finding["kind"] for finding in report["findings"]} <= {"value"}
+
+
+@pytest.mark.matrix("subprocess", only=True)
+def test_the_cuda_style_example_runs_as_it_is(tmp_path):
+    job = *TORCHRUN, ROOT / "examples/cuda_script.py"
+    report, output = run_json("--races", *job, cwd=tmp_path, TORCH_ASCEND_OPS_DEVICES=None)
+    first, _, last = map(float, re.findall(r"epoch \d: loss (\S+)", output))
+    assert last < first / 4
+    assert report["findings"] == []
+    assert output.count('uses backend="ascend"') == 2
+    traces = [json.loads(file.read_text()) for file in tmp_path.glob("profile/*/*/trace_view.json")]
+    assert len(traces) == 2
+    for trace in traces:
+        tracks = {(event.get("cat"), event["name"]): event["tid"] for event in trace}
+        assert tracks["collective", "HcclAllReduce"] != tracks["kernel", "aclnnConvolution"]

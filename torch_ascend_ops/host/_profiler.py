@@ -154,7 +154,9 @@ def _take_over_parsers(module: ModuleType) -> None:
         wants_database = constants.Db in (parser._kwargs.get("export_type") or config.export_type)
         _name_what_is_left_out(Path(parser._profiler_path), wants_database=wants_database)
         config.export_type = [constants.Text]
-        # This is a process of its own. An installed msprof would turn the database on.
+        # This is a process of its own. torch_npu would drop "Hccl*" as the host's side of a call.
+        config.get_prune_config = list
+        # An installed msprof would turn the database on.
         module.CannPackageManager.SUPPORT_DEFAULT_EXPORT_DB = False
 
     steps.CANNExportParser.run, steps.CANNAnalyzeParser.run = run_export, run_analysis
