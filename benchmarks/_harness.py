@@ -67,12 +67,14 @@ def race(
     theirs: Work,
     *,
     samples: int = 15,
+    calls: int | None = None,
     their_context: Callable[[], contextlib.AbstractContextManager[object]] = contextlib.nullcontext,
 ) -> tuple[float, float]:
-    """The median seconds per call of each, after a warm-up."""
+    """The median seconds per call of each, after a warm-up. `calls` fixes the calls in a sample."""
     our_calls = _calls_per_sample(ours)
     with their_context():
         their_calls = _calls_per_sample(theirs)
+    our_calls, their_calls = calls or our_calls, calls or their_calls
     our_times, their_times = [], []
     for _ in range(samples):
         our_times.append(_time(ours, our_calls))

@@ -14,11 +14,10 @@ from ._memory import in_new_process, peak_growth
 _NEW_TOKENS = 32
 
 
-def _training_step(device: str) -> Work:
-    torch.manual_seed(0)
-    model = torchvision.models.resnet18().to(device)
+def training_step(model: torch.nn.Module, device: str, batch: int) -> Work:
     optimiser = torch.optim.SGD(model.parameters(), 0.01, momentum=0.9)
-    images, labels = torch.randn(16, 3, 224, 224).to(device), torch.randint(1000, (16,)).to(device)
+    images = torch.randn(batch, 3, 224, 224).to(device)
+    labels = torch.randint(1000, (batch,)).to(device)
 
     def step() -> float:
         optimiser.zero_grad()
@@ -29,6 +28,11 @@ def _training_step(device: str) -> Work:
         return loss.item()
 
     return step
+
+
+def _training_step(device: str) -> Work:
+    torch.manual_seed(0)
+    return training_step(torchvision.models.resnet18().to(device), device, batch=16)
 
 
 def _peak_memory(device: str) -> int:

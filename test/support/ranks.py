@@ -22,9 +22,9 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def torchrun(ranks, port=None):
+def torchrun(ranks):
     """The start of a command."""
-    master = f"--master-addr={LOOPBACK}", f"--master-port={port or free_port()}"
+    master = f"--master-addr={LOOPBACK}", f"--master-port={free_port()}"
     return [sys.executable, "-m", "torch.distributed.run", f"--nproc-per-node={ranks}", *master]
 
 
@@ -75,6 +75,10 @@ def run_scenarios(scenarios):
         Path(folder, f"rank{os.environ['RANK']}.json").write_text(json.dumps(outcomes))
 
 
-def check_passed(folder, ranks, name):
-    outcomes = [json.loads((folder / f"rank{r}.json").read_text())[name] for r in range(ranks)]
-    assert outcomes == ["passed"] * ranks, "\n".join(outcomes)
+def check_passed(folder, ranks, names):
+    for rank in range(ranks):
+        path = folder / f"rank{rank}.json"
+        outcomes = json.loads(path.read_text())
+        path.unlink()
+        faults = [f"{name}: {outcomes[name]}" for name in names if outcomes[name] != "passed"]
+        assert not faults, f"On rank {rank}:\n" + "\n".join(faults)

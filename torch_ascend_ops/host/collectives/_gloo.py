@@ -43,7 +43,7 @@ class _Attempt:
     """One collective's use of Gloo: its deadline, and its faults in plain words."""
 
     def __init__(self, links: Links, lane: int, timeout: float, age: float) -> None:
-        self._lane, self._timeout, self._labels = lane, timeout, links.labels
+        self._links, self._lane, self._timeout = links, lane, timeout
         self._deadline = time.monotonic() + timeout - age
         self._gloo: Any = links.gloo(self._time_left().total_seconds())
 
@@ -73,7 +73,9 @@ class _Attempt:
         try:
             yield
         except RuntimeError as error:
-            who = "a rank" if peer is None else self._labels[peer]
+            if self._links.is_closed.is_set():
+                raise CollectiveError("the group has been destroyed") from None
+            who = "a rank" if peer is None else self._links.labels[peer]
             # Without Gloo's file and line, or its advice.
             cause = re.sub(r"^\[.*?\] *|\. This .*", "", str(error), flags=re.DOTALL)
             if cause.startswith("Timed out"):
@@ -81,7 +83,7 @@ class _Attempt:
                     f"timed out after {self._timeout:g} s, waiting for {who} to make this call"
                 ) from None
             raise CollectiveError(
-                f"{who} has died, or has left the group (Gloo: {cause})"
+                f"{who} has died, failed or left the group (Gloo: {cause})"
             ) from None
 
 

@@ -31,7 +31,7 @@ class Links:
         self._absent = [peer for peer in range(size) if peer != rank]
         self._gloo: dist.ProcessGroupGloo | None = None
         self._fault = "the group has been destroyed"
-        self._is_closed = threading.Event()
+        self.is_closed = threading.Event()
         self._thread = threading.Thread(
             target=self._connect, args=(meeting, own_address()), name="hccl_connect", daemon=True
         )
@@ -48,7 +48,7 @@ class Links:
         raise CollectiveError(f"timed out waiting for {absent}, which has not made its first call")
 
     def close(self) -> None:
-        self._is_closed.set()
+        self.is_closed.set()
         # The garbage collector may destroy a group on any thread.
         if threading.current_thread() is not self._thread:
             self._thread.join()
@@ -86,6 +86,6 @@ class Links:
                 self._absent.remove(peer)
             if not self._absent:
                 return True
-            if self._is_closed.wait(pause):
+            if self.is_closed.wait(pause):
                 return False
             pause = min(2 * pause, _LONGEST_PAUSE)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import itertools
 import os
 import sys
@@ -67,7 +68,11 @@ def finish_at_exit() -> None:
         for key in list(live):
             leave(key)
         _bridge.wait_for_all_streams()
-    if not has_crashed:
+    if has_crashed:
+        # The calls that we have just ended are no news, and torch_npu would warn of them.
+        with contextlib.suppress(RuntimeError):
+            torch_npu.npu.synchronize()
+    else:
         _fail_on_unseen_fault()
 
 

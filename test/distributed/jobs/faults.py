@@ -1,0 +1,156 @@
+"""Jobs that go wrong, with no launcher to end the other ranks. Each rank is forked, to save its start.
+
+It writes each rank's exit status and stderr to endings.json, in the folder that it is given.
+"""
+
+import json
+import os
+import signal
+import sys
+import threading
+import time
+from datetime import timedelta
+from pathlib import Path
+
+import torch
+import torch.distributed as dist
+
+# Far below the timeout of the whole group, so that a fault found only by that timeout fails.
+SECONDS_TO_END = 150
+SHORT = timedelta(seconds=5)
+
+
+def ones(count=4, dtype=torch.float32):
+    return torch.ones(count, dtype=dtype).npu()
+
+
+def reduced(x, **options):
+    dist.all_reduce(x, **options)
+    return x.cpu()
+
+
+def wait_for_rank_zero_to_end():
+    while not Path(f"{STEM}.0.ended").exists():
+        time.sleep(0.05)
+
+
+def killed(rank):
+    dist.barrier()
+    if rank == dist.get_world_size() - 1:
+        signal.raise_signal(signal.SIGKILL)
+    reduced(ones(100_000))
+
+
+def never_arrives(rank):
+    dist.barrier()
+    group = dist.new_group(timeout=SHORT)
+    wait_for_rank_zero_to_end() if rank else reduced(ones(), group=group)
+
+
+def stops_calling(rank):
+    dist.barrier()
+    dist.barrier(group := dist.new_group(timeout=SHORT))
+    wait_for_rank_zero_to_end() if rank else reduced(ones(), group=group)
+
+
+def other_operation(rank):
+    dist.broadcast(ones(), 0) if rank else dist.all_reduce(ones())
+    torch.npu.synchronize()
+
+
+def other_size(rank):
+    reduced(ones(100_000 if rank else 4))
+
+
+def other_dtype(rank):
+    dist.all_reduce(x := ones(dtype=torch.int32 if rank else torch.float32))
+    x.sum().item()
+
+
+def both_send(rank):
+    dist.send(ones(), 1 - rank)
+    dist.destroy_process_group()
+
+
+def never_read(rank):
+    dist.all_reduce(ones(4 + rank))
+
+
+def interrupted(rank):
+    dist.barrier()
+    if rank:
+        return wait_for_rank_zero_to_end()
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    dist.all_reduce(ones())
+    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+    torch.npu.synchronize()
+
+
+def sender_ends_first(rank):
+    """No fault: a rank that ends with a call pending still plays its part."""
+    x = ones(4_000_000) * (rank == 0)
+    time.sleep(rank / 2)
+    dist.broadcast(x, 0, async_op=rank == 0)
+    assert rank == 0 or x.cpu().all()
+
+
+def blocking(rank):
+    dist.all_reduce(ones(4 + rank))
+
+
+def rank_table(rank):
+    """No fault. Given a table, torch_npu splits its communicators from one that has every rank."""
+    assert reduced(ones()).tolist() == [3] * 4
+    group = dist.new_group([0, 2])
+    assert rank == 1 or reduced(ones() * rank, group=group).tolist() == [2] * 4
+    dist.barrier()
+
+
+def starts_again(rank):
+    """No fault."""
+    for turn, backend in enumerate((None, "cpu:gloo,npu:hccl")):
+        dist.barrier()
+        dist.destroy_process_group()
+        join(backend, rank, 2, turn, device_id=torch.device("npu", rank))
+        assert reduced(ones()).tolist() == [2] * 4
+
+
+def join(backend, rank, size, turn="first", **options):
+    dist.init_process_group(
+        backend, f"file://{STEM}.{turn}.store", rank=rank, world_size=size, **options
+    )
+
+
+def set_variables(scenario, size):
+    if scenario is blocking:
+        os.environ["ASCEND_LAUNCH_BLOCKING"] = "1"
+    if scenario is rank_table:
+        devices = [{"device_id": str(rank), "rank_id": str(rank)} for rank in range(size)]
+        table = Path(f"{STEM}.{os.getpid()}.json")
+        table.write_text(json.dumps({"server_list": [{"server_id": "one", "device": devices}]}))
+        os.environ["RANK_TABLE_FILE"] = str(table)
+
+
+def be_rank(scenario, rank, size):
+    os.dup2(os.open(f"{STEM}.{rank}", os.O_WRONLY | os.O_CREAT), sys.stderr.fileno())
+    signal.alarm(SECONDS_TO_END)
+    set_variables(scenario, size)
+    torch.npu.set_device(rank)
+    join("hccl", rank, size)
+    scenario(rank)
+    sys.exit()
+
+
+folder, *jobs = sys.argv[1:]
+endings = {}
+for job in jobs:
+    name, size = job.split(":")
+    STEM, children = Path(folder, job), []
+    for rank in range(int(size)):
+        children.append(os.fork() or be_rank(globals()[name], rank, int(size)))
+    endings[job] = []
+    for rank, child in enumerate(children):
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        Path(f"{STEM}.{rank}.ended").touch()
+        endings[job].append((status, Path(f"{STEM}.{rank}").read_text()))
+Path(folder, "endings.json").write_text(json.dumps(endings))
