@@ -155,6 +155,19 @@ def test_the_steps_of_sync_batch_norm_make_batch_norm():
     )
 
 
+def test_torch_npus_own_steps_of_sync_batch_norm():
+    x, running = torch.randn(5, 3, 1, 4), [torch.zeros(3), torch.ones(3)]
+    our_running = [tensor.npu() for tensor in running]
+    expected = torch.native_batch_norm(x, None, None, *running, True, 0.1, 1e-5)[1:]
+
+    shards = [torch.ops.npu.batch_norm_reduce(shard, 1e-5) for shard in x.npu().split([2, 3])]
+    sums, counts = map(torch.stack, zip(*shards, strict=True)), torch.tensor([8, 12]).npu()
+    stats = torch.ops.npu.batch_norm_gather_stats_update(
+        x.npu(), *sums, *our_running, 0.1, 1e-5, counts
+    )
+    torch.testing.assert_close([*stats, *our_running], [*expected, *running], check_device=False)
+
+
 def test_batch_norm_saves_the_variance_as_the_910b_does():
     x = torch.randn(6, 3)
     saved = torch.native_batch_norm(x.npu(), None, None, None, None, True, 0.1, 1e-5)[2]

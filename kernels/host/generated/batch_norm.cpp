@@ -29,6 +29,11 @@ extern "C" aclnnStatus aclnnBatchNormGatherStatsWithCountsGetWorkspaceSize(const
 }
 ACLNN_PHASE_TWO(aclnnBatchNormGatherStatsWithCounts)
 
+extern "C" aclnnStatus aclnnBatchNormReduceGetWorkspaceSize(const aclTensor* x_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnBatchNormReduce", {x_, out0_, out1_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnBatchNormReduce)
+
 extern "C" aclnnStatus aclnnBatchNormReduceBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* input_, const aclTensor* mean_, const aclTensor* invstd_, const aclTensor* weight_, bool for_input_, bool for_weight_, bool for_bias_, aclTensor* out0_, aclTensor* out1_, aclTensor* out2_, aclTensor* out3_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnBatchNormReduceBackward", {grad_, input_, mean_, invstd_, weight_, for_input_, for_weight_, for_bias_, out0_, out1_, out2_, out3_}, size, executor);
 }
@@ -38,3 +43,8 @@ extern "C" aclnnStatus aclnnBatchNormStatsGetWorkspaceSize(const aclTensor* inpu
   return delegate("aclnnBatchNormStats", {input_, eps_, out0_, out1_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnBatchNormStats)
+
+extern "C" aclnnStatus aclnnSyncBatchNormGatherStatsGetWorkspaceSize(const aclTensor* sums_, const aclTensor* square_sums_, const aclTensor* counts_, aclTensor* running_mean_, aclTensor* running_var_, float momentum_, float eps_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnSyncBatchNormGatherStats", {sums_, square_sums_, counts_, running_mean_, running_var_, momentum_, eps_, out0_, out1_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnSyncBatchNormGatherStats)

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from .._kernel import kernel, store
-from .._types import Out
+from .._types import Float32, Out
 from ._layers import Gradients, dense, is_950, wide
 
 
@@ -14,6 +14,18 @@ def _other_dims(input: Tensor) -> list[int]:
 
 def _per_channel(values: Tensor, input: Tensor) -> Tensor:
     return wide(values).reshape(input.shape[1], *[1] * (input.dim() - 2))
+
+
+def _update_running(
+    running: tuple[Tensor | None, Tensor | None],
+    mean: Tensor,
+    variance: Tensor,
+    count: Tensor,
+    momentum: float,
+) -> None:
+    for target, value in zip(running, (mean, variance * count / (count - 1)), strict=True):
+        if target is not None:
+            store(target, wide(target).lerp(value, momentum))
 
 
 @kernel()
@@ -116,9 +128,35 @@ def aclnnBatchNormGatherStatsWithCounts(
     shares = counts.float() / total
     mean = shares @ wide(means)
     variance = shares @ (wide(invstds).pow(-2) - eps + (means - mean).square())
-    for running, value in ((running_mean, mean), (running_var, variance * total / (total - 1))):
-        if running is not None:
-            store(running, wide(running).lerp(value, momentum))
+    _update_running((running_mean, running_var), mean, variance, total, momentum)
+    return mean, (variance + eps).rsqrt()
+
+
+@kernel()
+def aclnnBatchNormReduce(x: Tensor) -> tuple[Tensor, Tensor]:
+    return wide(x).sum(_other_dims(x)), wide(x).square().sum(_other_dims(x))
+
+
+@kernel()
+def aclnnSyncBatchNormGatherStats(
+    sums: Tensor,
+    square_sums: Tensor,
+    counts: Tensor,
+    running_mean: Out,
+    running_var: Out,
+    momentum: Float32,
+    eps: Float32,
+) -> tuple[Tensor, Tensor]:
+    ranks, channels = sums.shape
+    shapes = square_sums.shape, counts.shape, running_mean.shape, running_var.shape
+    if shapes != ((ranks, channels), (ranks,), (channels,), (channels,)):
+        raise ValueError(
+            f"the other shapes do not fit sums of {ranks} ranks and {channels} channels"
+        )
+    total = counts.float().sum()
+    mean = wide(sums).sum(0) / total
+    variance = wide(square_sums).sum(0) / total - mean.square()
+    _update_running((running_mean, running_var), mean, variance, total, momentum)
     return mean, (variance + eps).rsqrt()
 
 
