@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support.ranks import run_jobs
+from support.ranks import LOOPBACK, run_jobs
 
 FINE, KILLED = (0, ""), (-signal.SIGKILL, "")
 
@@ -29,7 +29,6 @@ ENDINGS = {
     "other_dtype:2": [disagreement(".* 4 float32", ".* 4 int32")] * 2,
     "both_send:2": [disagreement("send", "send")] * 2,
     "never_read:2": [(1, "(?s)found at exit.*two ranks disagree")] * 2,
-    "blocking:2": [(1, r"(?s)in blocking\n.*two ranks disagree")] * 2,
     "interrupted:2": [(-signal.SIGINT, r"KeyboardInterrupt\n$"), FINE],
     "sender_ends_first:2": [FINE] * 2,
     "rank_table:3": [FINE] * 3,
@@ -40,7 +39,7 @@ ENDINGS = {
 @pytest.mark.matrix("subprocess", only=True)
 def test_every_rank_ends_and_says_why(tmp_path):
     command = sys.executable, Path(__file__).parent / "jobs/faults.py", tmp_path, *ENDINGS
-    run_jobs(command, LOCAL_WORLD_SIZE=3, MASTER_ADDR="127.0.0.1")
+    run_jobs(command, LOCAL_WORLD_SIZE=3, MASTER_ADDR=LOOPBACK)
     endings = json.loads((tmp_path / "endings.json").read_text())
     for job, ranks in ENDINGS.items():
         for (status, stderr), (due, pattern) in zip(endings[job], ranks, strict=True):

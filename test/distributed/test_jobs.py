@@ -10,7 +10,8 @@ from support.ranks import LOOPBACK, check_passed, free_port, run_jobs, torchrun
 JOBS = Path(__file__).parent / "jobs"
 COLLECTIVES = (
     *("all_reduce", "rooted", "gather_and_scatter", "uneven", "pairs", "objects", "subgroups"),
-    *("asynchronous", "opposite_orders", "limits", "in_kernels", "set_up"),
+    *("asynchronous", "opposite_orders", "limits", "disagreement", "coalesced", "in_kernels"),
+    "set_up",
 )
 TRAINING = (
     *("ddp", "ddp_no_sync", "ddp_unused_parameters", "ddp_grad_scaler", "compiled_ddp"),
@@ -30,7 +31,7 @@ def check_job(tmp_path):
     return check
 
 
-@pytest.mark.matrix("ascend950", "queue2")
+@pytest.mark.matrix("ascend950")
 def test_collectives_match_plain_formulas(check_job):
     check_job("collectives", COLLECTIVES, 3)
 
@@ -47,21 +48,18 @@ def test_two_ranks_train_and_three_go_on_from_their_checkpoint(check_job):
 
 
 @slow
-def test_two_nodes_of_two_ranks_train_together(check_job):
+def test_two_nodes_of_two_ranks_train_together(check_job, monkeypatch):
+    # As on a card. The other jobs have the queue off.
+    monkeypatch.setenv("TASK_QUEUE_ENABLE", "2")
     launcher = torchrun(2)
     nodes = ([*launcher, "--nnodes=2", f"--node-rank={node}"] for node in range(2))
     check_job("training", ("ddp", "two_by_two"), 4, *nodes)
 
 
 @slow
-def test_accelerate_and_trainer_pick_hccl(check_job):
+def test_accelerate_trainer_and_transfer_to_npu_pick_hccl(check_job):
     launcher = (
         *(Path(sys.executable).parent / "accelerate", "launch", "--multi_gpu", "--num_processes=2"),
         *(f"--main_process_ip={LOOPBACK}", f"--main_process_port={free_port()}"),
     )
-    check_job("libraries", ("accelerate", "trainer"), 2, launcher)
-
-
-@slow
-def test_a_script_for_cuda_and_nccl_is_transferred(check_job):
-    check_job("libraries", ("written_for_cuda",), 2)
+    check_job("libraries", ("accelerate", "trainer", "written_for_cuda"), 2, launcher)

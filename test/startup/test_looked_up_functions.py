@@ -18,7 +18,7 @@ LEFT_OUT = {
     "torch_npu looks for it, and does the same work another way": """
         aclGetCannAttribute* aclsysGetVersionStr aclrtGetDeviceInfo aclrtMallocHostWithCfg
         aclrtMemcpyAsyncWithCondition aclrtMemcpyBatch* aclrtStreamGetId aclrtValueWait
-        aclrtValueWrite
+        aclrtValueWrite Hccl*Scalable
     """,
     "torch_npu looks for it, and refuses to share events between processes": """
         aclrtIpcGetEventHandle
@@ -32,7 +32,7 @@ LEFT_OUT = {
     """,
     "it tunes a card's links or shares its memory, which only a few of torch_npu's own calls ask": """
         HcclCommDeregister HcclCommExchangeMem HcclCommRegister HcclCommResume
-        HcclCommWorkingDevNicSet
+        HcclCommWorkingDevNicSet HcclComm*CommMemory HcclComm*MemoryRange
     """,
     "graph capture is not emulated": "aclmdlRI* aclsk*",
     "the profiler samples no hardware, and torch_npu marks its steps itself": """

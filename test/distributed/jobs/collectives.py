@@ -112,6 +112,11 @@ def uneven():
     outs = [empty(*each.shape) for each in due]
     dist.all_to_all(outs, [each.npu() for each in sent])
     same(torch.cat(outs), torch.cat(due))
+    # Older releases of torch_npu lack it.
+    if by_matrix := getattr(torch_npu.distributed, "all_to_all_vc", None):
+        matrix = [[part(sender, receiver).numel() for receiver in RANKS] for sender in RANKS]
+        by_matrix(out.zero_(), torch.cat(sent).npu(), matrix)
+        same(out, torch.cat(due))
 
 
 def pairs():
@@ -186,6 +191,25 @@ def limits():
     with pytest.raises(RuntimeError, match="does not support the product of bfloat16"):
         multiply()
     dist.barrier()
+
+
+def disagreement():
+    """It ends its own group, and no other."""
+    group = dist.new_group()
+    dist.all_reduce(empty(4 + RANK), group=group, async_op=True)
+    with pytest.raises(
+        RuntimeError, match=rf"disagree.*\n  rank {RANK} .* {4 + RANK} float32.*\n  rank"
+    ):
+        torch.npu.synchronize()
+    dist.barrier()
+
+
+def coalesced():
+    x, y = of(RANK, 3).npu(), of(RANK, 5).npu()
+    with dist._coalescing_manager(device=x.device):
+        dist.all_reduce(x)
+        dist.all_reduce(y)
+    same(torch.cat([x, y]), torch.cat([of_all(3).sum(0), of_all(5).sum(0)]))
 
 
 def in_kernels():

@@ -94,10 +94,6 @@ def sender_ends_first(rank):
     assert rank == 0 or x.cpu().all()
 
 
-def blocking(rank):
-    dist.all_reduce(ones(4 + rank))
-
-
 def rank_table(rank):
     """No fault. Given a table, torch_npu splits its communicators from one that has every rank."""
     assert reduced(ones()).tolist() == [3] * 4
@@ -121,20 +117,18 @@ def join(backend, rank, size, turn="first", **options):
     )
 
 
-def set_variables(scenario, size):
-    if scenario is blocking:
-        os.environ["ASCEND_LAUNCH_BLOCKING"] = "1"
-    if scenario is rank_table:
-        devices = [{"device_id": str(rank), "rank_id": str(rank)} for rank in range(size)]
-        table = Path(f"{STEM}.{os.getpid()}.json")
-        table.write_text(json.dumps({"server_list": [{"server_id": "one", "device": devices}]}))
-        os.environ["RANK_TABLE_FILE"] = str(table)
+def name_a_rank_table(size):
+    devices = [{"device_id": str(rank), "rank_id": str(rank)} for rank in range(size)]
+    table = Path(f"{STEM}.{os.getpid()}.json")
+    table.write_text(json.dumps({"server_list": [{"server_id": "one", "device": devices}]}))
+    os.environ["RANK_TABLE_FILE"] = str(table)
 
 
 def be_rank(scenario, rank, size):
     os.dup2(os.open(f"{STEM}.{rank}", os.O_WRONLY | os.O_CREAT), sys.stderr.fileno())
     signal.alarm(SECONDS_TO_END)
-    set_variables(scenario, size)
+    if scenario is rank_table:
+        name_a_rank_table(size)
     torch.npu.set_device(rank)
     join("hccl", rank, size)
     scenario(rank)

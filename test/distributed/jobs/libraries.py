@@ -78,10 +78,12 @@ def trainer():
 
 
 def written_for_cuda():
+    """It patches torch for good, so it comes last."""
+    dist.destroy_process_group()
     from torch_npu.contrib import transfer_to_npu  # noqa: F401
 
     torch.cuda.set_device(RANK)
-    dist.init_process_group("nccl")
+    dist.init_process_group("nccl", f"file://{sys.argv[1]}/store", rank=RANK, world_size=SIZE)
     model = Regression().cuda()
     wrapped = nn.parallel.DistributedDataParallel(model, device_ids=[RANK])
     loader = DataLoader(SAMPLES[RANK::SIZE], BATCH // SIZE)

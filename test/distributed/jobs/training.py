@@ -120,13 +120,25 @@ def ddp_grad_scaler():
     check(torch.stack([step(x, y) for x, y in share()]), model.state_dict())
 
 
+class Wide(nn.Module):
+    """Its gradients fill several buckets, and Dynamo splits the graph at each."""
+
+    def __init__(self):
+        super().__init__()
+        widths = itertools.pairwise((6, 520, 520, 520, 6))
+        self.layers = nn.ModuleList(nn.Linear(*pair) for pair in widths)
+
+    def forward(self, x):
+        for layer in self.layers:
+            x = layer(x).tanh()
+        return x
+
+
 def compiled_ddp():
     from torch._dynamo.utils import counters
 
     torch.manual_seed(0)
-    # Dynamo splits the graph where a bucket of gradients is full.
-    widths = itertools.pairwise((6, 520, 520, 520, 6))
-    reference = nn.Sequential(*(nn.Sequential(nn.Linear(*pair), nn.Tanh()) for pair in widths))
+    reference = Wide()
     model = copy.deepcopy(reference).npu()
     compiled = torch.compile(DDP(model, bucket_cap_mb=1), backend="ascend")
     check(train(compiled, share()), model.state_dict(), reference)
