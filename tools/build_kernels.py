@@ -62,6 +62,7 @@ class Target:
 TARGETS = (
     Target(CORE, CORE_FOLDERS, needs_core=False),
     *(Target(f"host/lib/lib{name}.so") for name in ALIASES),
+    Target("host/lib/libatb.so", ("host/atb",)),
     Target("host/lib/libacl_dvpp_op.so", ("host/dvpp", "jpeg"), libraries=("-ljpeg",)),
     Target("_ops/libascend_jpeg.so", ("jpeg",), needs_core=False, libraries=("-ljpeg",)),
     Target("host/lib/libaclnn_ops_infer.so", ("host/missing",)),

@@ -11,6 +11,8 @@ from torch_ascend_ops.host._dispatch import load_kernels
 from torch_ascend_ops.host._kernel import ACLNN_KERNELS, Kernel
 
 _MARK = "// Generated from {} by `make generate`. Do not edit.\n// clang-format off\n"
+# These also have a phase 1 that bounds the workspace for any lengths. Here neither needs one.
+_WITH_MAX_WORKSPACE = "aclnnFusedInferAttentionScore"
 
 
 def c_types_header() -> str:
@@ -59,11 +61,21 @@ def _entry_point(kernel: Kernel) -> str:
     )
 
 
+def _max_workspace(kernel: Kernel) -> str:
+    if not kernel.name.startswith(_WITH_MAX_WORKSPACE):
+        return ""
+    phase_one = f"{kernel.name}GetWorkspaceSize"
+    return (
+        f'extern "C" decltype({phase_one}) {kernel.name}GetMaxWorkspaceSize '
+        f'__attribute__((alias("{phase_one}")));\n'
+    )
+
+
 def _source(family: str, kernels: Iterable[Kernel]) -> str:
     return (
         _MARK.format(f"torch_ascend_ops/host/kernels/{family}.py")
         + '#include "host/aclnn/entry_point.h"\n\nusing ascend::host::delegate;\n'
-        + "".join(map(_entry_point, kernels))
+        + "".join(_entry_point(kernel) + _max_workspace(kernel) for kernel in kernels)
     )
 
 

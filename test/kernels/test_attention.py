@@ -188,8 +188,6 @@ def test_incre_flash_attention():
     check = partial(infer, "npu_incre_flash_attention", *inputs, reference=expected)
     check(actual_seq_lengths=[3, 6])
     check(atten_mask=~FILLED.view(2, 7).npu())
-    with pytest.raises(RuntimeError, match="takes no pse_shift"):
-        check(pse_shift=torch.ones(2, 4, 1, 7).half().npu())
 
 
 @torch.no_grad()

@@ -209,7 +209,8 @@ def test_a_launch_outside_a_row_gets_the_cards_status():
     chip, wrong, count = Chip.of(info().soc), [], 0
     for operator, kernel in ACLNN_KERNELS.items():
         outside = [values for values, fault in calls(operator, chip, "npu") if fault]
-        if not outside:
+        # ATB's operations have no aclnn entry points.
+        if not outside or not operator.startswith("aclnn"):
             continue
         count += 1
         prototype = [

@@ -31,6 +31,8 @@ def test_signatures_agree_with_canns_headers():
         for name, kernel in ACLNN_KERNELS.items()
         if published.get(name)
     }
+    # The header is CANN 8.5's preview. Since 8.5.0, torch_npu passes another prototype.
+    del ours["aclnnMlaPrologV3WeightNz"]
     assert len(ours) > 100
     assert ours == {name: published[name] for name in ours}
 
@@ -41,4 +43,5 @@ def test_no_name_is_invented():
     known = set(re.findall(r"^OPERATOR\((\w+)\)", listed, re.MULTILINE))
     if SHARED.exists():
         known |= set(published_prototypes())
-    assert set(ACLNN_KERNELS) - known == set()
+    # The others are ATB's operations.
+    assert {name for name in ACLNN_KERNELS if name.startswith("acl")} - known == set()

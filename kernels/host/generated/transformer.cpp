@@ -24,16 +24,6 @@ extern "C" aclnnStatus aclnnGeGluV3BackwardGetWorkspaceSize(const aclTensor* gra
 }
 ACLNN_PHASE_TWO(aclnnGeGluV3Backward)
 
-extern "C" aclnnStatus aclnnRotaryPositionEmbeddingGradGetWorkspaceSize(const aclTensor* grad_, const aclTensor* cos_, const aclTensor* sin_, const aclTensor* x_, int64_t mode_, aclTensor* dx_, aclTensor* d_cos_, aclTensor* d_sin_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnRotaryPositionEmbeddingGrad", {grad_, cos_, sin_, x_, mode_, dx_, d_cos_, d_sin_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnRotaryPositionEmbeddingGrad)
-
-extern "C" aclnnStatus aclnnRotaryPositionEmbeddingV2GetWorkspaceSize(const aclTensor* x_, const aclTensor* cos_, const aclTensor* sin_, int64_t mode_, const aclTensor* rotation_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnRotaryPositionEmbeddingV2", {x_, cos_, sin_, mode_, rotation_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnRotaryPositionEmbeddingV2)
-
 extern "C" aclnnStatus aclnnSwiGluGetWorkspaceSize(const aclTensor* x_, int64_t dim_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnSwiGlu", {x_, dim_, out_}, size, executor);
 }

@@ -1,16 +1,14 @@
-"""Fused steps of transformer layers: rotary embeddings, gated activations and the QKV split."""
+"""Fused steps of transformer layers: gated activations and the QKV split."""
 
 import torch
 from torch import Tensor
 from torch.nn.functional import gelu, silu
 
-from .._kernel import kernel, store
-from .._types import Out
+from .._kernel import kernel
 from ._layers import wide
 
 aten = torch.ops.aten
 
-_ROTATE_HALVES, _ROTATE_NEIGHBOURS = 0, 1
 _FAST_GELU_SLOPE = 1.702
 
 
@@ -19,42 +17,6 @@ def _halves(x: Tensor, dim: int) -> tuple[Tensor, Tensor]:
         raise ValueError(f"dim {dim} has size {x.shape[dim]}, which is not even")
     first, second = wide(x).tensor_split(2, dim)
     return first, second
-
-
-def _rotated(x: Tensor, mode: int) -> Tensor:
-    """Each pair of features turned by a right angle."""
-    if mode == _ROTATE_HALVES:
-        first, second = _halves(x, -1)
-        return torch.cat([-second, first], dim=-1)
-    if mode == _ROTATE_NEIGHBOURS:
-        return _rotated(x.unflatten(-1, (-1, 2)), _ROTATE_HALVES).flatten(-2)
-    raise NotImplementedError("the host runtime has only the rotary modes half and interleave")
-
-
-@kernel()
-def aclnnRotaryPositionEmbeddingV2(
-    x: Tensor, cos: Tensor, sin: Tensor, mode: int, rotation: Tensor | None
-) -> Tensor:
-    rotated = _rotated(x, mode) if rotation is None else wide(x) @ wide(rotation)
-    return (wide(x) * cos).addcmul_(rotated, sin)
-
-
-@kernel()
-def aclnnRotaryPositionEmbeddingGrad(
-    grad: Tensor,
-    cos: Tensor,
-    sin: Tensor,
-    x: Tensor | None,
-    mode: int,
-    dx: Out,
-    d_cos: Out | None,
-    d_sin: Out | None,
-) -> None:
-    grad = wide(grad)
-    store(dx, grad * cos - _rotated(grad * sin, mode))
-    if x is not None and d_cos is not None and d_sin is not None:
-        store(d_cos, (grad * x).sum_to_size(cos.shape))
-        store(d_sin, (grad * _rotated(x, mode)).sum_to_size(sin.shape))
 
 
 @kernel()

@@ -1,0 +1,15 @@
+// Generated from torch_ascend_ops/host/kernels/mla_prolog.py by `make generate`. Do not edit.
+// clang-format off
+#include "host/aclnn/entry_point.h"
+
+using ascend::host::delegate;
+
+extern "C" aclnnStatus aclnnMlaPrologV2WeightNzGetWorkspaceSize(const aclTensor* x_, const aclTensor* query_down_, const aclTensor* query_up_, const aclTensor* key_up_, const aclTensor* key_down_, const aclTensor* query_gamma_, const aclTensor* key_gamma_, const aclTensor* sin_, const aclTensor* cos_, const aclTensor* index_, aclTensor* latent_cache_, aclTensor* rope_cache_, const aclTensor* x_scale_, const aclTensor* query_down_scale_, const aclTensor* query_up_scale_, const aclTensor* key_down_scale_, const aclTensor* latent_scale_, const aclTensor* rope_scale_, const aclTensor* smoothing_, double query_epsilon_, double key_epsilon_, const char* cache_mode_, aclTensor* query_, aclTensor* query_rope_, aclTensor* query_scale_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnMlaPrologV2WeightNz", {x_, query_down_, query_up_, key_up_, key_down_, query_gamma_, key_gamma_, sin_, cos_, index_, latent_cache_, rope_cache_, x_scale_, query_down_scale_, query_up_scale_, key_down_scale_, latent_scale_, rope_scale_, smoothing_, query_epsilon_, key_epsilon_, cache_mode_, query_, query_rope_, query_scale_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnMlaPrologV2WeightNz)
+
+extern "C" aclnnStatus aclnnMlaPrologV3WeightNzGetWorkspaceSize(const aclTensor* x_, const aclTensor* query_down_, const aclTensor* query_up_, const aclTensor* key_up_, const aclTensor* key_down_, const aclTensor* query_gamma_, const aclTensor* key_gamma_, const aclTensor* sin_, const aclTensor* cos_, aclTensor* latent_cache_, aclTensor* rope_cache_, const aclTensor* index_, const aclTensor* x_scale_, const aclTensor* query_down_scale_, const aclTensor* query_up_scale_, const aclTensor* key_down_scale_, const aclTensor* latent_scale_, const aclTensor* rope_scale_, const aclTensor* smoothing_, const aclTensor* ends_, const aclTensor* clip_, double query_epsilon_, double key_epsilon_, const char* cache_mode_, int64_t weight_quantisation_, int64_t cache_quantisation_, int64_t query_quantisation_, int64_t holds_rope_, int64_t holds_scales_, int64_t tile_size_, double query_factor_, double key_factor_, aclTensor* query_, aclTensor* query_rope_, aclTensor* query_scale_, aclTensor* query_latent_, aclTensor* query_latent_scale_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnMlaPrologV3WeightNz", {x_, query_down_, query_up_, key_up_, key_down_, query_gamma_, key_gamma_, sin_, cos_, latent_cache_, rope_cache_, index_, x_scale_, query_down_scale_, query_up_scale_, key_down_scale_, latent_scale_, rope_scale_, smoothing_, ends_, clip_, query_epsilon_, key_epsilon_, cache_mode_, weight_quantisation_, cache_quantisation_, query_quantisation_, holds_rope_, holds_scales_, tile_size_, query_factor_, key_factor_, query_, query_rope_, query_scale_, query_latent_, query_latent_scale_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnMlaPrologV3WeightNz)
