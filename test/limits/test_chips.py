@@ -24,6 +24,7 @@ ONLY_950 = [
     case("from e4m3fn", torch.float8_e4m3fn, lambda x: x.float()),
     case("from e5m2", torch.float8_e5m2, lambda x: x.t().half()),
     case("float8 cat", torch.float8_e4m3fn, lambda x: torch.cat((x, x), 1)),
+    case("E8M0 cat of views", torch.float8_e8m0fnu, lambda x: torch.cat((x.t().contiguous(),) * 2)),
     case("complex64 index", torch.complex64, lambda x: x[INDEX.to(x.device)]),
     case("uint64 cat", torch.uint64, lambda x: torch.cat((x, x), 1)),
 ]
