@@ -18,8 +18,8 @@ FROM_BNSD = {
 }
 
 
-def qkv(rows=5, columns=7, key_heads=4):
-    return leaf(2, 4, rows, 8), leaf(2, key_heads, columns, 8), leaf(2, key_heads, columns, 8)
+def qkv(rows=5, columns=7, key_heads=4, size=8):
+    return leaf(2, 4, rows, size), *(leaf(2, key_heads, columns, size) for _ in "kv")
 
 
 def compressed_mask():
@@ -135,6 +135,17 @@ def test_packed_sequences(softmax_layout):
     assert_like_cpu(packed, leaf(9, 4, 8), leaf(9, 4, 8), leaf(9, 4, 8), reference=one_by_one)
 
 
+def test_zeros_at_the_end_of_the_lengths_are_unused_sequences():
+    def packed(ends, q, k, v):
+        return fused(q, k, v, "TND", actual_seq_qlen=ends, actual_seq_kvlen=ends)[0][:3]
+
+    def first_three(*tensors):
+        return sdpa(*(x[:3].transpose(0, 1) for x in tensors), scale=SCALE).transpose(0, 1)
+
+    tensors = leaf(5, 4, 8), leaf(5, 4, 8), leaf(5, 4, 8)
+    assert_like_cpu(partial(packed, [3, 0, 0]), *tensors, reference=first_three)
+
+
 def test_refusals_name_their_cause():
     q, k, v = (tensor.npu() for tensor in qkv())
     with pytest.raises(RuntimeError, match="query, key and value do not fit"):
@@ -170,7 +181,7 @@ def infer(operator, *inputs, reference, layout="BNSD", **options):
 @pytest.mark.parametrize("layout", ["BNSD", "BSND", "BSH"])
 @pytest.mark.parametrize("name", ["npu_prompt_flash_attention", "npu_fused_infer_attention_score"])
 def test_inference_over_a_prompt(name, layout):
-    inputs, hidden = qkv(7, 7, key_heads=2), torch.rand(2, 1, 7, 7) > 0.7
+    inputs, hidden = qkv(7, 7, key_heads=2, size=16), torch.rand(2, 1, 7, 7) > 0.7
     attend = partial(sdpa, *inputs, scale=SCALE, enable_gqa=True)
     check = partial(infer, name, *inputs, layout=layout)
     check(reference=attend(is_causal=True), atten_mask=compressed_mask(), sparse_mode=3)

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import contextlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
-from torch._C import DispatchKey, DispatchKeySet
 
 from .._common.torch_internals import hidden_from_dynamo
 from .._limits import Chip
@@ -16,12 +14,9 @@ from . import _findings, _narrow
 from ._kernel import ACLNN_KERNELS, ACLOP_KERNELS, Kernel, load_kernels
 from ._missing import MissingKernelError
 from ._phase_one import check_call, check_present
+from ._plain_torch import EXCLUDED, INCLUDED, is_profiled, plain_torch
 from .limits import _judge
 from .limits._rule import rules_of
-
-# Those of a new thread, which has no autocast, functorch or dispatch mode.
-_INCLUDED = DispatchKeySet(DispatchKey.BackendSelect).add(DispatchKey.ADInplaceOrView)
-_EXCLUDED = DispatchKeySet(DispatchKey.AutocastCPU).add(DispatchKey.AutocastPrivateUse1)  # type: ignore[attr-defined]
 
 Shapes = dict[int, torch.Size]
 # Those of an aclop call, or None for an aclnn call.
@@ -30,30 +25,6 @@ Attributes = dict[str, Any] | None
 
 class MissingAclopError(LookupError):
     acl_status = 100024
-
-
-_is_profiled = torch._C._autograd._profiler_enabled
-
-
-@contextlib.contextmanager
-def _unprofiled() -> Iterator[None]:
-    """A profile shows a kernel, and not the CPU operators that it is written with."""
-    torch._C._autograd._enable_record_function(False)
-    try:
-        yield
-    finally:
-        torch._C._autograd._enable_record_function(True)
-
-
-@contextlib.contextmanager
-def plain_torch() -> Iterator[None]:
-    """A kernel runs inside its caller's dispatch, and must not see the caller's modes."""
-    with (
-        torch._C.DisableTorchFunction(),
-        torch._C._ForceDispatchKeyGuard(_INCLUDED, _EXCLUDED),
-        _unprofiled() if _is_profiled() else contextlib.nullcontext(),
-    ):
-        yield
 
 
 def _kernel_of(name: str, attributes: Attributes) -> Kernel:
@@ -132,11 +103,11 @@ def _call(kernel: Kernel, values: list[Any], attributes: Attributes) -> Shapes |
 def run(name: str, values: list[Any], attributes: Attributes) -> Shapes | None:
     """Phase 2. Returns the shapes that it changed."""
     kernel = (ACLNN_KERNELS if attributes is None else ACLOP_KERNELS)[name]
-    if _is_profiled():
+    if is_profiled():
         with plain_torch():
             return _call(kernel, values, attributes)
     # plain_torch, without the cost of a generator.
-    with torch._C.DisableTorchFunction(), torch._C._ForceDispatchKeyGuard(_INCLUDED, _EXCLUDED):
+    with torch._C.DisableTorchFunction(), torch._C._ForceDispatchKeyGuard(INCLUDED, EXCLUDED):
         return _call(kernel, values, attributes)
 
 

@@ -17,6 +17,7 @@ from .._common.torch_internals import thread_pool, torch_symbol
 from .._launch import trace
 from .._limits import Chip
 from . import _bridge, _dispatch
+from ._plain_torch import plain_torch
 from .collectives import registry
 
 _LOG_ERRORS_ONLY = 2
@@ -35,7 +36,7 @@ def first_use() -> None:
 def _connect() -> None:
     _keep_to_plain_formats()
     # Before the bridge is installed, so that neither shows in a trace or loads Python's kernels.
-    with _dispatch.plain_torch(), _quietly():
+    with plain_torch(), _quietly():
         _spend_irrelevant_warnings()
         _let_the_queue_run_python()
     torch_npu._C._npu_emptyCache()

@@ -15,7 +15,7 @@ import torch_npu
 
 from ..._common.torch_internals import hidden_from_dynamo
 from .. import _bridge
-from .._dispatch import plain_torch
+from .._plain_torch import plain_torch
 from . import _meeting
 from ._gloo import GlooCommunicator
 from ._meeting import Meeting

@@ -1,0 +1,199 @@
+"""Attention for training. A backward call repeats its forward call's sizes, so it has no rules."""
+
+from __future__ import annotations
+
+import itertools
+
+from torch import Tensor
+
+from ...kernels._attention_terms import SparseMode
+from .. import Broken, rule
+from ._common import ABOVE_310P, ON_910B, attention_sizes, empty_band, untileable
+
+_BATCHED = "aclnnFlashAttentionScore"
+_PACKED = "aclnnFlashAttentionVarLenScore", "aclnnFlashAttentionVarLenScoreV4"
+_FORWARD = _BATCHED, *_PACKED, "aclnnFlashAttentionScoreV4"
+
+_HOST = "hicann/ops-transformer: attention/flash_attention_score/op_host"
+_TILING = f"{_HOST}/flash_attention_score_tiling_general.cpp"
+# The source for Ascend950 is not published.
+_MANUAL = "for Ascend950, Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-npu_fusion_attention.md"
+_API = f"{_HOST}/op_api/aclnn_flash_attention_score.cpp; {_MANUAL}"
+
+_MAX_HEAD_SIZE = 768
+_DENSE_MODES = SparseMode.DEFAULT, SparseMode.WHOLE_MASK, SparseMode.PREFIX
+
+
+def _lengths(ends: list[int] | None) -> list[int]:
+    return [max(0, stop - start) for start, stop in itertools.pairwise([0, *(ends or [])])]
+
+
+@rule(*_FORWARD, chips=ABOVE_310P, source=_API)
+def head_size(query: Tensor, key: Tensor, value: Tensor, layout: str, heads: int) -> Broken | None:
+    size = attention_sizes(query, key, value, layout, heads)[0].head_size
+    if query.numel() and size > _MAX_HEAD_SIZE:
+        return Broken(
+            f"the head size is {size}; the limit is {_MAX_HEAD_SIZE}",
+            "Use more heads, or scaled_dot_product_attention, which composes this case from matmuls",
+        )
+    return None
+
+
+@rule(*_FORWARD, chips=ABOVE_310P, source=_API)
+def value_head_size(
+    query: Tensor, key: Tensor, value: Tensor, layout: str, heads: int
+) -> Broken | None:
+    q, _, v = attention_sizes(query, key, value, layout, heads)
+    if query.numel() and v.head_size > q.head_size:
+        return Broken(
+            f"the value's head size is {v.head_size}; it may not exceed the query's, {q.head_size}",
+            "Pad the query and key with zeros, and keep the scale",
+        )
+    return None
+
+
+@rule(*_FORWARD, chips=ABOVE_310P, source=f"{_TILING}; {_MANUAL}")
+def mask_shape(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    mask: Tensor | None,
+    layout: str,
+    heads: int,
+    sparse_mode: int,
+    query_ends: list[int] | None = None,
+    key_ends: list[int] | None = None,
+) -> Broken | None:
+    if mask is None or not (mask.dim() and query.numel() and key.numel()):
+        return None
+    q, k, _ = attention_sizes(query, key, value, layout, heads)
+    batch, scores = q.batch, (q.length, k.length)
+    taken: list[tuple[int, ...]] = []
+    if layout.upper() == "TND":
+        rows, columns = _lengths(query_ends), _lengths(key_ends)
+        batch, scores = len(rows), (max(rows), max(columns))
+        taken.append((sum(rows), sum(columns)))
+    taken += [scores, (1, 1, *scores), (batch, 1, *scores), (batch, heads, *scores)]
+    shape = list(mask.shape)
+    if mask.shape in taken or (sparse_mode not in _DENSE_MODES and mask.dim() == 2):
+        return None
+    if sparse_mode not in _DENSE_MODES:
+        return untileable(
+            f"the mask has shape {shape}; sparse mode {sparse_mode} takes one of [2048, 2048]"
+        )
+    return untileable(
+        f"the mask has shape {shape}; a dense mask is [B, N, Sq, Skv], [B, 1, Sq, Skv], "
+        f"[1, 1, Sq, Skv] or [Sq, Skv], and [B, N, Sq, Skv] is {[batch, heads, *scores]}",
+        "Expand the mask to one of those shapes",
+    )
+
+
+@rule(_BATCHED, chips=ON_910B, source=_TILING)
+def bias_shape(
+    query: Tensor, key: Tensor, value: Tensor, pse: Tensor | None, layout: str, heads: int
+) -> Broken | None:
+    if pse is None or not (pse.dim() and query.numel() and key.numel()):
+        return None
+    q, k, _ = attention_sizes(query, key, value, layout, heads)
+    if pse.shape in itertools.product((q.batch, 1), [heads], (q.length, 1), [k.length]):
+        return None
+    return untileable(
+        f"pse has shape {list(pse.shape)}; it must be [B or 1, N, Sq or 1, Skv], "
+        f"and [B, N, Sq, Skv] is {[q.batch, heads, q.length, k.length]}",
+        "Expand it to that shape",
+    )
+
+
+@rule(_BATCHED, chips=ON_910B, source=_TILING)
+def band(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    mask: Tensor | None,
+    layout: str,
+    heads: int,
+    sparse_mode: int,
+    pre_tokens: int,
+    next_tokens: int,
+) -> Broken | None:
+    if mask is None or sparse_mode not in (SparseMode.DEFAULT, SparseMode.BAND):
+        return None
+    q, k, _ = attention_sizes(query, key, value, layout, heads)
+    from_end = sparse_mode == SparseMode.BAND
+    if (
+        query.numel()
+        and key.numel()
+        and empty_band(pre_tokens, next_tokens, q.length, k.length, from_end=from_end)
+    ):
+        return untileable(
+            f"pre_tockens {pre_tokens} and next_tockens {next_tokens} hide every key; "
+            "the band between them may not be empty"
+        )
+    return None
+
+
+@rule(_BATCHED, chips=ON_910B, source=_TILING)
+def prefix_mask_has_a_batch(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    mask: Tensor | None,
+    prefix: list[int] | None,
+    layout: str,
+    heads: int,
+    sparse_mode: int,
+) -> Broken | None:
+    if mask is None or not prefix or sparse_mode != SparseMode.PREFIX:
+        return None
+    q, k, _ = attention_sizes(query, key, value, layout, heads)
+    # CANN ignores a prefix that does not fit.
+    fits = all(max(0, k.length - q.length) <= length <= k.length for length in prefix)
+    if fits and len(prefix) == q.batch > 1 and (mask.dim() != 4 or len(mask) == 1):
+        return untileable(
+            f"the mask has shape {list(mask.shape)}; with a prefix, it needs a batch of {q.batch}",
+            "Expand it to [B, 1, Sq, Skv]",
+        )
+    return None
+
+
+@rule(*_PACKED, chips=ON_910B, source=_TILING)
+def packed_band(
+    mask: Tensor | None, sparse_mode: int, pre_tokens: int, next_tokens: int
+) -> Broken | None:
+    if mask is None or sparse_mode not in (SparseMode.DEFAULT, SparseMode.BAND):
+        return None
+    name, tokens = ("pre", pre_tokens) if sparse_mode else ("next", next_tokens)
+    if tokens < 0 or pre_tokens + next_tokens < 0:
+        return untileable(
+            f"pre_tockens is {pre_tokens} and next_tockens is {next_tokens}; with layout TND and "
+            f"sparse mode {sparse_mode}, neither {name}_tockens nor their sum may be negative"
+        )
+    return None
+
+
+@rule(*_PACKED, chips=ON_910B, source=_TILING)
+def packed_queries_see_a_key(
+    mask: Tensor | None,
+    query_ends: list[int] | None,
+    key_ends: list[int] | None,
+    sparse_mode: int,
+    pre_tokens: int,
+    next_tokens: int,
+) -> Broken | None:
+    queries, keys = _lengths(query_ends), _lengths(key_ends)
+    # By how much a sequence's queries may outnumber its keys.
+    spare: dict[int, int] = {
+        SparseMode.DEFAULT: pre_tokens,
+        SparseMode.CAUSAL_FROM_BOTTOM_RIGHT: 0,
+        SparseMode.BAND: next_tokens,
+    }
+    if mask is None or sparse_mode not in spare:
+        return None
+    for rows, columns in zip(queries, keys, strict=True):
+        is_checked = sparse_mode == SparseMode.CAUSAL_FROM_BOTTOM_RIGHT or (rows and columns)
+        if is_checked and rows > columns + spare[sparse_mode]:
+            return untileable(
+                f"a sequence has {rows} queries and {columns} keys; with layout TND and sparse "
+                f"mode {sparse_mode}, every query must see a key"
+            )
+    return None
