@@ -57,8 +57,6 @@ def _hifloat8_magnitude(code: int) -> float:
 
 @functools.cache
 def _values_by_code(dtype: torch.dtype) -> Tensor:
-    if dtype == INT4:
-        return torch.arange(-8.0, 8.0).roll(8)
     if dtype in (*FLOAT8, E8M0):
         return torch.arange(256, dtype=torch.uint8).view(dtype).float()
     if dtype == HIFLOAT8:
@@ -105,11 +103,22 @@ def value_range(dtype: torch.dtype) -> tuple[float, float]:
     return torch.iinfo(dtype).min, torch.iinfo(dtype).max
 
 
+def widened(x: Tensor) -> Tensor:
+    """int4 or int8 as int8."""
+    return (x.view(torch.int8) ^ 8).sub_(8) if x.dtype == INT4 else x
+
+
 def decode(x: Tensor) -> Tensor:
     """The values of a tensor of any dtype, as float32."""
     if x.dtype not in NARROW_ACL_DTYPES.values():
         return x.float()
-    return _values_by_code(x.dtype).to(x.device)[x.view(torch.uint8).int()]
+    if x.dtype == INT4:
+        return widened(x).float()
+    if x.dim() > 1 and x.stride(-2) < x.stride(-1):
+        # A transposed weight is read in the order of its memory.
+        return decode(x.mT).mT
+    codes = x.view(torch.uint8).flatten().int()
+    return _values_by_code(x.dtype).to(x.device).index_select(0, codes).view(x.shape)
 
 
 def decode_scale(scale: Tensor) -> Tensor:

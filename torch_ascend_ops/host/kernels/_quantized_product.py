@@ -5,7 +5,7 @@ from torch import Tensor
 
 from ..._common.dtypes import E8M0, INT4
 from ._microscaling import MX_BLOCK, mx_scales, spread
-from ._quantized import decode, decode_scale, dequantized, unpack
+from ._quantized import decode, decode_scale, dequantized, unpack, widened
 
 # float32 holds every sum of this many products of int8.
 _EXACT_DEPTH = 1024
@@ -28,11 +28,17 @@ def unpacked_weight(weight: Tensor, depth: int) -> Tensor:
 
 def exact_product(x1: Tensor, x2: Tensor) -> Tensor:
     """In int32 for integers, as on the cube unit, and otherwise in float32."""
-    if x1.dtype not in (torch.int8, INT4):
+    if not {x1.dtype, x2.dtype} <= {torch.int8, INT4}:
         return decode(x1) @ decode(x2)
-    # The CPU's integer product is many times slower than its floating one.
+    x1, x2 = widened(x1), widened(x2)
+    if x2.dim() == 2 and min(x2.shape) > 1 and x1.numel() and torch.cpu._is_vnni_supported():
+        weight = x2 if x2.mT.is_contiguous() else x2.contiguous()
+        # The strides of a single row can be anything, so this gives it the usual ones.
+        rows = x1.contiguous().view(-1).view(-1, x1.shape[-1])
+        return torch._int_mm(rows, weight).view(*x1.shape[:-1], -1)
+    # Without those instructions, an integer product is many times slower than a floating one.
     parts = zip(x1.split(_EXACT_DEPTH, -1), x2.split(_EXACT_DEPTH, -2), strict=True)
-    first, *others = ((decode(left) @ decode(right)).int() for left, right in parts)
+    first, *others = ((left.float() @ right.float()).int() for left, right in parts)
     return sum(others, first)
 
 

@@ -7,14 +7,19 @@ from .._kernel import kernel, store
 from .._types import Out
 from ._microscaling import store_mx
 from ._quantized import check_dst_type, clear, store_per_token, store_static
-from .normalisation import aclnnRmsNorm, aclnnRmsNormGrad
+from .normalisation import aclnnRmsNormGrad, normalised_dims
 
 
 def _normalised(x: Tensor, gamma: Tensor, beta: Tensor | None, eps: float) -> tuple[Tensor, Tensor]:
     """In float32, and the inverse of the root mean square. gamma may have a leading 1."""
     if gamma.dim() == 2 and len(gamma) == 1:
         gamma, beta = gamma[0], None if beta is None else beta.flatten()
-    values, rstd = aclnnRmsNorm(x.float(), gamma, eps)
+    x = x.float()
+    # Ascend950 refines the root until it is rounded correctly, which torch's in float32 is not.
+    rstd = (
+        x.square().mean(normalised_dims(x, gamma), keepdim=True).add_(eps).double().rsqrt_().float()
+    )
+    values = (x * rstd).mul_(gamma)
     return values if beta is None else values.add_(beta), rstd
 
 
@@ -64,7 +69,7 @@ def aclnnRmsNormQuant(
     eps: float,
     out: Out,
 ) -> None:
-    """CANN's code divides by the scale, although its page says that it multiplies."""
+    """CANN divides by the scale, although torch_npu's page says that it multiplies."""
     aclnnRmsNormQuantV3(x, gamma, scale, offset, beta, eps, True, False, out, None)
 
 

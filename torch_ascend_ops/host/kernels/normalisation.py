@@ -70,7 +70,7 @@ def aclnnGroupNormBackward(
     )
 
 
-def _normalised_dims(x: Tensor, gamma: Tensor) -> list[int]:
+def normalised_dims(x: Tensor, gamma: Tensor) -> list[int]:
     if gamma.shape != x.shape[x.dim() - gamma.dim() :] or gamma.dim() == 0:
         raise ValueError(f"gamma's shape {list(gamma.shape)} does not end x's, {list(x.shape)}")
     return list(range(-gamma.dim(), 0))
@@ -79,14 +79,14 @@ def _normalised_dims(x: Tensor, gamma: Tensor) -> list[int]:
 @kernel()
 def aclnnRmsNorm(x: Tensor, gamma: Tensor, eps: float) -> tuple[Tensor, Tensor]:
     x = wide(x)
-    rstd = x.square().mean(_normalised_dims(x, gamma), keepdim=True).add_(eps).rsqrt_()
+    rstd = x.square().mean(normalised_dims(x, gamma), keepdim=True).add_(eps).rsqrt_()
     return (x * rstd).mul_(gamma), rstd
 
 
 @kernel()
 def aclnnRmsNormGrad(grad: Tensor, x: Tensor, rstd: Tensor, gamma: Tensor) -> tuple[Tensor, Tensor]:
     normalised, scaled = x * rstd, wide(grad) * gamma
-    projection = (scaled * normalised).mean(_normalised_dims(x, gamma), keepdim=True)
+    projection = (scaled * normalised).mean(normalised_dims(x, gamma), keepdim=True)
     return (scaled - normalised * projection) * rstd, (grad * normalised).sum_to_size(gamma.shape)
 
 

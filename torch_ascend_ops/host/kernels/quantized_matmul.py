@@ -5,7 +5,7 @@ from torch import Tensor
 from torch.nn.functional import conv2d, conv3d, gelu, pad
 
 from ..._common.dtypes import E8M0, FLOAT4_E2M1, HIFLOAT8, INT4
-from .._kernel import kernel, store
+from .._kernel import aclop, kernel, store
 from .._narrow import split_bytes
 from .._types import Int32, Out
 from ._microscaling import mx_scales, spread
@@ -390,3 +390,27 @@ def aclnnQuantConvolution(
         store_codes(out, encode(values, out.dtype, round_mode))
     else:
         store(out, values)
+
+
+@aclop("QuantConv2D")
+def quant_conv2d(
+    x: Tensor,
+    weight: Tensor,
+    scale: Tensor,
+    *bias_and_out: Tensor,
+    dtype: int,
+    strides: list[int],
+    pads: list[int],
+    dilations: list[int],
+    groups: int,
+    data_format: str,
+    offset_x: int,
+    round_mode: str,
+) -> None:
+    """What torch_npu launches below Ascend950."""
+    bias, out = bias_and_out[0] if len(bias_and_out) > 1 else None, bias_and_out[-1]
+    check_dst_type(dtype, out)
+    if data_format != "NCHW":
+        raise NotImplementedError(f"the host runtime has only NCHW, not {data_format}")
+    geometry = strides[2:], pads, dilations[2:], False, None, groups
+    aclnnQuantConvolution(x, weight, bias, scale, None, *geometry, offset_x, round_mode, out)
