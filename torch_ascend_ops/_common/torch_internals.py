@@ -42,6 +42,11 @@ def thread_pool() -> int:
     return torch_symbol("torch_parallel_for") if hasattr(_libtorch(), "torch_parallel_for") else 0
 
 
+def has_quick_int8_product() -> bool:
+    """Whether `torch._int_mm` has vector instructions on this CPU, or is a plain loop."""
+    return torch.cpu._is_vnni_supported()
+
+
 def raw_stream_getter(torch_npu: Any) -> Callable[[int], int]:
     """Gives a device's current stream. Before torch_npu 2.10, that also waits for its task queue."""
     waiting = torch_npu._C._npu_getCurrentRawStream

@@ -4,8 +4,9 @@ import torch
 from torch import Tensor
 
 from ..._common.dtypes import E8M0, INT4
+from ..._common.torch_internals import has_quick_int8_product
 from ._microscaling import MX_BLOCK, mx_scales, spread
-from ._quantized import decode, decode_scale, dequantized, unpack, widened
+from ._quantized import along, decode, decode_scale, dequantized, unpack, widened
 
 # float32 holds every sum of this many products of int8.
 _EXACT_DEPTH = 1024
@@ -31,12 +32,12 @@ def exact_product(x1: Tensor, x2: Tensor) -> Tensor:
     if not {x1.dtype, x2.dtype} <= {torch.int8, INT4}:
         return decode(x1) @ decode(x2)
     x1, x2 = widened(x1), widened(x2)
-    if x2.dim() == 2 and min(x2.shape) > 1 and x1.numel() and torch.cpu._is_vnni_supported():
+    if x2.dim() == 2 and min(x2.shape) > 1 and x1.numel() and has_quick_int8_product():
         weight = x2 if x2.mT.is_contiguous() else x2.contiguous()
         # The strides of a single row can be anything, so this gives it the usual ones.
         rows = x1.contiguous().view(-1).view(-1, x1.shape[-1])
         return torch._int_mm(rows, weight).view(*x1.shape[:-1], -1)
-    # Without those instructions, an integer product is many times slower than a floating one.
+    # Otherwise an integer product is many times slower than a floating one.
     parts = zip(x1.split(_EXACT_DEPTH, -1), x2.split(_EXACT_DEPTH, -2), strict=True)
     first, *others = ((left.float() @ right.float()).int() for left, right in parts)
     return sum(others, first)
@@ -53,7 +54,7 @@ def scales_for(x: Tensor, scale: Tensor, blocks: tuple[int, int], depth_dim: int
         return mx_scales(scale, depth_dim, x.shape[depth_dim], blocks[depth_dim] or MX_BLOCK)
     values = decode_scale(scale)
     if values.dim() == 1:
-        return values.unsqueeze(depth_dim)
+        return along(values, x, -1 if depth_dim == -2 else -2)
     for dim in (-2, -1):
         size, count = x.shape[dim], values.shape[dim]
         if not blocks[dim] and size % count:

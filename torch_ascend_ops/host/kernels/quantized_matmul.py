@@ -44,7 +44,7 @@ def _check_reserved(**parameters: Tensor | None) -> None:
 def _transposed_scale(scale: Tensor) -> Tensor:
     if scale.dtype == E8M0 and scale.dim() > 2:
         return scale.transpose(-3, -2)
-    return scale.mT if scale.dim() > 1 and scale.dtype == torch.float32 else scale
+    return scale.mT if scale.dim() > 1 and scale.is_floating_point() else scale
 
 
 def _operands(x1: Tensor, x2: Tensor) -> tuple[Tensor, Tensor]:
