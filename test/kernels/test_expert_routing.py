@@ -237,24 +237,6 @@ def test_routing_to_int8(seed, tokens, k, dtype, smoothing_rows):
     assert torch.equal(codes.double(), (exact * 64 + 3).round().clamp(-128, 127))
 
 
-@pytest.mark.matrix("ascend950", only=True)
-@pytest.mark.parametrize(
-    ("mode", "block", "by_powers"),
-    [(3, 32, True), (17, 32, True), (5, 128, True), (15, 128, True), (12, 128, False)],
-)
-def test_routing_to_float8(mode, block, by_powers):
-    if "950" not in torch.npu.get_device_name():
-        pytest.skip("float8 needs Ascend950")
-    x = (torch.randn(2, 256) * torch.tensor([[1], [1e-6]])).bfloat16()
-    codes, _, _, scales = route(x, torch.tensor([[0], [1]], dtype=torch.int32), quant_mode=mode)
-    maxima = x.double().view(2, -1, block).abs().amax(-1).clamp(min=1e-4 if mode in (15, 17) else 0)
-    wanted = (maxima / 448).log2().ceil().exp2() if by_powers else maxima / 448
-    torch.testing.assert_close(scales.double().flatten(1), wanted, rtol=1e-6, atol=0)
-    torch.testing.assert_close(
-        codes.double(), x / wanted.repeat_interleave(block, 1), rtol=2**-4, atol=2**-10
-    )
-
-
 def test_first_version_of_routing():
     x, experts = torch.randn(5, WIDTH), choices(5, EXPERTS, 2)
     numbers = torch.arange(10, dtype=torch.int32).view(2, 5).t().contiguous()

@@ -74,39 +74,45 @@ def _dequantized(x: Tensor, matrix: Tensor, weight: Weight) -> Tensor:
     return values.to(x.dtype).float() if x.dtype in _FLOATS else values
 
 
+def _parted(
+    scale: Tensor | None, operand: Tensor, k_dim: int, blocks: tuple[int, int]
+) -> tuple[Tensor | None, Tensor | None]:
+    """The factors of the operand, and those of the product: a scale that is the same all along k."""
+    if scale is None:
+        return None, None
+    factors = _factors(scale, operand, k_dim, blocks)
+    return (None, factors) if factors.shape[k_dim] == 1 else (factors, None)
+
+
+def _times(values: Tensor, factors: Tensor | None) -> Tensor:
+    return values if factors is None else values * factors
+
+
 def product(x: Tensor, weight: Weight, x_scale: Tensor | None = None) -> Tensor:
     """float32; or int32 for integers that have no scale."""
     x, matrix = _unpacked(x, weight.matrix)
     bias, (block_m, block_n, block_k) = weight.bias, weight.blocks
     require_shape("the bias", bias, matrix.shape[1])
     require(x.dtype not in _FLOATS or weight.scale is x_scale is None, f"{x.dtype} takes no scale")
-    left, right = decode(x), _dequantized(x, matrix, weight)
-    is_exact = x.dtype in _INTEGERS and matrix.dtype in _INTEGERS and weight.antiquant_scale is None
-    is_split = is_exact and (x.dtype, matrix.dtype) == (torch.int8, INT4)
+    is_integer = x.dtype in _INTEGERS and weight.antiquant_scale is None
+    is_split = is_integer and (x.dtype, matrix.dtype) == (torch.int8, INT4)
     require(is_split or weight.offset is None, "only int8 by int4 takes an offset")
-    shifted = left - _SPLIT_SHIFT if is_split and bias is not None else left
-
-    # A scale that is the same all along k is applied to the product, as on the chip.
-    columns = rows = None
-    if weight.scale is not None:
-        columns = _factors(weight.scale, matrix, 0, (block_k, block_n))
-        if len(columns) != 1:
-            right, columns, is_exact = right * columns, None, False
-    if x_scale is not None:
-        rows = _factors(x_scale, x, 1, (block_m, block_k))
-        if rows.shape[1] != 1:
-            shifted, rows, is_exact = shifted * rows, None, False
-
-    y = exact_product(x, matrix) if is_exact and not is_split else shifted @ right
-    if bias is not None and not is_split and (weight.scales_bias or bias.dtype == torch.int32):
+    right, columns = _parted(weight.scale, matrix, 0, (block_k, block_n))
+    left, rows = _parted(x_scale, x, 1, (block_m, block_k))
+    if is_integer and x.dtype == matrix.dtype and left is right is None:
+        y = exact_product(x, matrix)
+    else:
+        values = decode(x) - _SPLIT_SHIFT if is_split and bias is not None else decode(x)
+        y = _times(values, left) @ _times(_dequantized(x, matrix, weight), right)
+    if is_split:
+        y = _times(y, columns)
+        if weight.offset is not None:
+            y += decode(x) @ _factors(weight.offset, matrix, 0, (block_k, 0)).expand(matrix.shape)
+        # Here the bias makes up for the shift: it is 8 times the scaled matrix's column sums.
+        return _times(y if bias is None else y + bias, rows)
+    if bias is not None and (weight.scales_bias or bias.dtype == torch.int32):
         y, bias = y + bias, None
-    y = y if columns is None else y * columns
-    if weight.offset is not None:
-        y = y + left @ _factors(weight.offset, matrix, 0, (block_k, 0)).expand(matrix.shape)
-    if bias is not None and is_split:
-        # Here the bias is what makes up for the shift: 8 times the scaled matrix's column sums.
-        y, bias = y + bias, None
-    y = y if rows is None else y * rows
+    y = _times(_times(y, columns), rows)
     return y if bias is None else y + bias
 
 
