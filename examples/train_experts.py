@@ -39,7 +39,9 @@ class Model(nn.Module):
         self.head = nn.Linear(WIDTH, CLASSES)
 
     def forward(self, x: Tensor) -> Tensor:
-        return self.head(x + (self.fused_experts(x) if x.is_npu else self.plain_experts(x)))
+        return self.head(
+            x + (self.fused_experts(x) if x.device.type == "npu" else self.plain_experts(x))
+        )
 
     def fused_experts(self, x: Tensor) -> Tensor:
         # The gradient needs the scores, which out_flag asks for.
@@ -78,7 +80,7 @@ def train_both(steps: int = 30) -> tuple[list[float], list[float]]:
     """The losses of the fused model, and of the plain one in float64 on the CPU."""
     torch.manual_seed(0)
     model, x, labels = Model(), torch.randn(64, WIDTH), torch.randint(CLASSES, (64,))
-    fused = losses(copy.deepcopy(model).npu(), x.npu(), labels.npu(), steps)
+    fused = losses(copy.deepcopy(model).to("npu"), x.to("npu"), labels.to("npu"), steps)
     return fused, losses(model.double(), x.double(), labels, steps)
 
 

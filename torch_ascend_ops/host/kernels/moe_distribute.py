@@ -6,6 +6,7 @@ it is, since waits on the CPU say nothing about a card's.
 
 import enum
 from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -32,6 +33,14 @@ from ._token_quantizers import empty_of, store_mx_rows, store_wide_blocks
 from ._versions import older_version
 
 _older = partial(older_version, declare=communicating)
+# What the versions before V3 lack.
+_NO_SPECIAL_EXPERTS: dict[str, Any] = {
+    "elastic_info": None,
+    "timings": None,
+    "zero_num": 0,
+    "copy_num": 0,
+    "constant_num": 0,
+}
 _RETURNS_INT8 = 2
 _RETURN_BLOCK = 8
 _INT8_LARGEST = 127
@@ -166,14 +175,10 @@ def aclnnMoeDistributeDispatchV4(
     store_or_clear(tp_counts_out, totals)
 
 
-_without_special_experts = partial(
-    _older, elastic_info=None, zero_num=0, copy_num=0, constant_num=0
-)
-_older("aclnnMoeDistributeDispatchV3", aclnnMoeDistributeDispatchV4, timings=None)
-_without_special_experts("aclnnMoeDistributeDispatchV2", aclnnMoeDistributeDispatchV4, timings=None)
-_without_special_experts(
-    "aclnnMoeDistributeDispatch", aclnnMoeDistributeDispatchV4, timings=None, algorithm=None
-)
+_dispatch = partial(_older, newest=aclnnMoeDistributeDispatchV4, timings=None)
+_dispatch("aclnnMoeDistributeDispatchV3")
+_dispatch("aclnnMoeDistributeDispatchV2", **_NO_SPECIAL_EXPERTS)
+_dispatch("aclnnMoeDistributeDispatch", algorithm=None, **_NO_SPECIAL_EXPERTS)
 
 
 def _through_int8(rows: Tensor) -> Tensor:
@@ -199,74 +204,14 @@ def _special_experts(
     return total
 
 
-@communicating()
-def aclnnMoeDistributeCombineAddRmsNormV2(
+def _combine(
     expanded: Tensor,
     experts: Tensor,
     turns: Tensor,
     received_ends: Tensor,
     weights: Tensor,
-    residual: Tensor,
-    gamma: Tensor,
-    tp_counts: Tensor | None,
-    mask: Tensor | None,
-    activation_scale: Tensor | None,
-    weight_scale: Tensor | None,
-    group_list: Tensor | None,
-    expanded_weights: Tensor | None,
-    shared_result: Tensor | None,
-    elastic_info: Tensor | None,
-    x: Tensor | None,
-    alpha1: Tensor | None,
-    alpha2: Tensor | None,
-    v: Tensor | None,
-    group: str,
-    world_size: int,
-    rank: int,
-    expert_num: int,
-    tp_group: str | None,
-    tp_size: int,
-    tp_rank: int,
-    shard_type: int,
-    shared_num: int,
-    shared_ranks: int,
-    global_batch: int,
-    out_dtype: int,
-    comm_quant_mode: int,
-    listing: int,
-    algorithm: str | None,
-    eps: Float32,
-    zero_num: int,
-    copy_num: int,
-    constant_num: int,
-    normed_out: Out,
-    rstd_out: Out,
-    out: Out,
-) -> None:
-    tensors = expanded, experts, turns, received_ends, weights, tp_counts, mask
-    reserved = activation_scale, weight_scale, group_list
-    special = elastic_info, x, alpha1, alpha2, v, None
-    ranks = group, world_size, rank, expert_num, tp_group, tp_size, tp_rank
-    sharing = shard_type, shared_num, shared_ranks, global_batch
-    modes = out_dtype, comm_quant_mode, listing, algorithm, zero_num, copy_num, constant_num
-    total = aclnnMoeDistributeCombineV4(
-        *tensors, *reserved, expanded_weights, shared_result, *special, *ranks, *sharing, *modes
-    )
-    require_shape("residual_x", residual, len(total), 1, total.shape[1])
-    total = total[:, None] + residual
-    rstd = (total.square().mean(-1, keepdim=True) + eps).rsqrt()
-    store(normed_out, total * rstd * gamma)
-    store(rstd_out, rstd)
-    store(out, total)
-
-
-@communicating()
-def aclnnMoeDistributeCombineV4(
-    expanded: Tensor,
-    experts: Tensor,
-    turns: Tensor,
-    received_ends: Tensor,
-    weights: Tensor,
+    residual: Tensor | None,
+    gamma: Tensor | None,
     tp_counts: Tensor | None,
     mask: Tensor | None,
     activation_scale: Tensor | None,
@@ -295,10 +240,14 @@ def aclnnMoeDistributeCombineV4(
     comm_quant_mode: int,
     listing: int,
     algorithm: str | None,
+    eps: Float32,
     zero_num: int,
     copy_num: int,
     constant_num: int,
-) -> Tensor:
+    normed_out: Out | None,
+    rstd_out: Out | None,
+    out: Out,
+) -> None:
     """`turns` and `expanded_weights` spare a card work. They follow from `experts` and `weights`."""
     refuse_reserved(activation_scale=activation_scale, weight_scale=weight_scale)
     refuse_reserved(group_list=group_list, elastic_info=elastic_info)
@@ -328,20 +277,30 @@ def aclnnMoeDistributeCombineV4(
     if x is not None:
         ids = (experts - expert_num - zero_num).masked_fill(~active, -1)
         total += _special_experts(ids, weights, copy_num, x, (alpha1, alpha2, v))
-    return total if shared_result is None else total + shared_result.reshape(total.shape)
+    if shared_result is not None:
+        total += shared_result.reshape(total.shape)
+    if normed_out is not None:
+        if residual is None or gamma is None:
+            raise ValueError("the norm needs residual_x and gamma")
+        require_shape("residual_x", residual, len(total), 1, total.shape[1])
+        total = total[:, None] + residual
+        rstd = (total.square().mean(-1, keepdim=True) + eps).rsqrt()
+        store(normed_out, total * rstd * gamma)
+        store_or_clear(rstd_out, rstd)
+    store(out, total)
 
 
-_plain_combine = partial(_without_special_experts, x=None, alpha1=None, alpha2=None, v=None)
-_older("aclnnMoeDistributeCombineV3", aclnnMoeDistributeCombineV4, timings=None)
-_plain_combine("aclnnMoeDistributeCombineV2", aclnnMoeDistributeCombineV4, timings=None)
-_plain_combine(
-    "aclnnMoeDistributeCombine",
-    aclnnMoeDistributeCombineV4,
-    timings=None,
-    shared_result=None,
-    algorithm=None,
+_with_norm = partial(_older, newest=_combine, timings=None)
+_without_norm = partial(
+    _older, newest=_combine, residual=None, gamma=None, eps=0, normed_out=None, rstd_out=None
 )
-_plain_combine("aclnnMoeDistributeCombineAddRmsNorm", aclnnMoeDistributeCombineAddRmsNormV2)
+_NO_SPECIAL_INPUTS = _NO_SPECIAL_EXPERTS | dict.fromkeys(("x", "alpha1", "alpha2", "v"))
+_with_norm("aclnnMoeDistributeCombineAddRmsNormV2")
+_with_norm("aclnnMoeDistributeCombineAddRmsNorm", **_NO_SPECIAL_INPUTS)
+_without_norm("aclnnMoeDistributeCombineV4")
+_without_norm("aclnnMoeDistributeCombineV3", timings=None)
+_without_norm("aclnnMoeDistributeCombineV2", **_NO_SPECIAL_INPUTS)
+_without_norm("aclnnMoeDistributeCombine", shared_result=None, algorithm=None, **_NO_SPECIAL_INPUTS)
 
 
 @communicating()

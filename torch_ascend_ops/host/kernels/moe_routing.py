@@ -296,8 +296,13 @@ def aclnnMoeFinalizeRoutingV4(
 older_version(
     "aclnnMoeFinalizeRoutingV2",
     aclnnMoeFinalizeRoutingV4,
-    **dict.fromkeys(("x", "alpha1", "alpha2", "v")),
-    **dict.fromkeys(("zero_experts", "copy_experts", "constant_experts")),
+    x=None,
+    alpha1=None,
+    alpha2=None,
+    v=None,
+    zero_experts=None,
+    copy_experts=None,
+    constant_experts=None,
     k=1,
 )
 
