@@ -15,22 +15,14 @@ SCENARIOS = (
 def run(folder, ranks, *scenarios, **environment):
     job = Path(__file__).parent / "jobs/fused.py"
     run_jobs([*torchrun(ranks), job, folder, *scenarios], **environment)
-    return folder
+    check_passed(folder, ranks, scenarios)
 
 
-@pytest.fixture(scope="module")
-def outcomes(tmp_path_factory):
-    return run(tmp_path_factory.mktemp("fused"), 2, *SCENARIOS)
-
-
-@pytest.mark.parametrize("scenario", SCENARIOS)
-def test_two_ranks(outcomes, scenario):
-    check_passed(outcomes, 2, scenario)
+def test_two_ranks(tmp_path):
+    run(tmp_path, 2, *SCENARIOS)
 
 
 @pytest.mark.matrix("subprocess", only=True)
 def test_four_ranks_of_ascend950(tmp_path):
     scenarios = *SCENARIOS, "tensor_parallel_experts", "mx_float8"
     run(tmp_path, 4, *scenarios, TORCH_ASCEND_OPS_SOC="Ascend950PR")
-    for scenario in scenarios:
-        check_passed(tmp_path, 4, scenario)
