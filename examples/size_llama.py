@@ -27,7 +27,7 @@ STEPS = 2
 
 
 def sharded_model(tokens: int) -> Any:
-    config = LlamaConfig(**SIZES, max_position_embeddings=tokens, use_cache=False)
+    config = LlamaConfig(**SIZES, max_position_embeddings=tokens)
     with torch.device("meta"):
         model: Any = LlamaForCausalLM(config)
     mesh = init_device_mesh("npu", (dist.get_world_size(),))

@@ -136,6 +136,19 @@ def test_the_plug_in_lists_findings(tmp_path, flags):
 
 
 @pytest.mark.matrix("subprocess", only=True)
+def test_a_refused_call_is_listed_by_run_and_fails_a_strict_pytest(tmp_path):
+    script = SCRIPTS / "refused.py"
+    report, output = run_json("--strict", "--soc", "Ascend910B2", script, status=1)
+    assert places(report["findings"]) == marked(script)
+    assert [finding["count"] for finding in report["findings"]] == [3, 1]
+    assert output.count("a card would refuse") == output.count("Ascend910B2") == 2
+    (tmp_path / "test_a.py").write_text(
+        f"import runpy\ndef test_a(): runpy.run_path({str(script)!r})"
+    )
+    assert re.search("aclnnMatmul.*1 failed", run_pytest(tmp_path, "--ascend-strict"), re.S)
+
+
+@pytest.mark.matrix("subprocess", only=True)
 def test_findings_outlive_a_killed_rank_and_come_from_forks(tmp_path):
     script = SCRIPTS / "children.py"
     report, _ = run_json("--races", "--strict", script, status=1, TMPDIR=tmp_path)
@@ -175,9 +188,11 @@ def test_a_dry_run_needs_the_memory_of_a_real_one(real_job):
 
 
 @pytest.mark.matrix("subprocess", only=True)
-def test_one_process_stands_for_many_ranks():
+def test_one_process_stands_for_many_ranks(tmp_path):
     script = SCRIPTS / "dry_ranks.py"
-    report, _ = run_json("--dry", "--world-size", 24, script, TORCH_ASCEND_OPS_DEVICES=None)
+    report, _ = run_json(
+        "--dry", "--world-size", 24, script, cwd=tmp_path, TORCH_ASCEND_OPS_DEVICES=None
+    )
     assert places(report["findings"]) == marked(script)
     assert {"name": "HcclAllGather", "count": 1, "bytes": 12 * 5 * 4} in report["collectives"]
 
@@ -186,7 +201,7 @@ def test_one_process_stands_for_many_ranks():
 def test_the_example_sizes_a_llama():
     report, output = run_json("--dry", "--world-size", 64, ROOT / "examples/size_llama.py")
     assert "8.03 billion parameters on 64 cards" in output
-    assert {finding["kind"] for finding in report["findings"]} <= {"value"}
+    assert report["findings"] == []
 
 
 @pytest.mark.matrix("subprocess", only=True)

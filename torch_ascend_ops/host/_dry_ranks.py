@@ -5,12 +5,16 @@ from __future__ import annotations
 import functools
 import inspect
 import pickle
+import sys
 from collections.abc import Callable, Iterator
+from types import ModuleType
 from typing import Any
 
 import torch.distributed as dist
 from torch._C._distributed_c10d import FakeProcessGroup
 from torch.distributed import distributed_c10d as c10d
+
+from _torch_ascend_ops_boot import after_import
 
 from ._findings import Kind, report
 from .collectives import registry
@@ -93,12 +97,24 @@ def _in_place_of(
     return collective
 
 
+def _save_no_checkpoint(saver: ModuleType) -> None:
+    """Its plan needs every rank's shards, and zeros must not replace a real checkpoint."""
+
+    def save(*args: object, **kwargs: object) -> Any:
+        message = "a dry run has no values to save, so it writes no checkpoint."
+        report(Kind.VALUE, "torch.distributed.checkpoint.save", message)
+        return sys.modules["torch.distributed.checkpoint.metadata"].Metadata({})
+
+    vars(saver)["_save_state_dict"] = save
+
+
 def send_nothing() -> None:
     """Replace what needs the values of other ranks to work at all."""
     registry.connect_nothing()
     for name, pretend in _OBJECT_COLLECTIVES.items():
         _replace(name, _in_place_of(getattr(dist, name), pretend))
     _replace("_verify_params_across_processes", _do_nothing)
+    after_import("torch.distributed.checkpoint.state_dict_saver", _save_no_checkpoint)
 
 
 def stand_for_rank_zero(ranks: int) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 import torch
 import torch.distributed as dist
+import torch.distributed.checkpoint as dcp
 from torch.distributed.device_mesh import init_device_mesh
 from torch.distributed.tensor import Shard, distribute_tensor
 
@@ -20,6 +21,8 @@ x = torch.ones(6, device="npu")
 mesh = init_device_mesh("npu", (4, 6), mesh_dim_names=("data", "tensor"))
 spread = distribute_tensor(torch.ones(12, 5), mesh["tensor"], [Shard(0)])
 assert (spread.to_local().shape, spread.full_tensor().shape) == ((2, 5), (12, 5))
+dcp.save({"spread": spread}, checkpoint_id="checkpoint")  # value
+assert not os.listdir()
 dist.all_reduce(x, group=dist.new_group([0, 7]))
 dist.send(x, 3)
 dist.recv(x, 23)
