@@ -128,7 +128,6 @@ def test_a_private_format_goes_to_torch_npu(monkeypatch):
         private = torch_npu.empty_with_format((16, 16), device="npu", acl_format=29)
     finally:
         torch.npu.config.allow_internal_format = False
-    # The host runtime cannot compute on it, so torch_npu's kernel is stood in for.
     calls, original = [], registry.find("aten::masked_fill_.Scalar").original
     monkeypatch.setattr(original, "call", lambda *args: calls.append(args))
     function(private, mask)

@@ -2,13 +2,10 @@
 
 import pytest
 import torch
-import torch_npu
 
 import torch_ascend_ops
 
 pytestmark = pytest.mark.matrix("address")
-
-FRACTAL_NZ = 29
 
 
 @pytest.fixture
@@ -82,16 +79,3 @@ def test_equals_cpu(name):
 @pytest.mark.usefixtures("jit_compile")
 def test_print():
     assert "[1.5000, 2.0000]" in repr(torch.tensor([1.5, 2.0]).npu())
-
-
-@pytest.mark.filterwarnings("ignore:Cannot create tensor with internal format")
-def test_private_format_is_never_misread():
-    x = torch.rand(20, 40).half()
-    torch.npu.config.allow_internal_format = True
-    try:
-        with pytest.raises(RuntimeError, match="does not implement private format 29"):
-            torch_npu.npu_format_cast(x.npu(), FRACTAL_NZ)
-    finally:
-        torch.npu.config.allow_internal_format = False
-    # Without that setting, torch_npu keeps the plain format.
-    assert torch_npu.npu_format_cast(x.npu(), FRACTAL_NZ).cpu().equal(x)

@@ -1,7 +1,6 @@
 """The launcher: order, streams, devices, errors and leaks. Each test runs in all three queue modes."""
 
 import gc
-import os
 import sys
 import threading
 
@@ -134,6 +133,7 @@ def test_the_launcher_takes_every_prototype_that_codegen_does():
         AclnnKernel("aclnnAny", [("int16", "x")])
 
 
+@pytest.mark.filterwarnings("ignore:Cannot create tensor with internal format")
 def test_a_private_format_goes_to_torch_npu_and_is_never_misread():
     import torch_npu
 
@@ -145,15 +145,11 @@ def test_a_private_format_goes_to_torch_npu_and_is_never_misread():
     mask = torch.zeros(16, 16).bool().npu()
     with pytest.raises(RuntimeError, match="selfRef is in a private format"):
         FILL(x, mask, 1)
-    # With the queue on, torch_npu's failure would surface later, and end the queue.
-    if os.environ["TASK_QUEUE_ENABLE"] == "0":
-        with pytest.raises(
-            RuntimeError, match=r"(?s)OPS function error: MaskedFill.*private format"
-        ):
-            x.masked_fill_(mask, 1)
-        with torch_ascend_ops.trace() as calls:
-            mask.masked_fill_(mask.clone(), 1)
-        assert ours(calls) == ["aclnnInplaceMaskedFillScalar"]
+    mask[2] = True
+    with torch_ascend_ops.trace() as calls:
+        x.copy_(torch.zeros(16, 16)).masked_fill_(mask, 1)
+    assert not ours(calls)
+    assert x.cpu().equal(mask.cpu().float())
 
 
 def heap_in_use():

@@ -19,9 +19,9 @@ def test_a_failure_of_torch_npus_kernel_is_an_exception_once_the_queue_is_switch
         torch.npu.config.allow_internal_format = True
         private = torch_npu.empty_with_format((16, 16), device="npu", acl_format=29)
         try:
-            private.masked_fill_(mask, 1)
+            private.masked_fill_(mask[:3], 1)
         except RuntimeError as error:
-            print("private format" in str(error))
+            print("MaskedFill" in str(error))
         """,
         TASK_QUEUE_ENABLE="1",
     )

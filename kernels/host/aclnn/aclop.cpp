@@ -4,6 +4,7 @@
 #include <set>
 
 #include "host/aclnn/embedder.h"
+#include "host/aclnn/formats.h"
 #include "host/aclnn/signature.h"
 #include "host/runtime/devices.h"
 #include "host/runtime/faults.h"
@@ -69,7 +70,7 @@ void add_tensor(Call& call, const aclTensorDesc& desc, const aclDataBuffer& buff
                    desc.on_host};
   // An absent optional input has no dtype.
   const bool is_absent = desc.dtype == ACL_DT_UNDEFINED;
-  if (!is_absent && tensor.span() > static_cast<int64_t>(buffer.size)) {
+  if (!is_absent && as_stored(tensor).span() > static_cast<int64_t>(buffer.size)) {
     fail(ACL_ERROR_INVALID_PARAM, "a buffer is too small for shape ", desc.shape);
   }
   if (desc.on_host && !is_output && tensor.span() > 0) {
@@ -88,6 +89,15 @@ void add_tensors(Call& call, Operands operands, bool are_outputs) {
       fail(ACL_ERROR_INVALID_PARAM, "a tensor is NULL");
     add_tensor(call, *descs[i], *buffers[i], are_outputs);
   }
+}
+
+// torch_npu casts a view's whole storage with Identity, but may describe the output by the view.
+// CANN infers the output's shape instead.
+void infer_shape_of_cast(const Call& call) {
+  if (call.name != "Identity" || call.arguments.size() != 2) return;
+  const aclTensor& input = aclop_tensor(call, 0);
+  auto& output = const_cast<aclTensor&>(aclop_tensor(call, 1));
+  if (is_tiled(output)) output.shape = input.shape, output.strides = input.strides;
 }
 
 Prepare cpp_kernel_for(std::string_view name, size_t inputs, size_t outputs) {
@@ -114,6 +124,7 @@ aclError compile_and_execute(const char* name, Operands inputs, Operands outputs
     Call call{Interface::kAclop, lasting(name), {}, attributes ? attributes->values : Attributes{}};
     add_tensors(call, inputs, /*are_outputs=*/false);
     add_tensors(call, outputs, /*are_outputs=*/true);
+    infer_shape_of_cast(call);
     const std::string signature = signature_of(call);
     const auto checked = std::make_shared<const CheckedCall>(
         std::move(call), cpp_kernel_for(name, inputs.count, outputs.count), signature);

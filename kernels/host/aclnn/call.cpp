@@ -3,18 +3,13 @@
 #include <algorithm>
 
 #include "host/aclnn/embedder.h"
+#include "host/aclnn/formats.h"
+#include "host/aclnn/staging.h"
 
 namespace ascend::host {
 namespace {
 
 void check_readable(const aclTensor& tensor, bool /*is_output*/) {
-  constexpr aclFormat kPlain[] = {ACL_FORMAT_ND,    ACL_FORMAT_NCHW, ACL_FORMAT_NCL,
-                                  ACL_FORMAT_NCDHW, ACL_FORMAT_NHWC, ACL_FORMAT_NDHWC};
-  for (const aclFormat format : {tensor.format, tensor.storage_format}) {
-    if (std::find(std::begin(kPlain), std::end(kPlain), format) == std::end(kPlain)) {
-      fail(ACLNN_ERR_PARAM_INVALID, "the host runtime does not implement private format ", format);
-    }
-  }
   if (item_size(tensor.dtype) == 0) {
     fail(ACLNN_ERR_PARAM_INVALID, "the host runtime does not implement dtype ", tensor.dtype);
   }
@@ -27,6 +22,18 @@ void check_readable(const aclTensor& tensor, bool /*is_output*/) {
   if (tensor.offset < 0 || has_negative(tensor.shape) || has_negative(tensor.strides)) {
     fail(ACLNN_ERR_PARAM_INVALID, "a tensor has a negative size, stride or offset");
   }
+  if (is_tiled(tensor)) tiling_of(tensor);
+}
+
+// The work of a call that has tiled tensors. A C++ kernel's work points into the descriptors that
+// it was prepared with, so it is prepared again for the plain copies.
+Work staged_work(const Call& call, const Prepare& prepare) {
+  Work work = prepare(without_tiles(call));
+  if (!work.run) return work;
+  work.run = [&call, prepare](void* workspace) {
+    run_staged(call, [&](const Call& plain) { prepare(plain).run(workspace); });
+  };
+  return work;
 }
 
 }  // namespace
@@ -34,7 +41,9 @@ void check_readable(const aclTensor& tensor, bool /*is_output*/) {
 CheckedCall::CheckedCall(Call call, const Prepare& prepare, const std::string& signature)
     : Call(std::move(call)) {
   for_each_tensor(check_readable);
-  if (prepare) work = prepare(*this);
+  bool has_tiles = false;
+  for_each_tensor([&](const aclTensor& tensor, bool) { has_tiles |= is_tiled(tensor); });
+  if (prepare) work = has_tiles ? staged_work(*this, prepare) : prepare(*this);
   const bool in_cpp = bool(work.run);
   Embedder* lent = embedder;
   if (!lent) {
@@ -46,7 +55,10 @@ CheckedCall::CheckedCall(Call call, const Prepare& prepare, const std::string& s
   Embedder::Verdict verdict = lent->check(*this, signature, in_cpp);
   finding = std::move(verdict.finding);
   if (in_cpp) return;
-  work = {[lent, this](void*) { lent->run(*this); }};
+  work = {[lent, has_tiles, this](void*) {
+    if (!has_tiles) return lent->run(*this);
+    run_staged(*this, [lent](const Call& plain) { lent->run(plain); });
+  }};
   work.resizes = verdict.resizes;
 }
 
@@ -57,8 +69,11 @@ void CheckedCall::report_finding() const {
 Launch launch_of(std::shared_ptr<const CheckedCall> call, void* workspace) {
   Launch launch{Launch::kKernel, call->name, {}, {}};
   call->for_each_tensor([&](const aclTensor& tensor, bool is_output) {
-    const size_t size = tensor.span();
-    launch.regions.push_back({tensor.data(), size, is_output, !tensor.is_on_host});
+    const auto add = [&](const aclTensor& bytes) {
+      const size_t size = bytes.span();
+      launch.regions.push_back({bytes.data(), size, is_output, !bytes.is_on_host});
+    };
+    is_tiled(tensor) ? add(as_stored(tensor)) : add(tensor);
   });
   if (const size_t size = call->work.workspace_size) {
     launch.regions.push_back({workspace, size, true, true});

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "host/aclnn/call.h"
+#include "host/aclnn/formats.h"
 #include "host/runtime/backlog.h"
 #include "host/runtime/blocks.h"
 
@@ -31,8 +32,9 @@ std::vector<RaceDetector::Access> RaceDetector::accesses_of(const Launch& launch
     }
     return accesses;
   }
-  launch.call->for_each_tensor([&](const aclTensor& tensor, bool is_output) {
-    if (tensor.is_on_host) return;
+  launch.call->for_each_tensor([&](const aclTensor& given, bool is_output) {
+    if (given.is_on_host) return;
+    const aclTensor tensor = as_stored(given);
     const Footprint bytes(tensor.data(), item_size(tensor.dtype), tensor.rank(),
                           tensor.shape.data(), tensor.strides.data());
     accesses.push_back({bytes, is_output, /*is_on_device=*/true});

@@ -11,7 +11,8 @@ import torch
 from torch import Tensor
 
 from .._kernel import kernel, store
-from .._types import Int8, Out, Scalar
+from .._types import Int8, Int32, Out, Scalar
+from ._layers import wide
 
 
 def _product(
@@ -66,10 +67,13 @@ def _declare_added_product(name: str, function: Callable[..., Tensor]) -> None:
 
 
 _declare_product("aclnnMatmul", torch.matmul)
+_declare_product("aclnnMatmulWeightNz", torch.matmul)
 _declare_product("aclnnMm", torch.mm)
 _declare_product("aclnnMv", torch.mv)
 _declare_product("aclnnBatchMatMul", _bmm)
+_declare_product("aclnnBatchMatMulWeightNz", _bmm)
 _declare_added_product("aclnnAddmm", torch.addmm)
+_declare_added_product("aclnnAddmmWeightNz", torch.addmm)
 _declare_added_product("aclnnAddbmm", _addbmm)
 _declare_added_product("aclnnBaddbmm", _baddbmm)
 
@@ -79,6 +83,39 @@ def aclnnInplaceAddmm(
     self: Out, mat1: Tensor, mat2: Tensor, beta: Scalar, alpha: Scalar, cube_math: Int8
 ) -> None:
     _product(torch.addmm, self, self, mat1, mat2, beta=beta, alpha=alpha)
+
+
+@kernel()
+@kernel("aclnnTransposeBatchMatMulWeightNz")
+def aclnnTransposeBatchMatMul(
+    x1: Tensor,
+    x2: Tensor,
+    bias: Tensor | None,
+    scale: Tensor | None,
+    perm_x1: list[int],
+    perm_x2: list[int],
+    perm_y: list[int],
+    cube_math: Int8,
+    batch_split_factor: Int32,
+    out: Out,
+) -> None:
+    """[B, M, K] times [B, K, N], each after its permutation, as [M, B, N]."""
+    if bias is not None:
+        raise ValueError("CANN reserves bias, and does not take one")
+    if perm_x1 not in ([0, 1, 2], [1, 0, 2]) or perm_x2 not in ([0, 1, 2], [0, 2, 1]):
+        raise ValueError(f"CANN does not take the permutations {perm_x1} and {perm_x2}")
+    if perm_y != [1, 0, 2]:
+        raise ValueError(f"perm_y is {perm_y}; it must be [1, 0, 2]")
+    product = torch.bmm(wide(x1).permute(perm_x1), wide(x2).permute(perm_x2)).permute(perm_y)
+    if batch_split_factor < 1 or product.size(1) % batch_split_factor:
+        raise ValueError(f"{batch_split_factor} does not divide the batch of {product.size(1)}")
+    if scale is not None:
+        # The low half of each scale holds a float32.
+        factors = scale.contiguous().view(torch.float32)[::2]
+        product = (product.flatten(1) * factors).round().clamp(-128, 127)[:, None]
+    elif batch_split_factor > 1:
+        product = product.unflatten(1, (batch_split_factor, -1)).flatten(2).transpose(0, 1)
+    store(out, product)
 
 
 @kernel()
