@@ -45,7 +45,7 @@ def _factors(scale: Tensor, operand: Tensor, k_dim: int, blocks: tuple[int, int]
             for block, count, size in zip(blocks, scale.shape, operand.shape, strict=True)
         )
         blocks = rows, columns
-    factors = scales_for(operand, torch.atleast_1d(scale), blocks, k_dim - 2)
+    factors = torch.atleast_2d(scales_for(operand, torch.atleast_1d(scale), blocks, k_dim - 2))
     require(factors.dim() == 2, f"a scale of shape {list(scale.shape)} has too many dimensions")
     return factors
 
