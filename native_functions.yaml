@@ -61,7 +61,7 @@ operators:
         args: [boxes, gtboxes, trans, false, mode, true, overlap, atan_sub]
     shapes: {boxes: [4, N], gtboxes: [4, N], overlap: [1, N], atan_sub: [1, N]}
     dtypes: {boxes: [float16, float32], gtboxes: boxes}
-    accepts: torch_ascend_ops._ops.ciou:is_on_npu
+    accepts: torch_ascend_ops._ops.ciou:has_kernel
     compose: torch_ascend_ops._ops.ciou_formula:forward
 
   - func: >

@@ -165,16 +165,6 @@ def test_ctrl_c_waits_for_the_kernel(monkeypatch):
     signal.signal(signal.SIGINT, previous)
 
 
-def test_capture_is_refused():
-    stream = torch.npu.current_stream()
-    with (
-        pytest.raises(NotImplementedError, match="graph capture needs an Ascend card"),
-        torch.npu.graph(torch.npu.NPUGraph()),
-    ):
-        pass
-    assert torch.npu.current_stream() == stream
-
-
 def test_torchs_own_profiler():
     with torch.profiler.profile() as profile:
         torch.empty(3, device="npu").fill_(1)

@@ -34,7 +34,9 @@ LEFT_OUT = {
         HcclCommDeregister HcclCommExchangeMem HcclCommRegister HcclCommResume
         HcclCommWorkingDevNicSet HcclComm*CommMemory HcclComm*MemoryRange
     """,
-    "graph capture is not emulated": "aclmdlRI* aclsk*",
+    "a graph has no conditional nodes, super kernels or log here": """
+        aclmdlRIAddCondTask aclmdlRICond* aclmdlRICaptureToModelRIBegin aclmdlRIDebugPrint aclsk*
+    """,
     "the profiler samples no hardware, and torch_npu marks its steps itself": """
         aclprofSetConfig aclprof*Step*
     """,

@@ -285,7 +285,7 @@ def _ciou_forward_real(
     if (
         boxes.dtype in _ciou_forward_boxes_dtypes
         and gtboxes.dtype is boxes.dtype
-        and _ciou_module.is_on_npu(boxes, gtboxes, trans, mode)
+        and _ciou_module.has_kernel(boxes, gtboxes, trans, mode)
     ):
         if _support.soc_family() in ("Ascend950",):
             overlap, atan_sub = _ciou_forward_outputs(boxes, gtboxes, trans, mode)

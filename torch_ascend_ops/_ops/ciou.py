@@ -53,15 +53,18 @@ def ciou(boxes1: Tensor, boxes2: Tensor, *, box_format: str = "xyxy") -> Tensor:
     return score.view(shape[:-1]).to(given if keeps_dtype else wide)
 
 
-def is_on_npu(boxes: Tensor, gtboxes: Tensor, trans: bool, mode: str) -> bool:
-    return boxes.device.type == "npu" and boxes.numel() > 0
+def has_kernel(boxes: Tensor, gtboxes: Tensor, trans: bool, mode: str) -> bool:
+    """A graph cannot capture the aclop kernels of the chips below Ascend950."""
+    if boxes.device.type != "npu" or boxes.numel() == 0:
+        return False
+    return soc_family() == "Ascend950" or not _is_capturing()
 
 
 def has_gradient_kernel(
     grad: Tensor, boxes: Tensor, gtboxes: Tensor, atan_sub: Tensor, trans: bool, mode: str
 ) -> bool:
     """CIoUGrad ignores its mode, and would give "iof" the gradient of "iou"."""
-    return mode == "iou" and is_on_npu(boxes, gtboxes, trans, mode)
+    return mode == "iou" and has_kernel(boxes, gtboxes, trans, mode)
 
 
 def _padded(boxes: Tensor) -> Tensor:

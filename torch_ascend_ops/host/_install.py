@@ -8,7 +8,7 @@ import sys
 
 import torch_npu
 
-from . import _default_backend, _profiler, _refusals, _start_check
+from . import _default_backend, _profiler, _start_check
 
 
 def _finish_collectives() -> None:
@@ -32,6 +32,5 @@ def install() -> None:
     _default_backend.install()
     _profiler.install()
     _start_check.install()
-    _refusals.install()
     # Now, so that it runs after the user's handlers, and just before torch_npu's.
     atexit.register(_finish_collectives)

@@ -4,6 +4,7 @@
 #include "host/aclnn/executor_state.h"
 #include "host/aclnn/repetition.h"
 #include "host/aclnn/signature.h"
+#include "host/runtime/capture.h"
 #include "host/runtime/faults.h"
 #include "host/runtime/streams.h"
 
@@ -101,6 +102,7 @@ aclnnStatus execute(const char* name, void* workspace, uint64_t workspace_size,
     }
     // Phase 1 has reported the first launch.
     if (std::exchange(executor->has_launched, true)) executor->call->report_finding();
+    if (work.resizes) refuse_if_captured(stream, "run a kernel whose output shape depends on data");
     submit(stream, launch_of(executor->call, workspace));
     add_to_cache(*executor);
     if (work.resizes) {

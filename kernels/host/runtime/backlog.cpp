@@ -39,6 +39,11 @@ Backlog::Ticket Backlog::add(Task task) {
   return ++added_;
 }
 
+void Backlog::in_turn(std::function<void()> run) {
+  if (is_empty()) return run();
+  add({std::move(run)});
+}
+
 Backlog::Ticket Backlog::last_to_touch(const void* start, size_t size) {
   if (is_empty()) return 0;
   const auto* first = static_cast<const char*>(start);

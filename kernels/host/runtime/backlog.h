@@ -46,6 +46,8 @@ class Backlog : public std::enable_shared_from_this<Backlog> {
 
   // Blocks while the backlog is very long, as a card's stream does.
   Ticket add(Task task);
+  // Runs the function now if nothing is pending, and otherwise adds it.
+  void in_turn(std::function<void()> run);
   // The last unfinished task that touches these bytes, or 0.
   Ticket last_to_touch(const void* start, size_t size);
   // For a caller of the C interface. Fails at the deadline, or if the lent waiter gives up.

@@ -1,12 +1,14 @@
-// Events: places in a stream's work, for which the host and other streams can wait.
+#include "host/runtime/events.h"
+
+#include "host/runtime/capture.h"
 #include "host/runtime/devices.h"
 #include "host/runtime/faults.h"
+#include "host/runtime/gate.h"
 #include "host/runtime/handles.h"
 #include "host/runtime/streams.h"
 #include "host/runtime/watchers.h"
 
-using namespace ascend::host;
-
+namespace ascend::host {
 namespace {
 
 // One recording of an event. Whoever waits for it is not affected by the next.
@@ -17,48 +19,78 @@ struct Mark {
   Clock::time_point time = {};
 };
 
+struct Event {
+  // NULL until it is recorded.
+  std::shared_ptr<const Mark> mark;
+  // Only an external event has one. It orders a graph against work outside it.
+  std::shared_ptr<Gate> gate;
+};
+
 // Never destroyed: torch_npu destroys events from its own static destructors.
-// An event that has not been recorded has no mark.
-auto& events = *new Handles<std::shared_ptr<const Mark>>("event");
+auto& events = *new Handles<Event>("event");
+
+std::shared_ptr<const Mark> mark_of(aclrtEvent event) {
+  refuse_if_event_captured(event);
+  return events.get(event).mark;
+}
 
 bool is_pending(const std::shared_ptr<const Mark>& mark) {
   return mark && !mark->backlog->is_done(mark->ticket);
 }
 
-void record(aclrtEvent event, aclrtStream stream) {
-  const auto mark = std::make_shared<Mark>(Mark{backlog_of(stream)});
-  const auto reach = [mark] { mark->time = Clock::now(); };
-  if (mark->backlog->is_empty()) {
-    reach();
-  } else {
-    mark->ticket = mark->backlog->add({reach});
-  }
-  events.set(event, mark);
-  tell(&OrderWatcher::event_recorded, event, *mark->backlog);
+void clear(aclrtEvent event) {
+  events.set(event, {nullptr, events.get(event).gate});
+  tell(&OrderWatcher::event_cleared, event);
 }
 
-void make_stream_wait(aclrtStream stream, aclrtEvent event) {
-  const auto backlog = backlog_of(stream);
-  const auto mark = events.get(event);
-  tell(&OrderWatcher::stream_waits, *backlog, event);
-  if (is_pending(mark)) backlog->add({[mark] { mark->backlog->block_until(mark->ticket); }});
+void request_record(aclrtEvent event, aclrtStream stream) {
+  if (events.get(event).gate) {
+    const Step step = [event](aclrtStream given) { record_event(event, given); };
+    if (!capture(stream, "aclrtRecordEvent", step)) step(stream);
+  } else if (capture_record(event, stream)) {
+    clear(event);
+  } else {
+    record_event(event, stream);
+  }
+}
+
+void request_wait(aclrtStream stream, aclrtEvent event) {
+  device_of(stream);
+  const Event state = events.get(event);
+  const auto at_gate = [event, gate = state.gate](aclrtStream given) {
+    tell(&OrderWatcher::stream_waits, *backlog_of(given), event);
+    gate->hold_back(given);
+  };
+  const bool is_captured = state.gate ? capture(stream, "aclrtStreamWaitEvent", at_gate)
+                                      : capture_wait(stream, event, bool(state.mark));
+  if (!is_captured) make_stream_wait(stream, event);
+}
+
+void request_reset(aclrtEvent event, aclrtStream stream) {
+  device_of(stream);
+  if (const auto gate = events.get(event).gate) {
+    const Step close = [gate](aclrtStream given) { gate->set_open(given, false); };
+    if (capture(stream, "aclrtResetEvent", close)) return;
+    close(stream);
+  }
+  clear(event);
 }
 
 void synchronize(aclrtEvent event) {
-  const auto mark = events.get(event);
+  const auto mark = mark_of(event);
   if (mark) mark->backlog->wait_for(mark->ticket);
   tell(&OrderWatcher::host_waited_for_event, event);
   raise_late_fault(mark ? mark->backlog->device() : current_device());
 }
 
 bool query(aclrtEvent event) {
-  if (is_pending(events.get(event))) return false;
+  if (is_pending(mark_of(event))) return false;
   tell(&OrderWatcher::event_polled, event);
   return true;
 }
 
 Clock::time_point time_of(aclrtEvent event) {
-  const auto mark = events.get(event);
+  const auto mark = mark_of(event);
   if (!mark) fail(ACL_ERROR_RT_PARAM_INVALID, "the event has not been recorded");
   if (is_pending(mark)) fail(ACL_ERROR_RT_PARAM_INVALID, "the stream has not reached the event");
   return mark->time;
@@ -66,8 +98,39 @@ Clock::time_point time_of(aclrtEvent event) {
 
 }  // namespace
 
-aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t) {
-  return guarded(__func__, [&] { events.create(result(event), nullptr); });
+aclrtEvent create_event(uint32_t flags) {
+  aclrtEvent event;
+  events.create(event, {nullptr, flags & ACL_EVENT_EXTERNAL ? std::make_shared<Gate>() : nullptr});
+  return event;
+}
+
+void record_event(aclrtEvent event, aclrtStream stream) {
+  const auto gate = events.get(event).gate;
+  const auto mark = std::make_shared<Mark>(Mark{backlog_of(stream)});
+  const auto reach = [mark] { mark->time = Clock::now(); };
+  if (gate) gate->set_open(stream, true);
+  if (mark->backlog->is_empty()) {
+    reach();
+  } else {
+    mark->ticket = mark->backlog->add({reach});
+  }
+  events.set(event, {mark, gate});
+  tell(&OrderWatcher::event_recorded, event, *mark->backlog);
+}
+
+void make_stream_wait(aclrtStream stream, aclrtEvent event) {
+  const auto backlog = backlog_of(stream);
+  const auto mark = events.get(event).mark;
+  tell(&OrderWatcher::stream_waits, *backlog, event);
+  if (is_pending(mark)) backlog->add({[mark] { mark->backlog->block_until(mark->ticket); }});
+}
+
+}  // namespace ascend::host
+
+using namespace ascend::host;
+
+aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flags) {
+  return guarded(__func__, [&] { result(event) = create_event(flags); });
 }
 
 aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flags) {
@@ -77,24 +140,21 @@ aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flags) {
 aclError aclrtDestroyEvent(aclrtEvent event) {
   return guarded(__func__, [&] {
     events.destroy(event);
+    forget_captured(event);
     tell(&OrderWatcher::event_cleared, event);
   });
 }
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream) {
-  return guarded(__func__, [&] { record(event, stream); });
+  return guarded(__func__, [&] { request_record(event, stream); });
 }
 
 aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream) {
-  return guarded(__func__, [&] {
-    device_of(stream);
-    events.set(event, nullptr);
-    tell(&OrderWatcher::event_cleared, event);
-  });
+  return guarded(__func__, [&] { request_reset(event, stream); });
 }
 
 aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
-  return guarded(__func__, [&] { make_stream_wait(stream, event); });
+  return guarded(__func__, [&] { request_wait(stream, event); });
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
@@ -110,7 +170,7 @@ aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* statu
 
 aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* status) {
   return guarded(__func__, [&] {
-    const bool is_awaited = is_pending(events.get(event));
+    const bool is_awaited = is_pending(mark_of(event));
     result(status) = is_awaited ? ACL_EVENT_WAIT_STATUS_NOT_READY : ACL_EVENT_WAIT_STATUS_COMPLETE;
   });
 }

@@ -4,6 +4,7 @@
 
 #include "ascend_host/aclnn.h"
 #include "host/runtime/blocks.h"
+#include "host/runtime/capture.h"
 #include "host/runtime/checking.h"
 #include "host/runtime/counters.h"
 #include "host/runtime/devices.h"
@@ -11,6 +12,7 @@
 #include "host/runtime/faults.h"
 #include "host/runtime/memory.h"
 #include "host/runtime/streams.h"
+#include "host/runtime/task_groups.h"
 #include "host/runtime/watchers.h"
 
 namespace ascend::host {
@@ -31,14 +33,6 @@ void check_can_run(const Launch& launch, int32_t device) {
   }
 }
 
-// The caller may free or reuse such memory as soon as its call returns.
-bool touches_pageable_memory(const Launch& launch) {
-  return launch.kind == Launch::kCopy &&
-         std::any_of(launch.regions.begin(), launch.regions.end(), [](const Region& region) {
-           return !region.is_on_device && !block_holding(region.start, region.size);
-         });
-}
-
 void run(const Launch& launch) {
   const DeviceAccess access;
   const auto start = Clock::now();
@@ -56,10 +50,19 @@ void defer(Backlog& backlog, Launch launch) {
 
 }  // namespace
 
+bool touches_pageable_memory(const Launch& launch) {
+  return launch.kind == Launch::kCopy &&
+         std::any_of(launch.regions.begin(), launch.regions.end(), [](const Region& region) {
+           return !region.is_on_device && !block_holding(region.start, region.size);
+         });
+}
+
 void submit(OptionalStream stream, Launch launch) {
   const auto backlog = backlog_of(stream.value_or(nullptr));
   const bool is_collective = launch.kind == Launch::kCollective;
   if (launch.kind == Launch::kKernel || is_collective) check_can_run(launch, backlog->device());
+  if (!stream) refuse_if_mode_forbids_blocking();
+  if (stream && (capture_launch(*stream, launch) || take_as_update(*stream, launch))) return;
   tell(&OrderWatcher::launched, stream ? backlog.get() : nullptr, launch);
   if (Timekeeper* profiler = timekeeper) {
     profiler->time(launch, stream ? backlog.get() : nullptr, backlog->device());

@@ -44,8 +44,12 @@ struct Launch {
 // A blocking copy or memset belongs to no stream. NULL is the current device's default stream.
 using OptionalStream = std::optional<aclrtStream>;
 
+// The caller may free or reuse such memory as soon as its call returns.
+bool touches_pageable_memory(const Launch& launch);
+
 // Checks the stream, and the regions of a kernel or collective against the live allocations. Then
-// runs the launch, now or in its turn: see Note [Deferred work].
+// runs the launch, now or in its turn: see Note [Deferred work]. A graph may take it instead: see
+// Note [Graphs].
 void submit(OptionalStream stream, Launch launch);
 
 }  // namespace ascend::host

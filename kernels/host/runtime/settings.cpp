@@ -25,6 +25,9 @@ aclError aclrtSetOpExecuteTimeOutV2(uint64_t microseconds, uint64_t* granted) {
   return guarded(__func__, [&] { result(granted) = microseconds; });
 }
 aclError aclrtSetOpWaitTimeout(uint32_t) { return ACL_SUCCESS; }
+aclError aclrtSetStreamAttribute(aclrtStream, aclrtStreamAttr, aclrtStreamAttrValue*) {
+  return ACL_SUCCESS;
+}
 aclError aclrtSetStreamFailureMode(aclrtStream, uint64_t) { return ACL_SUCCESS; }
 aclError aclrtSetStreamOverflowSwitch(aclrtStream, uint32_t) { return ACL_SUCCESS; }
 

@@ -1,5 +1,6 @@
 #include "host/runtime/streams.h"
 
+#include "host/runtime/capture.h"
 #include "host/runtime/devices.h"
 #include "host/runtime/faults.h"
 #include "host/runtime/handles.h"
@@ -35,6 +36,7 @@ std::vector<std::pair<std::shared_ptr<Backlog>, Backlog::Ticket>> pending_work()
 
 void wait_for_device(Deadline deadline) {
   const int32_t device = current_device();
+  refuse_if_device_captured(device);
   for (const auto& [backlog, ticket] : pending_work()) {
     if (backlog->device() == device) backlog->wait_for(ticket, deadline);
   }
@@ -49,6 +51,12 @@ Deadline after(int32_t milliseconds) {
 
 }  // namespace
 
+aclrtStream create_stream(int32_t device) {
+  aclrtStream stream;
+  streams.create(stream, std::make_shared<Backlog>(device));
+  return stream;
+}
+
 std::shared_ptr<Backlog> backlog_of(aclrtStream stream) {
   return stream ? streams.get(stream) : default_streams[current_device()];
 }
@@ -56,6 +64,7 @@ std::shared_ptr<Backlog> backlog_of(aclrtStream stream) {
 int32_t device_of(aclrtStream stream) { return backlog_of(stream)->device(); }
 
 void wait_for(aclrtStream stream, Deadline deadline) {
+  refuse_if_captured(stream, "be synchronised, as .item() would do");
   const auto backlog = backlog_of(stream);
   backlog->wait_for(backlog->last(), deadline);
   tell(&OrderWatcher::host_waited_for_stream, *backlog);
@@ -77,9 +86,7 @@ void wait_for_all_streams() {
 using namespace ascend::host;
 
 aclError aclrtCreateStream(aclrtStream* stream) {
-  return guarded(__func__, [&] {
-    streams.create(result(stream), std::make_shared<Backlog>(current_device()));
-  });
+  return guarded(__func__, [&] { result(stream) = create_stream(current_device()); });
 }
 
 aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t, uint32_t) {
@@ -88,6 +95,7 @@ aclError aclrtCreateStreamWithConfig(aclrtStream* stream, uint32_t, uint32_t) {
 
 aclError aclrtDestroyStream(aclrtStream stream) {
   return guarded(__func__, [&] {
+    refuse_if_captured(stream, "be destroyed");
     const auto backlog = streams.get(stream);
     backlog->wait_for(backlog->last());
     streams.destroy(stream)->close();
@@ -112,6 +120,7 @@ aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout) {
 
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status) {
   return guarded(__func__, [&] {
+    refuse_if_captured(stream, "be queried");
     const bool is_idle = backlog_of(stream)->is_empty();
     if (is_idle) tell(&OrderWatcher::host_waited_for_stream, *backlog_of(stream));
     result(status) = is_idle ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;

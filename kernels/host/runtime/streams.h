@@ -13,6 +13,8 @@
 
 namespace ascend::host {
 
+aclrtStream create_stream(int32_t device);
+
 // These fail unless the stream is live. NULL is the current device's default stream.
 std::shared_ptr<Backlog> backlog_of(aclrtStream stream);
 int32_t device_of(aclrtStream stream);

@@ -95,6 +95,30 @@ aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* statu
 aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* status);
 aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t* microseconds);
 aclError aclrtEventElapsedTime(float* milliseconds, aclrtEvent start, aclrtEvent end);
+aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr attribute,
+                                 aclrtStreamAttrValue* value);
+
+/* Host functions in a stream's order */
+aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc function, void* data);
+aclError aclrtLaunchCallback(aclrtCallback function, void* data, aclrtCallbackBlockType type,
+                             aclrtStream stream);
+aclError aclrtSubscribeReport(uint64_t thread, aclrtStream stream);
+aclError aclrtUnSubscribeReport(uint64_t thread, aclrtStream stream);
+aclError aclrtProcessReport(int32_t milliseconds);
+
+/* Graphs */
+aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode);
+aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus* status, aclmdlRI* graph);
+aclError aclmdlRICaptureEnd(aclrtStream stream, aclmdlRI* graph);
+aclError aclmdlRICaptureThreadExchangeMode(aclmdlRICaptureMode* mode);
+aclError aclmdlRICaptureTaskGrpBegin(aclrtStream stream);
+aclError aclmdlRICaptureTaskGrpEnd(aclrtStream stream, aclrtTaskGrp* group);
+aclError aclmdlRICaptureTaskUpdateBegin(aclrtStream stream, aclrtTaskGrp group);
+aclError aclmdlRICaptureTaskUpdateEnd(aclrtStream stream);
+aclError aclmdlRIExecuteAsync(aclmdlRI graph, aclrtStream stream);
+aclError aclmdlRIGetId(aclmdlRI graph, uint32_t* id);
+aclError aclmdlRIDebugJsonPrint(aclmdlRI graph, const char* path, uint32_t flags);
+aclError aclmdlRIDestroy(aclmdlRI graph);
 
 /* Settings */
 aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode);

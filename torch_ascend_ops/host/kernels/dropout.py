@@ -21,7 +21,7 @@ def _check_mask(mask: Tensor, count: int, prob: float) -> None:
         raise ValueError(f"the mask of {count} elements has {needed} bytes, not {mask.numel()}")
 
 
-def _check_generation(shape: list[int], prob: float, *rest: Tensor) -> None:
+def check_generation(shape: list[int], prob: float, *rest: Tensor) -> None:
     _check_mask(rest[-1], math.prod(shape), prob)
 
 
@@ -42,12 +42,12 @@ def _apply(self: Tensor, mask: Tensor, scale: float, out: Tensor) -> None:
     torch.mul(self, torch.from_numpy(kept).view(self.shape), out=out).mul_(scale)
 
 
-@kernel(check=_check_generation)
+@kernel(check=check_generation)
 def aclnnDropoutGenMask(shape: list[int], prob: float, seed: int, offset: int, out: Out) -> None:
     _draw(out, prob, seed, offset)
 
 
-@kernel(check=_check_generation)
+@kernel(check=check_generation)
 def aclnnDropoutGenMaskV2(
     shape: list[int], prob: float, seed: int, offset: int, prob_dtype: torch.dtype, out: Out
 ) -> None:

@@ -1,0 +1,27 @@
+// What an external event is to a graph: a gate that a recording opens and a reset closes. A replay
+// stops at a closed gate, which gives the host time to update the launches behind it.
+#pragma once
+
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+
+#include "ascend_host/acl.h"
+
+namespace ascend::host {
+
+class Gate : public std::enable_shared_from_this<Gate> {
+ public:
+  // Both take effect in the stream's order.
+  void set_open(aclrtStream stream, bool is_open);
+  void hold_back(aclrtStream stream);
+
+ private:
+  void pass();
+
+  std::mutex mutex_;
+  std::condition_variable has_opened_;
+  bool is_open_ = false;
+};
+
+}  // namespace ascend::host

@@ -1,0 +1,54 @@
+// Note [Graphs]
+// A graph is a list of the requests that were made of its streams, in the order in which they were
+// made. A replay makes them again, so launches pass through `submit` as any others do. The stream
+// that began the capture is lane 0, and is replaced by the stream of the replay. Each stream that
+// joined the capture is a further lane, for which the graph has a stream of its own.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "host/runtime/launch.h"
+
+namespace ascend::host {
+
+// A request, to be made of the stream that it is given.
+using Step = std::function<void(aclrtStream)>;
+
+class Graph {
+ public:
+  struct Node {
+    size_t lane;
+    // It lives as long as the process.
+    std::string_view name;
+    Step step;
+  };
+
+  explicit Graph(int32_t device) : device_(device) {}
+  Graph(const Graph&) = delete;
+  ~Graph();
+
+  int32_t device() const { return device_; }
+  const std::vector<Node>& nodes() const { return nodes_; }
+
+  void add(Node node) { nodes_.push_back(std::move(node)); }
+  size_t add_lane();
+  // It lives as long as the graph.
+  aclrtEvent add_event();
+  // So does the object.
+  void keep(std::shared_ptr<void> object) { kept_.push_back(std::move(object)); }
+
+  void replay(aclrtStream stream) const;
+
+ private:
+  const int32_t device_;
+  std::vector<Node> nodes_;
+  std::vector<aclrtStream> side_streams_;
+  std::vector<aclrtEvent> events_;
+  std::vector<std::shared_ptr<void>> kept_;
+};
+
+// Submits a launch that was captured, whose memory may have been freed since.
+void submit_again(aclrtStream stream, Launch launch);
+
+}  // namespace ascend::host
