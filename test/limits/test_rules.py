@@ -9,7 +9,7 @@ import torch_npu
 from torch.nn import functional as F
 
 from torch_ascend_ops.host import _findings
-from torch_ascend_ops.host.limits import _rule
+from torch_ascend_ops.host.limits import _released, _rule
 
 ON_950 = pytest.mark.matrix("ascend950", only=True)
 ALSO_950 = pytest.mark.matrix("ascend950")
@@ -250,6 +250,28 @@ case(
     2,
     "multiple of 16",
 )
+
+
+def paged(block_size=128, rows=1, **options):
+    cache, table = half(1, block_size, 64), torch.zeros(1, 1, dtype=torch.int32).npu()
+    options |= {"block_table": table, "block_size": block_size, "actual_seq_lengths_kv": [3]}
+    torch_npu.npu_fused_infer_attention_score(half(1, rows, 64), cache, cache, **options)
+
+
+def latent(size):
+    either((1, 1, 16, size), query_rope=half(1, 1, 16, 64), key_rope=half(1, 1, 16, 64))
+
+
+case("infer_attention.block_size", paged, 16, 24, "multiple of 16")
+case("infer_attention.block_size", partial(paged, rows=2), 128, 64, "multiple of 128")
+case(
+    "infer_attention.left_padding",
+    lambda is_padded: paged(rows=2, kv_padding_size=ones(1).long() if is_padded else None),
+    False,
+    True,
+    "takes no padding size",
+)
+case("infer_attention.latent_sizes", latent, 128, 256, "heads of 128")
 case("infer_attention.prompt_mode", lambda m: prompt(sparse_mode=m), 0, 3, "needs one")
 case(
     "infer_attention.prompt_mode",
@@ -675,8 +697,11 @@ def test_rule(each, messages_of, monkeypatch):
 
 def test_every_rule_has_a_case():
     _rule.load_rules()
-    rules = {name_of(rule) for rules in _rule.RULES.values() for rule in rules}
-    assert rules == {each.values[0].rule for each in CASES}
+    # An operator that no release had raises, and its rules are tested beside its kernel.
+    released = [rules for name, rules in _rule.RULES.items() if _released.is_released(name)]
+    assert {name_of(rule) for rules in released for rule in rules} == {
+        each.values[0].rule for each in CASES
+    }
 
 
 REPORTED = {

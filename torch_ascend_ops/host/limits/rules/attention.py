@@ -6,13 +6,14 @@ import itertools
 
 from torch import Tensor
 
+from ...kernels._attention_call import ALIBI_ROWS, PseType
 from ...kernels._attention_terms import SparseMode
 from .. import Broken, rule
 from ._common import ABOVE_310P, ON_910B, attention_sizes, empty_band, untileable
 
-_BATCHED = "aclnnFlashAttentionScore"
-_PACKED = "aclnnFlashAttentionVarLenScore", "aclnnFlashAttentionVarLenScoreV4"
-_FORWARD = _BATCHED, *_PACKED, "aclnnFlashAttentionScoreV4"
+_BATCHED = [f"aclnnFlashAttentionScore{version}" for version in ("", "V2", "V3")]
+_PACKED = [f"aclnnFlashAttentionVarLenScore{version}" for version in ("", "V2", "V3", "V4", "V5")]
+_FORWARD = *_BATCHED, *_PACKED, "aclnnFlashAttentionScoreV4"
 
 _HOST = "hicann/ops-transformer: attention/flash_attention_score/op_host"
 _TILING = f"{_HOST}/flash_attention_score_tiling_general.cpp"
@@ -21,7 +22,6 @@ _MANUAL = "for Ascend950, Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_
 _API = f"{_HOST}/op_api/aclnn_flash_attention_score.cpp; {_MANUAL}"
 
 _MAX_HEAD_SIZE = 768
-_DENSE_MODES = SparseMode.DEFAULT, SparseMode.WHOLE_MASK, SparseMode.PREFIX
 
 
 def _lengths(ends: list[int] | None) -> list[int]:
@@ -75,9 +75,9 @@ def mask_shape(
         taken.append((sum(rows), sum(columns)))
     taken += [scores, (1, 1, *scores), (batch, 1, *scores), (batch, heads, *scores)]
     shape = list(mask.shape)
-    if mask.shape in taken or (sparse_mode not in _DENSE_MODES and mask.dim() == 2):
+    if mask.shape in taken or (not SparseMode(sparse_mode).is_dense and mask.dim() == 2):
         return None
-    if sparse_mode not in _DENSE_MODES:
+    if not SparseMode(sparse_mode).is_dense:
         return untileable(
             f"the mask has shape {shape}; sparse mode {sparse_mode} takes one of [2048, 2048]"
         )
@@ -88,14 +88,24 @@ def mask_shape(
     )
 
 
-@rule(_BATCHED, chips=ON_910B, source=_TILING)
+@rule(*_BATCHED, chips=ON_910B, source=_TILING)
 def bias_shape(
-    query: Tensor, key: Tensor, value: Tensor, pse: Tensor | None, layout: str, heads: int
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    pse: Tensor | None,
+    layout: str,
+    heads: int,
+    pse_type: int = PseType.ADDED_BEFORE_SCALE,
 ) -> Broken | None:
-    if pse is None or not (pse.dim() and query.numel() and key.numel()):
+    if (
+        pse is None
+        or pse_type >= PseType.SLOPES
+        or not (pse.dim() and query.numel() and key.numel())
+    ):
         return None
     q, k, _ = attention_sizes(query, key, value, layout, heads)
-    if pse.shape in itertools.product((q.batch, 1), [heads], (q.length, 1), [k.length]):
+    if pse.shape in itertools.product((q.batch, 1), [heads], (q.length, 1, ALIBI_ROWS), [k.length]):
         return None
     return untileable(
         f"pse has shape {list(pse.shape)}; it must be [B or 1, N, Sq or 1, Skv], "
@@ -104,7 +114,7 @@ def bias_shape(
     )
 
 
-@rule(_BATCHED, chips=ON_910B, source=_TILING)
+@rule(*_BATCHED, chips=ON_910B, source=_TILING)
 def band(
     query: Tensor,
     key: Tensor,
@@ -132,7 +142,7 @@ def band(
     return None
 
 
-@rule(_BATCHED, chips=ON_910B, source=_TILING)
+@rule(*_BATCHED, chips=ON_910B, source=_TILING)
 def prefix_mask_has_a_batch(
     query: Tensor,
     key: Tensor,

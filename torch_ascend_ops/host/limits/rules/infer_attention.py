@@ -6,18 +6,16 @@ The fused operator picks between them by the query's length. No source covers As
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 from typing import Any
 
-from torch import Tensor
-
 from ...kernels._attention_terms import SparseMode
+from ...kernels._inference_call import InferenceCall
 from .. import Broken, Chip, rule
-from ._common import BELOW_950, ON_310P, Sizes, attention_sizes, empty_band, untileable
+from ._common import BELOW_950, ON_310P, Sizes, empty_band, untileable
 
 _PROMPT = "aclnnPromptFlashAttentionV3"
 _DECODE = "aclnnIncreFlashAttentionV4"
-_FUSED = "aclnnFusedInferAttentionScoreV3"
+_FUSED = [f"aclnnFusedInferAttentionScoreV{version}" for version in (2, 3, 4)]
 
 _ROOT = "hicann/ops-transformer: attention"
 _PROMPT_TILING = f"{_ROOT}/prompt_flash_attention/op_host/prompt_flash_attention_tiling.cpp"
@@ -25,30 +23,39 @@ _DECODE_TILING = f"{_ROOT}/incre_flash_attention/op_host/incre_flash_attention_t
 _FUSED_TILING = (
     f"{_ROOT}/fused_infer_attention_score/op_host/fused_infer_attention_score_tiling.cpp"
 )
+_MANUAL = (
+    "Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-npu_fused_infer_attention_score.md"
+)
 _BOTH = f"{_PROMPT_TILING}; {_DECODE_TILING}"
 
 _ALIGNMENT = 16
 _PAD_HEADS = "Pad the query, key and value with zeros, and keep the scale"
 
 
-@dataclass(frozen=True)
 class _Call:
-    operator: str
-    query: Sizes
-    key: Sizes
-    value: Sizes
-    mask: Tensor | None
-    layout: str
-    key_heads: int
-    key_lengths: list[int] | None
-    sparse_mode: int
-    pre_tokens: int
-    next_tokens: int
-    inner_precise: int
+    """The three prototypes as one. A paged key is as long as its block table allows."""
+
+    def __init__(self, operator: str, chip: Chip, **parameters: Any) -> None:
+        self.operator = operator
+        self.given = given = InferenceCall(**parameters)
+        self.query = Sizes(*given.queries.shape)
+        self.key, self.value = (Sizes(*given.cache_shape(x)) for x in (given.key, given.value))
+        self.mask, self.layout, self.sparse_mode = given.mask, given.layout, given.sparse_mode
+        self.key_heads, self.key_lengths = given.key_heads or given.heads, given.key_lengths
+        self.pre_tokens, self.next_tokens = given.pre_tokens, given.next_tokens
+        self.inner_precise = given.inner_precise
 
     @property
     def is_prompt(self) -> bool:
-        return self.operator == _PROMPT or (self.operator == _FUSED and self.query.length > 1)
+        return self.operator == _PROMPT or (self.operator in _FUSED and self.query.length > 1)
+
+    @property
+    def is_classic(self) -> bool:
+        """Packed sequences, MLA and tree masks have kernels of their own, with other limits."""
+        given = self.given
+        return (
+            not given.is_packed and given.query_rope is None and self.sparse_mode != SparseMode.TREE
+        )
 
     @property
     def group(self) -> int:
@@ -59,32 +66,19 @@ class _Call:
 _Check = Callable[[_Call], Broken | None]
 
 
-def _rule(source: str, chips: Collection[Chip] = BELOW_950) -> Callable[[_Check], _Check]:
-    """Declares a rule that sees the three prototypes as one. An empty call breaks none."""
+def _rule(
+    source: str, chips: Collection[Chip] = BELOW_950, *, only_classic: bool = True
+) -> Callable[[_Check], _Check]:
+    """Declares a rule of all the operators. An empty call breaks none."""
 
     def declare(check: _Check) -> _Check:
         def of_parameters(**named: Any) -> Broken | None:
-            query = named["query"]
-            key, value = (named.get(f"{name}s", [named.get(name)])[0] for name in ("key", "value"))
-            if not (query.numel() and key.numel()):
-                return None
-            return check(
-                _Call(
-                    named["operator"],
-                    *attention_sizes(query, key, value, named["layout"], named["heads"]),
-                    named["mask"],
-                    named["layout"],
-                    named["key_heads"] or named["heads"],
-                    named["key_lengths"],
-                    named.get("sparse_mode", SparseMode.DEFAULT),
-                    named.get("pre_tokens", 0),
-                    named.get("next_tokens", 0),
-                    named["inner_precise"],
-                )
-            )
+            call = _Call(**named)
+            is_empty = 0 in call.query or 0 in call.key
+            return None if is_empty or (only_classic and not call.is_classic) else check(call)
 
         of_parameters.__name__ = check.__name__
-        rule(_PROMPT, _DECODE, _FUSED, chips=chips, source=source)(of_parameters)
+        rule(_PROMPT, _DECODE, *_FUSED, chips=chips, source=source)(of_parameters)
         return check
 
     return declare
@@ -97,7 +91,7 @@ def _above(*limits: tuple[str, int, int], remedy: str = "") -> Broken | None:
     return None
 
 
-@_rule(_BOTH)
+@_rule(_BOTH, only_classic=False)
 def head_size(call: _Call) -> Broken | None:
     return _above(("the head size", call.query.head_size, 512), remedy="Use more heads")
 
@@ -114,7 +108,7 @@ def group_size(call: _Call) -> Broken | None:
     return _above((subject, call.group, 64), remedy="Repeat the heads of the key and value")
 
 
-@_rule(f"{_BOTH}; {_ROOT}/fused_infer_attention_score/docs/{_FUSED}.md")
+@_rule(f"{_BOTH}; {_ROOT}/fused_infer_attention_score/docs/{_FUSED[1]}.md", only_classic=False)
 def key_heads_are_stated(call: _Call) -> Broken | None:
     is_checked = call.operator != _DECODE or call.layout == "BSH"
     if is_checked and call.key_heads != call.key.heads:
@@ -148,7 +142,7 @@ def _unaligned_heads(call: _Call) -> Broken | None:
 @_rule(_FUSED_TILING)
 def fused_prompt_is_aligned(call: _Call) -> Broken | None:
     """The prompt operator pads its own inputs, and the fused one does not."""
-    return _unaligned_heads(call) if call.operator == _FUSED and call.is_prompt else None
+    return _unaligned_heads(call) if call.operator in _FUSED and call.is_prompt else None
 
 
 @_rule(_PROMPT_TILING)
@@ -169,7 +163,9 @@ def prompt_mode(call: _Call) -> Broken | None:
 def prompt_mask(call: _Call) -> Broken | None:
     if call.mask is None or not call.is_prompt:
         return None
-    shape, scores = list(call.mask.shape), [call.query.length, call.key.length]
+    is_paged = call.given.block_table is not None
+    columns = max(call.key_lengths or [0]) if is_paged else call.key.length
+    shape, scores = list(call.mask.shape), [call.query.length, columns]
     if call.sparse_mode > SparseMode.WHOLE_MASK:
         if all(size == 1 for size in shape[:-2]):
             return None
@@ -229,6 +225,51 @@ def decode_mask(call: _Call) -> Broken | None:
 def decode_precision(call: _Call) -> Broken | None:
     if not call.is_prompt and call.inner_precise not in (0, 1):
         return untileable(f"inner_precise is {call.inner_precise}; for one token it is 0 or 1")
+    return None
+
+
+@_rule(f"{_BOTH}; {_MANUAL}", only_classic=False)
+def block_size(call: _Call) -> Broken | None:
+    if call.given.block_table is None:
+        return None
+    size, multiple, limit = call.given.block_size, _ALIGNMENT, 1024
+    if call.is_classic:
+        multiple, limit = (
+            128 if call.is_prompt else 32 // min(2, call.given.key.element_size()),
+            512,
+        )
+    if size % multiple or size > limit:
+        return untileable(
+            f"the block size is {size}; here it must be a multiple of {multiple}, up to {limit}",
+            "Use blocks of 128",
+        )
+    return None
+
+
+@_rule(_FUSED_TILING, only_classic=False)
+def left_padding(call: _Call) -> Broken | None:
+    given = call.given
+    is_padded = given.query_padding is not None or given.key_padding is not None
+    if is_padded and call.is_prompt and (given.is_packed or given.block_table is not None):
+        return untileable("a packed or paged prompt takes no padding size")
+    return None
+
+
+@_rule(_MANUAL, only_classic=False)
+def latent_sizes(call: _Call) -> Broken | None:
+    rope = call.given.query_rope
+    if rope is None:
+        return None
+    size, rope_size = (
+        call.query.head_size,
+        rope.shape[-1] // (call.query.heads if "H" in call.layout else 1),
+    )
+    if size not in (128, 512) or rope_size != 64 or (size == 512 and call.key.heads != 1):
+        return untileable(
+            f"the key has {call.key.heads} heads of {size}, and a rope part of {rope_size}; that "
+            "part must have 64 features, and the key heads of 128 or one head of 512",
+            "Join the rope parts to the query and the key",
+        )
     return None
 
 
