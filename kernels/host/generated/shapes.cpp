@@ -19,6 +19,11 @@ extern "C" aclnnStatus aclnnChunkCatGetWorkspaceSize(const aclTensorList* tensor
 }
 ACLNN_PHASE_TWO(aclnnChunkCat)
 
+extern "C" aclnnStatus aclnnConfusionTransposeGetWorkspaceSize(const aclTensor* x_, const aclIntArray* order_, const aclIntArray* shape_, bool permutes_first_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnConfusionTranspose", {x_, order_, shape_, permutes_first_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnConfusionTranspose)
+
 extern "C" aclnnStatus aclnnConstantPadNdGetWorkspaceSize(const aclTensor* self_, const aclIntArray* pad_, const aclScalar* value_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnConstantPadNd", {self_, pad_, value_, out_}, size, executor);
 }

@@ -1,6 +1,7 @@
 // The aclnn operators whose phase 1 is named in torch_npu 2.14.0's libtorch_npu.so.
 // aclnnTopkV2 is left out: its prototype is not public, and without it torch_npu calls aclnnTopk.
 // So is aclnnLessScalar, which has no public header: torch_npu then launches aclop LessEqual.
+// The same goes for aclnnROIAlign and aclnnROIAlignBackward.
 OPERATOR(aclRfft1D)
 OPERATOR(aclStft)
 OPERATOR(aclnnAbs)
@@ -724,8 +725,6 @@ OPERATOR(aclnnQuantMatmulV5)
 OPERATOR(aclnnQuantMatmulWeightNz)
 OPERATOR(aclnnQuantMax)
 OPERATOR(aclnnQuantize)
-OPERATOR(aclnnROIAlign)
-OPERATOR(aclnnROIAlignBackward)
 OPERATOR(aclnnRReluWithNoise)
 OPERATOR(aclnnRandperm)
 OPERATOR(aclnnRange)

@@ -7,8 +7,10 @@ import torch
 from torch import Tensor
 
 from .._kernel import kernel, store
-from .._types import Out, Scalar
+from .._types import Out, OutList, Scalar
 from . import _value_checks
+from ._phases import Phases, phased, require
+from ._requirements import require_shape
 from ._subscripts import subscripts
 from ._unsigned import bits
 
@@ -150,3 +152,30 @@ def aclnnCoalesceSparse(
     """Merges a sparse tensor's duplicates. `groups` has each element's row in the result."""
     out_indices.index_copy_(0, groups.long(), indices)
     sums.zero_().index_add_(0, groups, values)
+
+
+@phased
+def aclnnScatterList(
+    targets: OutList,
+    places: Tensor,
+    updates: Tensor,
+    mask: Tensor | None,
+    mode: str | None,
+    dim: int,
+) -> Phases:
+    """Writes each update into its target, along `dim`. A place is a start, or a start and a length."""
+    require(mode in (None, "update"), f"reduce is {mode}, not update")
+    require(len(targets) == len(updates), f"{len(targets)} tensors have {len(updates)} updates")
+    require(0 < abs(dim) < updates.dim(), f"axis {dim} is not a later dimension of updates")
+    require(places.shape in ((len(updates),), (len(updates), 2)), "indice must be [B] or [B, 2]")
+    require_shape("mask", mask, len(updates))
+    dim = dim % updates.dim() - 1
+    for target in targets:
+        length = min(target.shape[dim], updates.shape[dim + 1])
+        require_shape("an update", updates[0], *target.narrow(dim, 0, length).shape)
+    yield
+    for index, place in enumerate(places.reshape(len(updates), -1).tolist()):
+        if mask is None or mask[index] == 1:
+            start, length = [*place, updates.shape[dim + 1]][:2]
+            require(start >= 0, f"index {start} is negative")
+            targets[index].narrow(dim, start, length).copy_(updates[index].narrow(dim, 0, length))

@@ -132,3 +132,10 @@ def aclnnIm2colBackward(
 @kernel()
 def aclnnUnfoldGrad(grad: Tensor, shape: list[int], dim: int, size: int, step: int) -> Tensor:
     return torch.ops.aten.unfold_backward(grad, shape, dim, size, step)
+
+
+@kernel()
+def aclnnConfusionTranspose(
+    x: Tensor, order: list[int], shape: list[int], permutes_first: bool
+) -> Tensor:
+    return x.permute(order).reshape(shape) if permutes_first else x.reshape(shape).permute(order)
