@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 
 from conformance import MODES, expectations
-from conformance.worker import Worker
+from conformance.worker import Outcome, Worker
 
 _SLICE_ONE_IN = 25
 
@@ -54,17 +54,26 @@ def worker():
 
 
 @pytest.fixture
-def run_entry():
+def run_entry(record_property):
     def run(entry, mode):
-        _outcomes[entry, mode] = _worker.check(entry, mode)
-        return _outcomes[entry, mode]
+        outcome = _worker.check(entry, mode)
+        record_property("conformance", (entry, mode, *outcome))
+        return outcome
 
     return run
 
 
+def pytest_runtest_logreport(report):
+    """Outcomes travel in the reports, which reach the main process from pytest-xdist's too."""
+    if recorded := dict(report.user_properties).get("conformance"):
+        entry, mode, *fields = recorded
+        _outcomes[entry, mode] = Outcome(*fields)
+
+
 def pytest_sessionfinish(session):
     _worker.close()
-    if session.config.getoption("--refresh-expected-failures"):
+    is_main = not hasattr(session.config, "workerinput")
+    if is_main and session.config.getoption("--refresh-expected-failures"):
         expectations.refresh(_outcomes)
 
 
