@@ -8,6 +8,7 @@ import torch_npu
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from support import run_python
 from support.quantization import (
     HALVES,
     assert_near,
@@ -87,6 +88,16 @@ def test_ties_go_to_even_and_the_ends_saturate(divides):
     x = torch.tensor([0.5, 1.5, 2.5, -0.5, -1.5, 127.5, -1e9, torch.inf, torch.nan])
     codes = on_npu(torch_npu.npu_quantize, x, torch.ones(1), None, torch.qint8, -1, divides)
     assert codes.tolist() == [0, 2, 2, 0, -2, 127, -128, 127, 0]
+
+
+@pytest.mark.matrix("subprocess", only=True)
+def test_jit_compile_before_the_first_use_on_910b():
+    run_python("""
+        import torch, torch_npu
+        torch.npu.set_compile_mode(jit_compile=True)
+        x, scale = torch.tensor([[1.0, 900], [3, 5]]).npu(), torch.tensor([0.5, 2]).npu()
+        assert torch_npu.npu_quantize(x, scale, None, torch.qint8, 0).tolist() == [[2, 127], [2, 2]]
+    """)
 
 
 def test_int4_round_trip():

@@ -70,7 +70,9 @@ def _quietly() -> Iterator[None]:
 
 def _spend_irrelevant_warnings() -> None:
     """torch_npu warns once about padding and once about formats, on the first strided copy."""
-    torch.empty(2, 2).t().to("npu")
+    # With jit_compile the copy would be an aclop kernel, and those are not connected yet.
+    if torch_npu._C._npu_getOption("jitCompile") != b"enable":
+        torch.empty(2, 2).t().to("npu")
 
 
 def _let_the_queue_run_python() -> None:

@@ -5,6 +5,7 @@ Nothing here branches on a tensor's values, so it also runs in phase 1's trials.
 
 import functools
 import math
+from collections.abc import Callable
 
 import torch
 from torch import Tensor
@@ -26,7 +27,7 @@ FLOAT8 = (torch.float8_e4m3fn, torch.float8_e5m2)
 FLOAT4 = (FLOAT4_E2M1, FLOAT4_E1M2)
 # CANN's operators also take 4-bit elements packed into these.
 _CARRIED = {torch.int32: INT4, torch.int8: INT4, torch.float32: FLOAT4_E2M1}
-_ROUNDINGS = {
+_ROUNDINGS: dict[str, Callable[[Tensor], Tensor]] = {
     "rint": torch.round,
     "round": lambda x: x.trunc() + (2 * x.frac()).trunc(),
     "floor": torch.floor,

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from ..._common.dtypes import HIFLOAT8
-from .._kernel import kernel, store
+from .._kernel import aclop, kernel, store
 from .._types import Int32, Out
 from ._quantized import (
     OFFSET_BITS,
@@ -42,6 +42,14 @@ def aclnnQuantize(
             )
         values += along(zero_point, x, axis)
     store_codes(out, encode(values, dtype))
+
+
+@aclop("Quantize")
+def quantize(
+    x: Tensor, scale: Tensor, zero_point: Tensor | None, out: Tensor, *, axis: int, dtype: str
+) -> None:
+    """`dtype` is torch's quantised name for the dtype of `out`."""
+    aclnnQuantize(x, scale, zero_point, out.dtype, axis, out)
 
 
 @kernel()
