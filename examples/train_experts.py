@@ -33,12 +33,14 @@ class GroupedLinear(torch.autograd.Function):
 class Model(nn.Module):
     def __init__(self) -> None:
         super().__init__()
+        self.embed = nn.Linear(WIDTH, WIDTH)
         self.router = nn.Linear(WIDTH, EXPERTS)
         self.up = nn.Parameter(torch.randn(EXPERTS, WIDTH, 2 * HIDDEN) / WIDTH**0.5)
         self.down = nn.Parameter(torch.randn(EXPERTS, HIDDEN, WIDTH) / HIDDEN**0.5)
         self.head = nn.Linear(WIDTH, CLASSES)
 
     def forward(self, x: Tensor) -> Tensor:
+        x = self.embed(x)
         return self.head(
             x + (self.fused_experts(x) if x.device.type == "npu" else self.plain_experts(x))
         )
@@ -76,7 +78,7 @@ def losses(model: Model, x: Tensor, labels: Tensor, steps: int) -> list[float]:
     return history
 
 
-def train_both(steps: int = 30) -> tuple[list[float], list[float]]:
+def train_both(steps: int = 70) -> tuple[list[float], list[float]]:
     """The losses of the fused model, and of the plain one in float64 on the CPU."""
     torch.manual_seed(0)
     model, x, labels = Model(), torch.randn(64, WIDTH), torch.randint(CLASSES, (64,))

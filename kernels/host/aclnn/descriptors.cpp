@@ -47,6 +47,15 @@ void describe_in_bytes(aclTensor& tensor) {
   if (const size_t rank = tensor.storage_shape.size()) tensor.storage_shape[rank - 1] /= 2;
 }
 
+// Only one-byte elements are tiled in rows of 32. A view of them as a wider dtype, as vllm-ascend
+// makes of int4 weights, still comes with the storage shape that counts bytes.
+void count_tile_rows_in_elements(aclTensor& tensor) {
+  const size_t rank = tensor.storage_shape.size();
+  if (rank >= 4 && tensor.storage_shape[rank - 1] == 32) {
+    tensor.storage_shape[rank - 1] /= std::max<int64_t>(item_size(tensor.dtype), 1);
+  }
+}
+
 template <class Descriptor>
 aclnnStatus destroy(const Descriptor* descriptor) {
   delete descriptor;
@@ -79,6 +88,7 @@ aclTensor* aclCreateTensor(const int64_t* shape, uint64_t rank, aclDataType dtyp
   tensor->strides = strides ? Dims(strides, strides + rank) : contiguous_strides(tensor->shape);
   tensor->storage_shape = Dims(storage_shape, storage_shape + storage_rank);
   if (kFourBit.contains(dtype)) describe_in_bytes(*tensor);
+  if (format == ACL_FORMAT_FRACTAL_NZ) count_tile_rows_in_elements(*tensor);
   return tensor;
 }
 

@@ -38,10 +38,10 @@ class Weight:
 
 def _factors(scale: Tensor, operand: Tensor, k_dim: int, blocks: tuple[int, int]) -> Tensor:
     """A scale as a matrix that broadcasts to the operand. A block size of 0 follows from shapes."""
-    if scale.dim() == 2 and operand.dtype not in _INTEGERS:
-        usual = MX_BLOCK if scale.dtype == E8M0 else WIDE_BLOCK
+    if scale.dim() == 2:
+        usual = 1 if operand.dtype in _INTEGERS else MX_BLOCK if scale.dtype == E8M0 else WIDE_BLOCK
         rows, columns = (
-            block or (usual if count == -(-size // usual) else 0)
+            block or next((each for each in (1, usual) if count == -(-size // each)), 0)
             for block, count, size in zip(blocks, scale.shape, operand.shape, strict=True)
         )
         blocks = rows, columns

@@ -172,11 +172,11 @@ def aclnnQuantMatmulReduceSumWeightNz(
     dims: list[int],
     keepdim: bool,
 ) -> Tensor:
-    """CANN reserves `group_size`, for which torch_npu passes -1."""
+    """CANN reads neither `group_size` nor `dims`, and torch_npu leaves `dims` dangling."""
     _check_reserved(
         yScale=y_scale, x1Offset=x1_offset, x2Offset=x2_offset, yOffset=y_offset, bias=bias
     )
-    if transposes_x1 or transposes_x2 or keepdim or dims != [0]:
+    if transposes_x1 or transposes_x2 or keepdim:
         raise ValueError("CANN only sums over dimension 0, drops it, and transposes nothing")
     return dequantized(exact_product(x1, x2), x2_scale, x1_scale[..., None], None).sum(0)
 

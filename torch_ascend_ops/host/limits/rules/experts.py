@@ -3,9 +3,9 @@
 import torch
 from torch import Tensor
 
-from .. import Broken, Chip, Status, rule
+from .. import Broken, Status, rule
+from ._common import ON_910B, untileable
 
-_ON_910B = (Chip.ASCEND910B,)
 _MOE = "hicann/ops-transformer: moe"
 _GROUPED_SOURCE = (
     "hicann/ops-transformer: gmm/grouped_matmul/op_host/op_api/aclnn_grouped_matmul.cpp"
@@ -72,7 +72,7 @@ def routed_experts_fit(expert_num: int, tally: int) -> Broken | None:
 @rule(
     "aclnnMoeTokenPermute",
     "aclnnMoeTokenUnpermute",
-    chips=_ON_910B,
+    chips=ON_910B,
     source=f"{_MOE}/moe_token_permute/README.md",
 )
 def copies_fit(experts: Tensor | None = None, probs: Tensor | None = None) -> Broken | None:
@@ -81,11 +81,11 @@ def copies_fit(experts: Tensor | None = None, probs: Tensor | None = None) -> Br
     return _above(("the number of experts for each token", k, 512))
 
 
-@rule("aclnnMoeReRouting", chips=_ON_910B, source=f"{_PAGES}_moe_re_routing.md")
+@rule("aclnnMoeReRouting", chips=ON_910B, source=f"{_PAGES}_moe_re_routing.md")
 def rerouting_counts_and_gathers(tokens: Tensor, tally: int, scatters: int) -> Broken | None:
     if scatters or not tally:
         fault = "expert_token_num_type must be 1, and idx_type 0"
-        return Broken(fault, status=Status.TILING_ERROR)
+        return untileable(fault)
     return _above(("the length of a token", tokens.shape[1], 16383))
 
 
@@ -93,7 +93,7 @@ def _is_transposed(matrix: Tensor) -> bool:
     return matrix.stride(-2) == 1 and matrix.stride(-1) != 1
 
 
-@rule(*_GROUPED, chips=_ON_910B, source=_GROUPED_SOURCE)
+@rule(*_GROUPED, chips=ON_910B, source=_GROUPED_SOURCE)
 def groups_fit(
     x: list[Tensor], weight: list[Tensor], group_list: Tensor | None = None
 ) -> Broken | None:
@@ -106,7 +106,7 @@ def groups_fit(
     )
 
 
-@rule(*_GROUPED[1:], chips=_ON_910B, source=_GROUPED_SOURCE)
+@rule(*_GROUPED[1:], chips=ON_910B, source=_GROUPED_SOURCE)
 def depth_is_outermost(x: list[Tensor], group_type: int) -> Broken | None:
     if group_type == _ALONG_K and min(x[0].shape) > 1 and not _is_transposed(x[0]):
         return Broken(
@@ -115,7 +115,7 @@ def depth_is_outermost(x: list[Tensor], group_type: int) -> Broken | None:
     return None
 
 
-@rule(*_GROUPED, chips=_ON_910B, source=_GROUPED_SOURCE)
+@rule(*_GROUPED, chips=ON_910B, source=_GROUPED_SOURCE)
 def grouped_dtypes_go_together(
     x: list[Tensor],
     weight: list[Tensor],
@@ -144,7 +144,7 @@ def grouped_dtypes_go_together(
     "aclnnGroupedMatmulSwigluQuantV2",
     "aclnnGroupedMatmulSwigluQuantWeightNzV2",
     "aclnnGroupedMatmulSwigluQuantWeightNZ",
-    chips=_ON_910B,
+    chips=ON_910B,
     source=f"{_PAGES}_grouped_matmul_swiglu_quant_v2.md",
 )
 def swiglu_rows_fit(x: Tensor, out: Tensor) -> Broken | None:
@@ -161,16 +161,16 @@ def layer_fits(
         expert_tokens or x.dtype != torch.float16 or not inner_precise
     ):
         fault = f"{activation} needs an x of torch.float16, inner_precise=1 and no experts"
-        return Broken(fault, status=Status.TILING_ERROR)
+        return untileable(fault)
     if weight2.shape[-1] != x.shape[-1]:
-        return Broken("the output must be as wide as x", status=Status.TILING_ERROR)
+        return untileable("the output must be as wide as x")
     return _above(
         ("the number of experts", len(expert_tokens or ()), 256),
         ("the larger size of weight2", max(weight2.shape[-2:]), _LONGEST_ROW),
     )
 
 
-@rule(*_DISTRIBUTED, chips=_ON_910B, source=f"{_PAGES}_moe_distribute_dispatch_v2.md")
+@rule(*_DISTRIBUTED, chips=ON_910B, source=f"{_PAGES}_moe_distribute_dispatch_v2.md")
 def dispatch_fits(experts: Tensor, expert_num: int) -> Broken | None:
     return _above(
         ("the number of tokens", len(experts), 512),

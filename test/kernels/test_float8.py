@@ -1,0 +1,470 @@
+"""Ascend950's float8, float4 and MX operators, against plain float64 formulas."""
+
+import math
+
+import pytest
+import torch
+import torch_npu
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from support.quantization import (
+    E2M1,
+    HALVES,
+    assert_near,
+    assert_rounded,
+    int8s,
+    mx_factors,
+    nibbles,
+    on_npu,
+    rms_norm,
+    swiglu,
+)
+
+pytestmark = pytest.mark.matrix("ascend950", only=True)
+
+few = settings(max_examples=20)
+E4M3, E5M2, FLOAT4 = torch.float8_e4m3fn, torch.float8_e5m2, torch_npu.float4_e2m1fn_x2
+E8M0 = torch_npu.float8_e8m0fnu
+LARGEST = {E4M3: 448, E5M2: 57344, FLOAT4: 6}
+FLOAT8S, MX_DTYPES = st.sampled_from([E4M3, E5M2]), st.sampled_from(list(LARGEST))
+MX_OPTIONS = {"scale_dtype": E8M0, "pertoken_scale_dtype": E8M0, "group_sizes": [1, 1, 32]}
+
+
+def values_of(codes):
+    return E2M1[nibbles(codes)] if codes.dtype == torch.uint8 else codes.double()
+
+
+def assert_nearest(codes, exact):
+    """No other code is nearer, but for float32's error."""
+    every = (
+        E2M1 if codes.dtype == torch.uint8 else torch.arange(256).byte().view(codes.dtype).double()
+    )
+    least = (exact[..., None] - every[every.isfinite()]).abs().amin(-1)
+    assert ((values_of(codes) - exact).abs() <= least + 1e-5 * exact.abs()).all()
+
+
+def assert_mx(codes, scales, exact, dim=-1, ceiling=None, block=32):
+    """`ceiling` is what a block's largest may reach, if its scale is rounded up."""
+    exact, largest = exact.double(), LARGEST.get(codes.dtype, 6)
+    maxima = [part.abs().amax(dim, True).expand_as(part) for part in exact.split(block, dim)]
+    exponents = torch.cat(maxima, dim).log2()
+    exponents = (
+        (exponents - math.log2(ceiling) - 1e-9).ceil()
+        if ceiling
+        else exponents.floor() - int(math.log2(largest))
+    )
+    factors = mx_factors(scales, dim, exact.shape[dim], block)
+    assert torch.equal(factors, 2 ** exponents.clamp(min=-127))
+    assert_nearest(codes, exact / factors)
+
+
+def mx_matrix(rows, depth, dtype):
+    """Codes `[rows, depth]`, their scales, and what they stand for."""
+    scales = torch.randint(124, 130, (rows, -(-depth // 64), 2), dtype=torch.uint8)
+    codes = (
+        int8s(rows, depth // 2).view(torch.uint8)
+        if dtype == FLOAT4
+        else torch.randn(rows, depth).to(dtype)
+    )
+    return codes, scales, values_of(codes) * mx_factors(scales, -1, depth)
+
+
+@few
+@given(
+    st.sampled_from([(70,), (3, 32), (40, 2, 66)]),
+    HALVES,
+    MX_DTYPES,
+    st.booleans(),
+    st.booleans(),
+    st.sampled_from([32, 64]),
+)
+def test_dynamic_mx_quant(shape, dtype, target, along_first, rounds_up, block):
+    x, axis = (
+        (torch.randn(shape) * 10 ** torch.randn(shape)).clamp(-6e4, 6e4).to(dtype),
+        -1 + along_first,
+    )
+    algorithm = rounds_up * (2 if target == FLOAT4 else 1)
+    block = 32 if algorithm == 2 else block
+    result = on_npu(
+        torch_npu.npu_dynamic_mx_quant,
+        x,
+        axis=axis,
+        dst_type=target,
+        block_size=block,
+        scale_alg=algorithm,
+    )
+    assert_mx(*result, x, axis, rounds_up and LARGEST[target], block)
+
+
+@pytest.mark.parametrize(
+    ("mode", "expected"),
+    [
+        ("rint", [0, 2, -2, 4, -0.0, 6]),
+        ("round", [0.5, 3, -3, 6, -0.5, 6]),
+        ("floor", [0, 2, -3, 4, -0.5, 6]),
+    ],
+)
+def test_float4_round_modes(mode, expected):
+    x = torch.tensor([[0.25, 2.5, -2.5, 5, -0.25, 7.5]]).half()
+    codes, scales = on_npu(torch_npu.npu_dynamic_mx_quant, x, dst_type=FLOAT4, round_mode=mode)
+    assert (values_of(codes).tolist(), scales.tolist()) == ([expected], [[[127, 0]]])
+
+
+def test_blocks_of_zeros_and_of_infinities():
+    x = torch.zeros(1, 64).half()
+    x[0, 40] = torch.inf
+    codes, scales = on_npu(torch_npu.npu_dynamic_mx_quant, x, dst_type=E4M3)
+    assert scales.tolist() == [[[0, 255]]]
+    assert not codes.float()[0, :32].any()
+
+
+@pytest.mark.parametrize("dtype", [E4M3, FLOAT4])
+def test_anti_mx_quant(dtype):
+    codes, scales, exact = mx_matrix(3, 96, dtype)
+    y = on_npu(torch_npu.npu_anti_mx_quant, codes, scales, dst_type=torch.float32, src_type=dtype)
+    assert torch.equal(y.double(), exact)
+
+
+def test_both_axes_and_square_blocks():
+    x = torch.randn(40, 70).bfloat16()
+    *by_row, codes, scales = on_npu(torch_npu.npu_dynamic_mx_quant_with_dual_axis, x, dst_type=E4M3)
+    assert_mx(*by_row, x)
+    assert_mx(codes, scales, x, -2)
+    codes, row_scales, column_scales = on_npu(
+        torch_npu.npu_dynamic_block_mx_quant, x, dst_type=E4M3
+    )
+    factors = mx_factors(row_scales, -1, 70)
+    assert torch.equal(factors, mx_factors(column_scales, -2, 40))
+    assert factors[35, 40] == 2 ** (x[32:, 32:64].double().abs().max().log2().floor() - 8)
+    assert_nearest(codes, x / factors)
+
+
+def test_each_group_starts_its_own_blocks():
+    x, ends = torch.randn(150, 6).half(), torch.tensor([70, 70, 150]).int()
+    codes, scales = on_npu(torch_npu.npu_grouped_dynamic_mx_quant, x, ends, dst_type=E4M3)
+    assert_mx(codes[:70], scales[:2], x[:70], 0)
+    assert_mx(codes[70:], scales[3:], x[70:], 0)
+    codes, scales = on_npu(
+        torch_npu.npu_grouped_dynamic_block_quant, x, ends, dst_type=E4M3, row_block_size=128
+    )
+    for rows, place in (slice(70), 0), (slice(70, None), 2):
+        step = x[rows].double().abs().max() / 448
+        assert_near(scales[place, 0], step)
+        assert_nearest(codes[rows], x[rows].double() / step)
+
+
+@few
+@given(
+    FLOAT8S,
+    HALVES,
+    st.sampled_from([("pertoken", -1), ("perchannel", -2), ("pertensor", (0, 1, 2))]),
+)
+def test_dynamic_quant_to_float8(target, dtype, granularity):
+    x, (mode, dim) = torch.randn(2, 3, 8).to(dtype), granularity
+    codes, scale = on_npu(torch_npu.npu_dynamic_quant, x, dst_type=target, quant_mode=mode)
+    step = x.double().abs().amax(dim, True) / LARGEST[target]
+    assert_near(scale.flatten(), step.flatten())
+    assert_nearest(codes, x / step)
+
+
+@few
+@given(FLOAT8S, st.sampled_from([1, 128]), st.sampled_from([(130, 140), (2, 3, 64)]))
+def test_block_quant_to_float8(target, rows, shape):
+    x = torch.randn(shape).half()
+    codes, scale = on_npu(
+        torch_npu.npu_dynamic_block_quant, x, dst_type=target, row_block_size=rows
+    )
+    last = (..., slice((shape[-2] - 1) // rows * rows, None), slice(shape[-1] // 128 * 128, None))
+    step = x[last].double().abs().amax((-1, -2), True) / LARGEST[target]
+    assert_near(scale[..., -1:, -1:], step)
+    assert_nearest(codes[last], x[last] / step)
+
+
+def test_quant_max_saturates():
+    x, scale = torch.randn(4, 8) * 300, torch.tensor([2.0, 0.5])
+    codes, maxima = on_npu(
+        torch_npu.npu_quant_max, x, scale, dst_dtype=E4M3, group_list=torch.tensor([1, 4])
+    )
+    assert_nearest(codes, x.double() * scale[[0, 1, 1, 1], None])
+    assert maxima.tolist() == [x[0].abs().max(), x[1:].abs().max()]
+
+
+def test_hybrid_rounding_is_nearest_near_one_and_unbiased_far_from_it():
+    def rounded(x, mode):
+        codes, _ = torch_npu.npu_quant_max(
+            x.npu(), torch.ones(1).npu(), round_mode=mode, dst_dtype=torch_npu.hifloat8
+        )
+        return torch_npu.npu_dtype_cast(codes, torch.float32, input_dtype=torch_npu.hifloat8).cpu()
+
+    near, far = 1 + torch.rand(999), 1024 + 256 * torch.rand(4000)
+    assert torch.equal(rounded(near, "hybrid"), rounded(near, "round"))
+    assert set(rounded(far, "hybrid").tolist()) == {1024, 1536}
+    assert abs(rounded(far, "hybrid").mean() - far.mean()) < 15
+
+
+def test_fused_mx_forms():
+    (x, x2), gamma = torch.randn(2, 5, 128).bfloat16(), torch.randn(128).bfloat16()
+    codes, scales, _ = on_npu(torch_npu.npu_rms_norm_dynamic_mx_quant, x, gamma, dst_type=E4M3)
+    assert_mx(codes, scales, rms_norm(x, gamma).bfloat16())
+    codes, total, scales, _ = on_npu(
+        torch_npu.npu_add_rms_norm_dynamic_mx_quant, x, x2, gamma, dst_type=FLOAT4
+    )
+    assert_mx(codes, scales, rms_norm(x.double() + x2, gamma).bfloat16())
+    assert torch.equal(total, x + x2)
+    result = on_npu(torch_npu.npu_swiglu_mx_quant, x, activate_left=True, dst_type=E5M2)
+    assert_mx(*result, swiglu(x).bfloat16())
+    result = on_npu(torch_npu.npu_swiglu_mx_quant_with_dual_axis, x, scale_alg=1, dst_type=E4M3)
+    assert_mx(*result[2:], swiglu(x).bfloat16(), -2, 448)
+
+
+def test_rotations_to_mx():
+    x, rotation = torch.randint(-3, 4, (3, 2, 32)).half(), torch.randint(-1, 2, (32, 32)).half()
+    exact = x.double() @ rotation.double()
+    assert_mx(*on_npu(torch_npu.npu_rotate_quant, x, rotation, dst_dtype=E4M3), exact)
+    result = on_npu(
+        torch_npu.npu_kronecker_quant, x, torch.eye(2).flip(0).half(), rotation, dst_dtype=FLOAT4
+    )
+    assert_mx(*(each.view(torch.uint8) for each in result), exact.flip(1).flatten(1))
+
+
+def test_quantised_gradients():
+    x, grad = torch.randn(4, 64).bfloat16(), torch.randn(4, 32).bfloat16()
+    leaf, weight = x.double().requires_grad_(), torch.rand(4, 1)
+    (dx,) = torch.autograd.grad(swiglu(leaf), leaf, grad.double())
+    result = on_npu(
+        torch_npu._npu_swiglu_backward_mx_quant_with_dual_axis, x, grad, scale_alg=1, dst_type=E4M3
+    )
+    assert_mx(*result[:2], dx.bfloat16(), -1, 448)
+    y = swiglu(x).bfloat16()
+    ours, d_weight = on_npu(
+        torch_npu.npu_swiglu_group_quant_backward, grad, x, weight=weight, y_origin=y
+    )
+    assert_near(ours, dx * weight)
+    assert_near(d_weight, (grad.double() * y).sum(-1, True))
+    gamma, rstd = torch.randn(64), (x.float().square().mean(-1) + 1e-6).rsqrt()
+    (dx,) = torch.autograd.grad(rms_norm(leaf, gamma), leaf, x.double().flip(0))
+    codes, _ = on_npu(
+        torch_npu._npu_rms_norm_backward_quant,
+        x.flip(0),
+        x,
+        rstd,
+        gamma,
+        torch.tensor([0.05]),
+        div_mode=True,
+        quant_mode="static",
+    )
+    assert_rounded(codes, dx / 0.05)
+
+
+def test_swiglu_group_quant_scales_each_group():
+    x, sizes = torch.randn(4, 1024), torch.tensor([1, 3])
+    codes, scale, _ = on_npu(
+        torch_npu.npu_swiglu_group_quant, x, group_index=sizes, quant_mode=3, dst_type_max=15.0
+    )
+    exact = swiglu(x)
+    assert_near(scale, torch.stack([part.abs().max() / 15 for part in exact.split([1, 3])]))
+    values = on_npu(torch_npu.npu_dtype_cast, codes, torch.float32, input_dtype=torch_npu.hifloat8)
+    torch.testing.assert_close(
+        values.double(), exact / scale[[0, 1, 1, 1], None], rtol=1 / 16, atol=1 / 128
+    )
+
+
+@few
+@given(
+    st.sampled_from([(E4M3, E4M3), (E5M2, E4M3), (FLOAT4, FLOAT4)]),
+    st.sampled_from([64, 96, 256]),
+    st.sampled_from([1, 5]),
+    st.booleans(),
+)
+def test_mx_product(dtypes, depth, rows, has_bias):
+    (x, x_scales, left), (weight, scales, right) = (
+        mx_matrix(rows, depth, dtypes[0]),
+        mx_matrix(6, depth, dtypes[1]),
+    )
+    bias = torch.randn(6)
+    options = {"x1_dtype": FLOAT4, "x2_dtype": FLOAT4} if FLOAT4 in dtypes else {}
+    y = on_npu(
+        torch_npu.npu_quant_matmul,
+        x,
+        weight.mT,
+        scales.npu().transpose(0, 1),
+        pertoken_scale=x_scales,
+        bias=bias if has_bias else None,
+        output_dtype=torch.float32,
+        **MX_OPTIONS,
+        **options,
+    )
+    assert_near(y, left @ right.T + bias * has_bias)
+
+
+def test_float8_times_preprocessed_float4():
+    (x, x_scales, left), (weight, scales, right) = (
+        mx_matrix(3, 128, E4M3),
+        mx_matrix(32, 128, FLOAT4),
+    )
+    weight, scales, _, _ = torch_npu.npu_weight_quant_preprocess(
+        weight.npu().mT,
+        scales.npu().transpose(0, 1),
+        x_dtype=E4M3,
+        weight_dtype=FLOAT4,
+        weight_scale_dtype=E8M0,
+        x_scale_dtype=E8M0,
+        k_group_size=32,
+    )
+    y = on_npu(
+        torch_npu.npu_quant_matmul,
+        x,
+        weight,
+        scales,
+        pertoken_scale=x_scales,
+        x2_dtype=FLOAT4,
+        output_dtype=torch.bfloat16,
+        **MX_OPTIONS,
+    )
+    assert_near(y, left @ right.T)
+
+
+@pytest.mark.parametrize("rows", [1, 128])
+def test_product_with_block_scales(rows):
+    x, weight = torch.randn(130, 200).to(E4M3), torch.randn(200, 140).to(E4M3)
+    x_scale, scale = torch.rand(-(-130 // rows), 2), torch.rand(2, 2)
+    y = on_npu(
+        torch_npu.npu_quant_matmul,
+        x,
+        weight,
+        scale,
+        pertoken_scale=x_scale,
+        group_sizes=[rows, 128, 128],
+        output_dtype=torch.float32,
+    )
+    left = x.double() * torch.kron(x_scale, torch.ones(rows, 128))[:130, :200]
+    assert_near(y, left @ (weight.double() * torch.kron(scale, torch.ones(128, 128))[:200, :140]))
+
+
+@few
+@given(FLOAT8S, FLOAT8S, st.sampled_from(["static", "tensor", "token"]))
+def test_float8_product_adds_its_bias_before_a_static_scale(left, right, form):
+    x, weight, bias = torch.randn(3, 40).to(left), torch.randn(40, 5).to(right), torch.randn(5)
+    scale = torch.randint(1, 9, (5,)) / 8
+    token = {"static": None, "tensor": torch.rand(1), "token": torch.rand(3)}[form]
+    y = on_npu(
+        torch_npu.npu_quant_matmul,
+        x,
+        weight,
+        scale,
+        pertoken_scale=token,
+        bias=bias,
+        output_dtype=torch.float32,
+    )
+    sums = x.double() @ weight.double()
+    assert_near(y, (sums + bias) * scale if token is None else sums * scale * token[:, None] + bias)
+
+
+def test_float4_weights_with_half_activations():
+    weight, scales = E2M1[torch.randint(16, (64, 16))], torch.randint(124, 130, (2, 16)).byte()
+    x, packed = (
+        torch.randn(3, 64).half(),
+        torch_npu.npu_convert_weight_to_int4pack(weight.float().npu()),
+    )
+    y = on_npu(torch_npu.npu_weight_quant_batchmatmul, x, packed, scales, antiquant_group_size=32)
+    assert_near(y, x.double() @ (weight * 2 ** (scales.double() - 127).repeat_interleave(32, 0)))
+
+
+def test_product_added_in_place():
+    (x, x_scales, left), (weight, scales, right) = mx_matrix(4, 128, E4M3), mx_matrix(6, 128, E4M3)
+    total = torch.randn(4, 6)
+    x, x_scales = (
+        each.transpose(0, 1).contiguous().npu().transpose(0, 1) for each in (x, x_scales)
+    )
+    y = on_npu(
+        torch_npu.npu_add_quant_matmul,
+        total,
+        x,
+        weight.T.contiguous(),
+        scales.transpose(0, 1).contiguous(),
+        x1_scale=x_scales,
+        x1_scale_dtype=E8M0,
+        x2_scale_dtype=E8M0,
+        group_sizes=[1, 1, 32],
+    )
+    assert_near(y, total + left @ right.T)
+
+
+@few
+@given(
+    st.integers(1, 3),
+    st.integers(1, 3),
+    HALVES,
+    st.sampled_from(["channels", "mx", "mx transposed"]),
+)
+def test_transposed_batch_product(rows, batch, dtype, form):
+    (x, x_scale, left), (weight, scale, right) = (
+        mx_matrix(rows * batch, 512, E4M3),
+        mx_matrix(batch * 128, 512, E4M3),
+    )
+    x, weight, perm = x.view(rows, batch, 512), weight.view(batch, 128, 512), [0, 2, 1]
+    x_scale, scale = (
+        x_scale.view(rows, batch, 8, 2).view(torch.float8_e8m0fnu),
+        scale.view(batch, 128, 8, 2),
+    )
+    if form != "mx transposed":
+        weight, scale, perm = weight.mT.contiguous(), scale.transpose(1, 2).contiguous(), [0, 1, 2]
+    scale = scale.view(torch.float8_e8m0fnu)
+    if form == "channels":
+        x_scale, scale = torch.rand(rows), torch.rand(128)
+        left, right = x.double() * x_scale[:, None, None], weight.mT.double() * scale[:, None]
+    y = on_npu(
+        torch_npu.npu_transpose_quant_batchmatmul,
+        x,
+        weight,
+        dtype,
+        x1_scale=x_scale,
+        x2_scale=scale,
+        perm_x2=perm,
+    )
+    assert_near(
+        y, torch.einsum("mbk,bnk->mbn", left.view(rows, batch, 512), right.reshape(batch, 128, 512))
+    )
+
+
+def test_two_levels_of_scales():
+    x, weight = torch.randn(3, 1024).bfloat16(), torch.randn(16, 1024).bfloat16()
+    parts, restored = [], []
+    for each in x, weight:
+        codes, outer, inner = on_npu(torch_npu.npu_dynamic_dual_level_mx_quant, each)
+        assert_near(outer, each.double().view(-1, 2, 512).abs().amax(-1) / 6)
+        spread = outer.repeat_interleave(512, -1)
+        assert_mx(codes, inner, (each / spread).bfloat16())
+        parts.append((codes, outer, inner))
+        restored.append(values_of(codes) * mx_factors(inner, -1, 1024) * spread)
+    (x, x_outer, x_inner), (weight, outer, inner) = parts
+    torch_npu.npu.config.allow_internal_format = True
+    weight = torch_npu.npu_format_cast(
+        weight.view(torch.int8).npu(), 29, customize_dtype=torch.int8
+    )
+    y = on_npu(
+        torch_npu.npu_dual_level_quant_matmul,
+        x,
+        weight,
+        x_outer,
+        outer.T.contiguous(),
+        x_inner,
+        inner,
+        output_dtype=torch.bfloat16,
+    )
+    assert_near(y, restored[0] @ restored[1].T)
+
+
+@pytest.mark.parametrize(
+    ("options", "fault"),
+    [
+        ({"dst_type": E4M3, "round_mode": "floor"}, "it must be 'rint'"),
+        ({"dst_type": FLOAT4, "scale_alg": 1}, "scaleAlg is 1"),
+        ({"dst_type": FLOAT4, "scale_alg": 2, "block_size": 64}, "blocksize is 64"),
+        ({"dst_type": torch.int8}, "cannot be torch.int8"),
+    ],
+)
+def test_what_cann_refuses(options, fault):
+    with pytest.raises(RuntimeError, match=fault):
+        on_npu(torch_npu.npu_dynamic_mx_quant, torch.ones(2, 64).half(), **options)
