@@ -4,17 +4,9 @@ import pytest
 import torch
 
 import torch_ascend_ops
+from support.aclop import jit_compile  # noqa: F401
 
 pytestmark = pytest.mark.matrix("address")
-
-
-@pytest.fixture
-def jit_compile():
-    torch.npu.set_compile_mode(jit_compile=True)
-    # torch_npu keeps the mode per thread, and autograd's thread would keep it for good.
-    with torch_ascend_ops.unregistered(), torch.autograd.set_multithreading_enabled(False):
-        yield
-    torch.npu.set_compile_mode(jit_compile=False)
 
 
 def written_through(view, write):

@@ -10,23 +10,17 @@ import torch.nn.functional as F
 import torch_npu
 
 import torch_ascend_ops
+from support.aclop import internal_formats  # noqa: F401
 
 NCHW, ND, NC1HWC0, FRACTAL_Z, NZ, NCDHW, NDC1HWC0, FRACTAL_Z_3D = 0, 2, 3, 4, 29, 30, 32, 33
 DEVICE_TO_HOST = 2
 
 pytestmark = [
+    pytest.mark.usefixtures("internal_formats"),
     pytest.mark.matrix("checking", "queue2"),
     pytest.mark.matrix("ascend950", matching="nz", without="one_column"),
     pytest.mark.filterwarnings("ignore:.*(internal.format|base format|TypedStorage)"),
 ]
-
-
-@pytest.fixture(autouse=True)
-def _internal_formats():
-    torch.manual_seed(0)
-    torch.npu.config.allow_internal_format = True
-    yield
-    torch.npu.config.allow_internal_format = False
 
 
 def cast(tensor, acl_format=NZ):

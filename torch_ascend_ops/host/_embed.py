@@ -15,7 +15,6 @@ import torch_npu
 from .._common.dtypes import ACL_DTYPES, NARROW_ACL_DTYPES
 from .._common.torch_internals import thread_pool, torch_symbol
 from .._launch import trace
-from .._limits import Chip
 from . import _bridge, _dispatch
 from ._plain_torch import plain_torch
 from .collectives import registry
@@ -34,7 +33,6 @@ def first_use() -> None:
 
 
 def _connect() -> None:
-    _keep_to_plain_formats()
     # Before the bridge is installed, so that neither shows in a trace or loads Python's kernels.
     with plain_torch(), _quietly():
         _spend_irrelevant_warnings()
@@ -47,13 +45,6 @@ def _connect() -> None:
     _bridge.install(_dispatch, torch._C._from_dlpack, dtypes, thread_pool())
     _bridge.lend_transport(registry)
     trace.add_runtime_source(_bridge.set_observer)
-
-
-def _keep_to_plain_formats() -> None:
-    """On Ascend310P torch_npu picks private formats unless it is told not to, and we have none."""
-    is_310p = Chip.of(torch_npu.npu.get_device_name()) is Chip.ASCEND310P
-    if is_310p and not torch_npu._C._npu_getOption("ALLOW_INTERNAL_FORMAT"):
-        torch_npu.npu.config.allow_internal_format = False
 
 
 @contextlib.contextmanager

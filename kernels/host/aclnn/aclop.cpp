@@ -68,6 +68,10 @@ void add_tensor(Call& call, const aclTensorDesc& desc, const aclDataBuffer& buff
                    desc.storage_shape,
                    desc.storage_format,
                    desc.on_host};
+  // Only max pooling's mask is uint16 in this format. It is bits, which a kernel lays out itself.
+  if (desc.dtype == ACL_UINT16 && desc.storage_format == ACL_FORMAT_NC1HWC0) {
+    tensor = as_stored(tensor);
+  }
   // An absent optional input has no dtype.
   const bool is_absent = desc.dtype == ACL_DT_UNDEFINED;
   if (!is_absent && as_stored(tensor).span() > static_cast<int64_t>(buffer.size)) {

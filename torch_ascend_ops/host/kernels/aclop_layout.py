@@ -4,26 +4,29 @@ Below Ascend950 torch_npu launches these under `jit_compile=True`, and for copie
 Their tensors are always contiguous; shapes, strides and offsets come as further tensors.
 """
 
+from typing import Any
+
 import torch
 from torch import Tensor
 
-from .._kernel import aclop, store, store_resized
+from .._kernel import aclop, store_resized
 from . import _value_checks
+from ._aclop import put
 
 
 @aclop("Identity")
 def identity(x: Tensor, out: Tensor) -> None:
-    store(out, x)
+    put(out, x)
 
 
 @aclop("Cast")
 def cast(x: Tensor, out: Tensor, dst_type: int) -> None:
-    store(out, x)
+    put(out, x)
 
 
 @aclop("Fill")
 def fill(shape: Tensor, value: Tensor, out: Tensor) -> None:
-    store(out, value.reshape(()).expand(shape.tolist()))
+    put(out, value.reshape(()).expand(shape.tolist()))
 
 
 @aclop("ZerosLike")
@@ -39,7 +42,7 @@ def ones_like(x: Tensor, out: Tensor) -> None:
 @aclop("Range")
 def arange(start: Tensor, end: Tensor, step: Tensor, out: Tensor) -> None:
     # The length is torch_npu's: it was worked out before the bounds were rounded to their dtype.
-    store(out, start.item() + step.item() * torch.arange(out.numel(), dtype=_widest(out)))
+    put(out, start.item() + step.item() * torch.arange(out.numel(), dtype=_widest(out)))
 
 
 def _widest(like: Tensor) -> torch.dtype:
@@ -48,7 +51,7 @@ def _widest(like: Tensor) -> torch.dtype:
 
 @aclop("MaskedFill")
 def masked_fill(x: Tensor, mask: Tensor, value: Tensor, out: Tensor) -> None:
-    store(out, torch.where(mask, value, x))
+    put(out, torch.where(mask, value, x))
 
 
 @aclop("MaskedSelect", check=_value_checks.masked_select, resizes=True)
@@ -58,33 +61,48 @@ def masked_select(x: Tensor, mask: Tensor, out: Tensor) -> None:
 
 @aclop("BroadcastTo")
 def broadcast_to(x: Tensor, shape: Tensor, out: Tensor) -> None:
-    store(out, x.expand(shape.tolist()))
+    put(out, x.expand(shape.tolist()))
 
 
 @aclop("Transpose")
 def transpose(x: Tensor, order: Tensor, out: Tensor) -> None:
-    store(out, x.permute(order.tolist()))
+    put(out, x.permute(order.tolist()))
 
 
 @aclop("Slice")
 def slice_box(x: Tensor, starts: Tensor, sizes: Tensor, out: Tensor) -> None:
     for dim, (start, size) in enumerate(zip(starts.tolist(), sizes.tolist(), strict=True)):
         x = x.narrow(dim, start, x.size(dim) - start if size == -1 else size)
-    store(out, x)
+    put(out, x)
 
 
 @aclop("StridedSlice")
 def strided_slice(
     x: Tensor, starts: Tensor, ends: Tensor, steps: Tensor, out: Tensor, **masks: int
 ) -> None:
-    if any(masks.values()):
-        raise NotImplementedError("the host runtime does not implement this operator's masks")
-    store(out, x[tuple(map(slice, starts.tolist(), ends.tolist(), steps.tolist()))])
+    """Bit i of a mask changes what the i-th start, end and step mean, as in TensorFlow."""
+
+    def subscript(position: int, start: int, end: int, step: int) -> Any:
+        flags = {name.removesuffix("_mask") for name, bits in masks.items() if bits >> position & 1}
+        if "ellipsis" in flags:
+            return ...
+        if "new_axis" in flags:
+            return None
+        if "shrink_axis" in flags:
+            return start
+        return slice(None if "begin" in flags else start, None if "end" in flags else end, step)
+
+    bounds = zip(starts.tolist(), ends.tolist(), steps.tolist(), strict=True)
+    subscripts = tuple(subscript(position, *each) for position, each in enumerate(bounds))
+    # Unlike torch, NumPy takes a negative step. It only has to move the bytes.
+    elements = x.view(-1).view(torch.uint8).view(*x.shape, x.itemsize).numpy()
+    chosen = elements[(*subscripts, slice(None)) if ... in subscripts else subscripts]
+    put(out, torch.from_numpy(chosen.flatten()).view(x.dtype))
 
 
 @aclop("AsStrided")
 def as_strided(x: Tensor, shape: Tensor, strides: Tensor, offset: Tensor, out: Tensor) -> None:
-    store(out, x.as_strided(shape.tolist(), strides.tolist(), int(offset)))
+    put(out, x.as_strided(shape.tolist(), strides.tolist(), int(offset)))
 
 
 @aclop("ViewCopy")
@@ -107,9 +125,9 @@ def view_copy(
 
 @aclop("ConcatD")
 def concatenate(*tensors: Tensor, N: int, concat_dim: int) -> None:
-    store(tensors[N], torch.cat(tensors[:N], concat_dim))
+    put(tensors[N], torch.cat(tensors[:N], concat_dim))
 
 
 @aclop("Pack")
 def stack(*tensors: Tensor, N: int, axis: int) -> None:
-    store(tensors[N], torch.stack(tensors[:N], axis))
+    put(tensors[N], torch.stack(tensors[:N], axis))

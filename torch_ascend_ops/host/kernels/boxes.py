@@ -19,8 +19,9 @@ def _check_mode(mode: str) -> None:
         raise ValueError(f"mode is {mode!r}, not 'iou' or 'iof'")
 
 
-@kernel()
-def aclnnIou(boxes: Tensor, truths: Tensor, mode: str, eps: Float32, aligned: bool) -> Tensor:
+def _overlaps(
+    boxes: Tensor, truths: Tensor, mode: str, eps: float, aligned: bool, shared_eps: float
+) -> Tensor:
     """Each of [m, 4] corners against each of [n, 4], or against its own one if `aligned`."""
     _check_mode(mode)
     for tensor in (boxes, truths):
@@ -32,9 +33,14 @@ def aclnnIou(boxes: Tensor, truths: Tensor, mode: str, eps: Float32, aligned: bo
         raise ValueError("eps cannot be negative, and aligned boxes must be equal in number")
     low, high = wide(boxes)[:, None].chunk(2, dim=-1)
     true_low, true_high = wide(truths).unsqueeze(1 if aligned else 0).chunk(2, dim=-1)
-    shared = (high.minimum(true_high) - low.maximum(true_low) + eps).clamp(min=0).prod(-1)
+    shared = (high.minimum(true_high) - low.maximum(true_low) + shared_eps).clamp(min=0).prod(-1)
     area, true_area = (high - low + eps).prod(-1), (true_high - true_low + eps).prod(-1)
     return shared / (true_area if mode == "iof" else area + true_area - shared)
+
+
+@kernel()
+def aclnnIou(boxes: Tensor, truths: Tensor, mode: str, eps: Float32, aligned: bool) -> Tensor:
+    return _overlaps(boxes, truths, mode, eps, aligned, shared_eps=eps)
 
 
 @aclop("Iou")
@@ -47,7 +53,8 @@ def _iou(
     eps: float = 1.0,
     aligned: bool = False,
 ) -> None:
-    overlap = aclnnIou(boxes, truths, mode, eps, aligned)
+    # Unlike aclnn's, this kernel widens only the boxes by eps, so equal boxes score below 1.
+    overlap = _overlaps(boxes, truths, mode, eps, aligned, shared_eps=0)
     store(out, overlap if aligned else overlap.T)
 
 

@@ -60,6 +60,21 @@ def _with_scalars(operation: Operation) -> Callable[..., None]:
     return foreach
 
 
+def _rounding_twice(fused: Operation, inner: Operation) -> Operation:
+    """In float16, CANN rounds the product or the quotient before it adds it."""
+
+    def operation(x: Tensor, first: Tensor, second: Tensor, *, value: Any, **out: Tensor) -> Tensor:
+        if x.dtype == torch.float16:
+            return torch.add(x, inner(first, second), alpha=value, **out)
+        return fused(x, first, second, value=value, **out)
+
+    return operation
+
+
+_addcmul = _rounding_twice(torch.addcmul, torch.mul)
+_addcdiv = _rounding_twice(torch.addcdiv, torch.div)
+
+
 def _fused_with_scalar(operation: Operation) -> Callable[..., None]:
     def foreach(
         x: list[Tensor], first: list[Tensor], second: list[Tensor], value: Scalar, out: OutList
@@ -108,18 +123,18 @@ _FORMS: dict[str, Callable[..., None]] = {
     "PowScalarList": _with_scalars(torch.pow),
     "MaximumScalarList": _with_scalars(torch.clamp_min),
     "MinimumScalarList": _with_scalars(torch.clamp_max),
-    "AddcmulScalarV2": _fused_with_scalar(torch.addcmul),
-    "AddcdivScalarV2": _fused_with_scalar(torch.addcdiv),
+    "AddcmulScalarV2": _fused_with_scalar(_addcmul),
+    "AddcdivScalarV2": _fused_with_scalar(_addcdiv),
 }
 
 for _name, _function in _FORMS.items():
     pointwise(f"aclnnForeach{_name}")(_function)
 
 kernel("aclnnForeachAddcmulScalarList", check=_value_checks.foreach_with_scalars)(
-    _fused_with_scalars(torch.addcmul)
+    _fused_with_scalars(_addcmul)
 )
 kernel("aclnnForeachAddcdivScalarList", check=_value_checks.foreach_with_scalars)(
-    _fused_with_scalars(torch.addcdiv)
+    _fused_with_scalars(_addcdiv)
 )
 
 

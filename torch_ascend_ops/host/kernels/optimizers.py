@@ -11,6 +11,7 @@ from torch import Tensor
 from .._kernel import aclop, kernel
 from .._types import Float32, Out, OutList
 from . import _value_checks
+from ._aclop import computed
 
 
 def _check_like(weights: Tensor, *others: Tensor | None) -> None:
@@ -204,3 +205,19 @@ def aclnnFusedSgd(
                 velocity.mul_(momentum).add_(direction, alpha=1 - dampening)
             direction = direction.add(velocity, alpha=momentum) if nesterov else velocity
         weight.add_(direction, alpha=-lr)
+
+
+@computed("ApplyAdamV2", outputs=3)
+def _bert_adam(
+    weights: Tensor, m: Tensor, v: Tensor, *rest: Tensor, adam_mode: str
+) -> tuple[Tensor, ...]:
+    """Adam without bias correction. mBART's form has a step size of its own, and does not clip."""
+    lr, beta1, beta2, eps, grad, max_norm, norm, decay, *step_size = rest
+    is_bert = adam_mode == "adam"
+    if not is_bert and not step_size:
+        raise ValueError("mbart_adam needs a step size")
+    if is_bert and 0 < max_norm < norm:
+        grad = grad * max_norm / norm
+    m, v = beta1 * m + (1 - beta1) * grad, beta2 * v + (1 - beta2) * grad.square()
+    step = (lr if is_bert else step_size[0]) * m / (v.sqrt() + eps)
+    return weights - step - lr * decay * weights, m, v
