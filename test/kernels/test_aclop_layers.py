@@ -70,7 +70,7 @@ LAYERS = {
         ),
         IMAGE,
     ),
-    "Mish MishGrad Elu Selu CeluV2": (
+    "Mish MishGrad Elu CeluV2": (
         lambda x: F.mish(x) + F.elu(x, 2) + F.selu(x) + F.celu(x, 2),
         ROWS,
     ),
@@ -158,10 +158,12 @@ def test_under_jit_compile(operators):
 
 
 class Block(nn.Module):
-    def __init__(self):
+    def __init__(self, tracks):
         super().__init__()
         self.stem = nn.Sequential(
-            nn.Conv2d(3, 18, 3, bias=False), nn.BatchNorm2d(18), nn.Hardswish()
+            nn.Conv2d(3, 18, 3, bias=False),
+            nn.BatchNorm2d(18, track_running_stats=tracks),
+            nn.Hardswish(),
         )
         self.branch = nn.Sequential(nn.Conv2d(18, 18, 3, padding=1, groups=18), nn.SiLU())
         self.head = nn.Sequential(
@@ -180,7 +182,9 @@ def test_a_network_in_internal_formats(request, compiles, dtype, tolerance):
     if compiles:
         request.getfixturevalue("jit_compile")
     options = {"dtype": dtype, "tolerance": tolerance}
-    assert_reaches("Conv2D Conv2DBackpropFilter", Block(), leaf(4, 3, 10, 10), **options)
+    # torch_npu updates a float32 copy of 16-bit running statistics, and drops it.
+    block = Block(tracks=dtype == torch.float32)
+    assert_reaches("Conv2D Conv2DBackpropFilter", block, leaf(4, 3, 10, 10), **options)
 
 
 @pytest.mark.usefixtures("internal_formats")

@@ -29,11 +29,21 @@ def _declare_loss(
         return gradients(lambda x: loss(x, *others, **options), tensors[grad_at], x)[0]
 
 
+@computed("SigmoidCrossEntropyWithLogitsV2")
 def _with_logits(
     x: Tensor, target: Tensor, weight: Tensor, positive: Tensor, reduction: str
 ) -> Tensor:
     options = _REDUCTIONS[reduction]
     return aten.binary_cross_entropy_with_logits(x, target, weight, positive, options)
+
+
+@computed("SigmoidCrossEntropyWithLogitsGradV2")
+def _with_logits_grad(
+    x: Tensor, target: Tensor, grad: Tensor, weight: Tensor, positive: Tensor, reduction: str
+) -> Tensor:
+    """Whatever the reduction, `grad` has an element for each of `x`."""
+    (slope,) = gradients(lambda x: _with_logits(x, target, weight, positive, "none"), grad, x)
+    return slope / x.numel() if reduction == "mean" else slope
 
 
 def _smooth_l1(x: Tensor, target: Tensor, reduction: str, sigma: float) -> Tensor:
@@ -50,9 +60,6 @@ _declare_loss(
 _declare_loss("KLDiv", "KlDivLossGrad", 0, F.kl_div)
 _declare_loss("LpLoss", "L1LossGrad", 0, F.l1_loss, p=1)
 _declare_loss("MseLoss", "MseLossGrad", 2, _reduced(aten.mse_loss))
-_declare_loss(
-    "SigmoidCrossEntropyWithLogitsV2", "SigmoidCrossEntropyWithLogitsGradV2", 2, _with_logits
-)
 _declare_loss("SmoothL1LossV2", "SmoothL1LossGradV2", 2, _smooth_l1)
 _declare_loss("SoftMarginLoss", "SoftMarginLossGrad", 2, _reduced(aten.soft_margin_loss))
 

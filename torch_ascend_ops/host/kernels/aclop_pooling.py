@@ -113,7 +113,7 @@ def _average_pool(
 def _average_pool_3d(
     x: Tensor, ksize: list[int], strides: list[int], pads: list[int], **options: Any
 ) -> Tensor:
-    return aten.avg_pool3d(x, ksize, strides, pads[::2], **options)
+    return aten.avg_pool3d(x, ksize[-3:], strides[-3:], pads[::2], **options)
 
 
 def _linear_grad(function: Any, size: list[int], grad: Tensor, **options: Any) -> Tensor:
@@ -209,9 +209,12 @@ def _resize_by_scales(
 def _resize_by_scales_grad(
     grad: Tensor, original_size: list[int], data_format: str = "NCHW", **options: Any
 ) -> Tensor:
-    grad = grad.permute(2, 3, 0, 1) if data_format == "HWNC" else grad
+    # Rolling HWNC by two gives NCHW, and the other way round.
+    order = (2, 3, 0, 1) if data_format == "HWNC" else None
+    grad = grad.permute(order) if order else grad
     sizes = list(grad.shape[2 - len(original_size) :])
-    return _linear_grad(_resize_by_scales, original_size, grad, sizes=sizes, **options)
+    result = _linear_grad(_resize_by_scales, original_size, grad, sizes=sizes, **options)
+    return result.permute(order) if order else result
 
 
 @computed("GridSampler2D", "GridSampler3D")
