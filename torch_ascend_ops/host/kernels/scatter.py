@@ -11,6 +11,7 @@ from .._types import Out, OutList, Scalar
 from . import _value_checks
 from ._phases import Phases, phased, require
 from ._requirements import require_shape
+from ._routing import as_bytes
 from ._subscripts import subscripts
 from ._unsigned import bits
 
@@ -131,9 +132,15 @@ def aclnnIndexFillTensor(self: Tensor, dim: int, index: list[int], value: Scalar
     aclnnInplaceIndexFillTensor(_copy_into(out, self), dim, index, value)
 
 
-@kernel()
-def aclnnScatterNdUpdate(self: Out, indices: Tensor, updates: Tensor) -> None:
-    self.index_put_(indices.unbind(-1), updates)
+@phased
+def aclnnScatterNdUpdate(self: Out, indices: Tensor, updates: Tensor) -> Phases:
+    """A card skips a negative index, which is how vLLM marks padding."""
+    depth = indices.shape[-1]
+    require(0 < depth <= self.dim(), f"an index has {depth} parts, but the rank is {self.dim()}")
+    updates = updates.expand(*indices.shape[:-1], *self.shape[depth:])
+    yield
+    is_live = (indices >= 0).all(-1)
+    as_bytes(self).index_put_(indices[is_live].unbind(-1), as_bytes(updates)[is_live])
 
 
 @kernel(check=_value_checks.scatter_update)
