@@ -14,7 +14,7 @@ from torch import nn
 import torch_ascend_ops
 from torch_ascend_ops.host import _bridge
 
-pytestmark = pytest.mark.matrix("queue1", "ascend950", without="leak|backend|dropout")
+pytestmark = pytest.mark.matrix("queue1", "ascend950", without="leak|backend")
 
 
 def test_capture_records_and_does_not_execute(captured):
@@ -143,6 +143,11 @@ def test_replays_draw_what_eager_calls_do(captured, draw):
     assert eager[0] != eager[1]
     torch.manual_seed(3)
     assert [(graph.replay(), out.tolist())[1] for _ in range(3)] == eager
+
+
+@pytest.mark.matrix("ascend950", only=True)
+def test_replays_draw_exponentials_on_950(captured):
+    test_replays_draw_what_eager_calls_do(captured, lambda x: x.clone().exponential_(2))
 
 
 def test_pinned_copies_and_a_callback_run_in_order(captured):

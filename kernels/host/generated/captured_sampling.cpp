@@ -9,6 +9,11 @@ extern "C" aclnnStatus aclnnDropoutGenMaskV2TensorGetWorkspaceSize(const aclIntA
 }
 ACLNN_PHASE_TWO(aclnnDropoutGenMaskV2Tensor)
 
+extern "C" aclnnStatus aclnnDropoutV3TensorGetWorkspaceSize(const aclTensor* self_, const aclTensor* noise_shape_, double prob_, const aclTensor* seed_, const aclTensor* base_, int64_t offset_, aclTensor* out_, aclTensor* mask_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDropoutV3Tensor", {self_, noise_shape_, prob_, seed_, base_, offset_, out_, mask_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnDropoutV3Tensor)
+
 extern "C" aclnnStatus aclnnInplaceNormalTensorGetWorkspaceSize(aclTensor* self_, float mean_, float std_, const aclTensor* seed_, const aclTensor* base_, int64_t offset_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnInplaceNormalTensor", {self_, mean_, std_, seed_, base_, offset_}, size, executor);
 }
@@ -33,3 +38,8 @@ extern "C" aclnnStatus aclnnMultinomialTensorGetWorkspaceSize(const aclTensor* s
   return delegate("aclnnMultinomialTensor", {self_, count_, replacement_, seed_, base_, offset_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnMultinomialTensor)
+
+extern "C" aclnnStatus aclnnStatelessExponentialTensorGetWorkspaceSize(aclTensor* self_, const aclTensor* seed_, const aclTensor* base_, int64_t offset_, double rate_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnStatelessExponentialTensor", {self_, seed_, base_, offset_, rate_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnStatelessExponentialTensor)

@@ -73,3 +73,37 @@ def aclnnDropoutGenMaskV2Tensor(
     out: Out,
 ) -> None:
     dropout.aclnnDropoutGenMask(shape, prob, *_state(seed, base, offset), out)
+
+
+def _check_dropout(
+    self: Tensor,
+    noise_shape: object,
+    prob: float,
+    seed: Tensor,
+    base: Tensor,
+    offset: int,
+    out: Tensor,
+    mask: Tensor,
+) -> None:
+    dropout.check_v3(self, noise_shape, prob, 0, offset, out, mask)
+
+
+@kernel(check=_check_dropout)
+def aclnnDropoutV3Tensor(
+    self: Tensor,
+    noise_shape: Tensor | None,
+    prob: float,
+    seed: Tensor,
+    base: Tensor,
+    offset: int,
+    out: Out,
+    mask: Out,
+) -> None:
+    dropout.aclnnDropoutV3(self, noise_shape, prob, *_state(seed, base, offset), out, mask)
+
+
+@kernel(broadcasts=True)
+def aclnnStatelessExponentialTensor(
+    self: Out, seed: Tensor, base: Tensor, offset: int, rate: float
+) -> None:
+    sampling.aclnnSimThreadExponential(self, self.numel(), rate, *_state(seed, base, offset))

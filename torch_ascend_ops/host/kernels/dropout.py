@@ -64,7 +64,7 @@ def aclnnDropoutV3Grad(grad: Tensor, mask: Tensor, scale: float, out: Out) -> No
     _apply(grad, mask, scale, out)
 
 
-def _check_v3(
+def check_v3(
     self: Tensor,
     noise_shape: object,
     prob: float,
@@ -78,7 +78,7 @@ def _check_v3(
     _check_application(self, mask, prob, out)
 
 
-@kernel(check=_check_v3)
+@kernel(check=check_v3)
 def aclnnDropoutV3(
     self: Tensor,
     noise_shape: Tensor | None,
