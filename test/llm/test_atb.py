@@ -186,6 +186,16 @@ def test_two_rings_make_the_whole():
     assert_near(lse.T, expected_lse)
 
 
+def test_a_ring_is_causal_from_the_first_key():
+    b = Batch([3], [8], size=192, value_size=128)
+    mask = torch.full((512, 512), -10000).triu(1).half().npu()
+    inputs = *b.q.split([128, 64], -1), *b.k.split([128, 64], -1), b.v, mask, ints([[3], [8]])
+    out, _ = torch_npu.atb.npu_ring_mla(
+        *inputs, HEADS, 2, qk_scale=SCALE, mask_type="mask_type_triu"
+    )
+    assert_near(out, b.expected(lambda *sizes: torch.ones(sizes, dtype=torch.bool).tril())[0])
+
+
 @pytest.mark.matrix("queue1")
 def test_caches_keep_what_is_stored():
     key, value = npu(*torch.randn(2, 20, 2, 32).half())

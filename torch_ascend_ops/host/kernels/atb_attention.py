@@ -407,7 +407,9 @@ def ring_attention(
 
     def options(at: _Sequence) -> _Options:
         whole = torch.cat([keys.read(at), ropes.read(at)], -1)
-        return (at.causal if is_causal else {}) | {"key": whole, "value": values.read(at)}
+        # Unlike ATB's other masks, this triangle starts at the first key.
+        masking: _Options = {"band": Band(last=0)} if is_causal else {}
+        return masking | {"key": whole, "value": values.read(at)}
 
     exact = torch.empty(results.shape, dtype=torch.float32)
     outs, logs = [exact], [_attend(torch.cat(parts, -1), sequences, scale, options, exact)]
