@@ -20,9 +20,6 @@ LEFT_OUT = {
         aclrtMemcpyAsyncWithCondition aclrtMemcpyBatch* aclrtStreamGetId aclrtValueWait
         aclrtValueWrite Hccl*Scalable
     """,
-    "torch_npu looks for it, and refuses to share events between processes": """
-        aclrtIpcGetEventHandle
-    """,
     "it reports on a card's faults or repairs them, and torch_npu goes on without": """
         aclrtDeviceTaskAbort aclrtGetErrorVerbose aclrtGetLastError aclrtGetMemUceInfo
         aclrtGetMemUsageInfo aclrtMemUceRepair aclrtPeekAtLastError aclrtRepairError
@@ -92,5 +89,7 @@ def test_a_swapped_tensor_computes_and_takes_no_device_memory():
 
 
 def test_a_function_that_is_not_implemented_says_so():
-    with pytest.raises(RuntimeError, match="aclrtGetDeviceUtilizationRate: the host runtime does"):
-        torch.npu.utilization()
+    runtime = ctypes.CDLL(str(HOST_FOLDER / "libascend_host.so"))
+    runtime.aclGetRecentErrMsg.restype = ctypes.c_char_p
+    assert runtime.aclrtGetHardwareSyncAddr() != 0
+    assert b"aclrtGetHardwareSyncAddr: the host runtime does" in runtime.aclGetRecentErrMsg()

@@ -5,6 +5,7 @@
 #include "host/runtime/faults.h"
 #include "host/runtime/gate.h"
 #include "host/runtime/handles.h"
+#include "host/runtime/shared_event.h"
 #include "host/runtime/streams.h"
 #include "host/runtime/watchers.h"
 
@@ -24,6 +25,9 @@ struct Event {
   std::shared_ptr<const Mark> mark;
   // Only an external event has one. It orders a graph against work outside it.
   std::shared_ptr<Gate> gate;
+  bool can_be_shared = false;
+  // NULL until another process has a handle.
+  std::shared_ptr<SharedEvent> shared = nullptr;
 };
 
 // Never destroyed: torch_npu destroys events from its own static destructors.
@@ -38,8 +42,14 @@ bool is_pending(const std::shared_ptr<const Mark>& mark) {
   return mark && !mark->backlog->is_done(mark->ticket);
 }
 
+void set_mark(aclrtEvent event, std::shared_ptr<const Mark> mark) {
+  Event state = events.get(event);
+  state.mark = std::move(mark);
+  events.set(event, std::move(state));
+}
+
 void clear(aclrtEvent event) {
-  events.set(event, {nullptr, events.get(event).gate});
+  set_mark(event, nullptr);
   tell(&OrderWatcher::event_cleared, event);
 }
 
@@ -79,12 +89,14 @@ void request_reset(aclrtEvent event, aclrtStream stream) {
 void synchronize(aclrtEvent event) {
   const auto mark = mark_of(event);
   if (mark) mark->backlog->wait_for(mark->ticket);
+  if (const auto shared = events.get(event).shared) shared->synchronize();
   tell(&OrderWatcher::host_waited_for_event, event);
   raise_late_fault(mark ? mark->backlog->device() : current_device());
 }
 
 bool query(aclrtEvent event) {
-  if (is_pending(mark_of(event))) return false;
+  const auto shared = events.get(event).shared;
+  if (is_pending(mark_of(event)) || (shared && shared->is_pending())) return false;
   tell(&OrderWatcher::event_polled, event);
   return true;
 }
@@ -96,25 +108,38 @@ Clock::time_point time_of(aclrtEvent event) {
   return mark->time;
 }
 
+aclrtIpcEventHandle share(aclrtEvent event) {
+  Event state = events.get(event);
+  if (!state.can_be_shared) fail(ACL_ERROR_RT_PARAM_INVALID, "the event lacks ACL_EVENT_IPC");
+  if (!state.shared) {
+    state.shared = std::make_shared<SharedEvent>();
+    if (is_pending(state.mark)) state.shared->record(*state.mark->backlog);
+    events.set(event, state);
+  }
+  return state.shared->handle();
+}
+
 }  // namespace
 
 aclrtEvent create_event(uint32_t flags) {
   aclrtEvent event;
-  events.create(event, {nullptr, flags & ACL_EVENT_EXTERNAL ? std::make_shared<Gate>() : nullptr});
+  const auto gate = flags & ACL_EVENT_EXTERNAL ? std::make_shared<Gate>() : nullptr;
+  events.create(event, {nullptr, gate, bool(flags & ACL_EVENT_IPC)});
   return event;
 }
 
 void record_event(aclrtEvent event, aclrtStream stream) {
-  const auto gate = events.get(event).gate;
+  const Event state = events.get(event);
   const auto mark = std::make_shared<Mark>(Mark{backlog_of(stream)});
   const auto reach = [mark] { mark->time = Clock::now(); };
-  if (gate) gate->set_open(stream, true);
+  if (state.gate) state.gate->set_open(stream, true);
+  if (state.shared) state.shared->record(*mark->backlog);
   if (mark->backlog->is_empty()) {
     reach();
   } else {
     mark->ticket = mark->backlog->add({reach});
   }
-  events.set(event, {mark, gate});
+  set_mark(event, mark);
   tell(&OrderWatcher::event_recorded, event, *mark->backlog);
 }
 
@@ -123,6 +148,7 @@ void make_stream_wait(aclrtStream stream, aclrtEvent event) {
   const auto mark = events.get(event).mark;
   tell(&OrderWatcher::stream_waits, *backlog, event);
   if (is_pending(mark)) backlog->add({[mark] { mark->backlog->block_until(mark->ticket); }});
+  if (const auto shared = events.get(event).shared) shared->hold_back(*backlog);
 }
 
 }  // namespace ascend::host
@@ -135,6 +161,16 @@ aclError aclrtCreateEventWithFlag(aclrtEvent* event, uint32_t flags) {
 
 aclError aclrtCreateEventExWithFlag(aclrtEvent* event, uint32_t flags) {
   return aclrtCreateEventWithFlag(event, flags);
+}
+
+aclError aclrtIpcGetEventHandle(aclrtEvent event, aclrtIpcEventHandle* handle) {
+  return guarded(__func__, [&] { result(handle) = share(event); });
+}
+
+aclError aclrtIpcOpenEventHandle(aclrtIpcEventHandle handle, aclrtEvent* event) {
+  return guarded(__func__, [&] {
+    events.create(result(event), {nullptr, nullptr, true, std::make_shared<SharedEvent>(handle)});
+  });
 }
 
 aclError aclrtDestroyEvent(aclrtEvent event) {

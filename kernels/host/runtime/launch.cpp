@@ -1,6 +1,8 @@
 #include "host/runtime/launch.h"
 
 #include <algorithm>
+#include <shared_mutex>
+#include <thread>
 
 #include "ascend_host/aclnn.h"
 #include "host/runtime/blocks.h"
@@ -13,10 +15,14 @@
 #include "host/runtime/memory.h"
 #include "host/runtime/streams.h"
 #include "host/runtime/task_groups.h"
+#include "host/runtime/utilization.h"
 #include "host/runtime/watchers.h"
 
 namespace ascend::host {
 namespace {
+
+// Each running launch holds it shared. Never destroyed: a stream's thread may outlive main.
+auto& running = *new std::shared_mutex;
 
 void check_can_run(const Launch& launch, int32_t device) {
   if (device != current_device()) {
@@ -34,10 +40,13 @@ void check_can_run(const Launch& launch, int32_t device) {
 }
 
 void run(const Launch& launch) {
+  const std::shared_lock lock(running);
   const DeviceAccess access;
   const auto start = Clock::now();
   launch.run();
-  count(launch, Clock::now() - start);
+  const auto time = Clock::now() - start;
+  count(launch, time);
+  if (launch.kind == Launch::kKernel) add_busy_time(time);
 }
 
 void defer(Backlog& backlog, Launch launch) {
@@ -55,6 +64,15 @@ bool touches_pageable_memory(const Launch& launch) {
          std::any_of(launch.regions.begin(), launch.regions.end(), [](const Region& region) {
            return !region.is_on_device && !block_holding(region.start, region.size);
          });
+}
+
+void between_launches(const std::function<void()>& work) {
+  // It never queues for the lock, which would stop launches that a running one may depend on.
+  lent_waiter.load()([&] {
+    const std::unique_lock lock(running, std::try_to_lock);
+    lock ? work() : std::this_thread::sleep_for(std::chrono::microseconds(50));
+    return lock.owns_lock();
+  });
 }
 
 void submit(OptionalStream stream, Launch launch) {

@@ -12,6 +12,7 @@
 #include "host/runtime/error.h"
 #include "host/runtime/faults.h"
 #include "host/runtime/launch.h"
+#include "host/runtime/shared_memory.h"
 #include "host/runtime/streams.h"
 
 namespace ascend::host {
@@ -37,6 +38,7 @@ void release(void* pointer, Block::Kind kind) {
   if (is_forked()) return;
   if (const auto live = block_holding(pointer, 1)) wait_for_users_of(pointer, live->size);
   const Block block = remove_block(pointer, kind);
+  stop_sharing(pointer);
   munmap(pointer, block.size);
   if (kind == Block::kDevice) return_bytes(block.device, block.size);
 }

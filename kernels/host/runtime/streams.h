@@ -28,4 +28,7 @@ void wait_for_users_of(const void* start, size_t size);
 // Returns once every stream of every device is idle. It leaves late faults where they are.
 void wait_for_all_streams();
 
+// Does the work at a moment when no launch is running, and lets none start meanwhile.
+void between_launches(const std::function<void()>& work);
+
 }  // namespace ascend::host

@@ -1,5 +1,6 @@
 // Address reservations with memory mapped into them, which torch_npu's expandable segments use.
-// A handle stands for device or pinned memory, whose contents last only while it is mapped.
+// A handle stands for device or pinned memory, whose contents last only while it is mapped, or
+// once it is shared with another process.
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -11,6 +12,7 @@
 #include "host/runtime/checking.h"
 #include "host/runtime/devices.h"
 #include "host/runtime/error.h"
+#include "host/runtime/shared_pages.h"
 #include "host/runtime/streams.h"
 
 using namespace ascend::host;
@@ -21,7 +23,10 @@ struct Physical {
   size_t size;
   Block::Kind kind;
   int32_t device;
-  bool is_mapped = false;
+  void* mapped_at = nullptr;
+  std::shared_ptr<SharedPages> shared = nullptr;
+  // Then its bytes count against the exporter's device.
+  bool is_imported = false;
 };
 
 std::mutex mutex;
@@ -40,11 +45,16 @@ aclError locked(const char* function, const Body& body) {
   });
 }
 
-Physical& unmapped(aclrtDrvMemHandle handle) {
+Physical& live(aclrtDrvMemHandle handle) {
   const auto found = handles.find(handle);
   if (found == handles.end()) fail(ACL_ERROR_RT_PARAM_INVALID, handle, " is not a live handle");
-  if (found->second.is_mapped) fail(ACL_ERROR_RT_PARAM_INVALID, "the handle is still mapped");
   return found->second;
+}
+
+Physical& unmapped(aclrtDrvMemHandle handle) {
+  Physical& physical = live(handle);
+  if (physical.mapped_at) fail(ACL_ERROR_RT_PARAM_INVALID, "the handle is still mapped");
+  return physical;
 }
 
 char* reservation_holding(void* pointer, size_t size) {
@@ -103,7 +113,9 @@ aclError aclrtFreePhysical(aclrtDrvMemHandle handle) {
   if (is_forked()) return ACL_SUCCESS;
   return locked(__func__, [&] {
     const Physical& physical = unmapped(handle);
-    if (physical.kind == Block::kMapped) return_bytes(physical.device, physical.size);
+    if (physical.kind == Block::kMapped && !physical.is_imported) {
+      return_bytes(physical.device, physical.size);
+    }
     handles.erase(handle);
   });
 }
@@ -117,9 +129,14 @@ aclError aclrtMapMem(void* pointer, size_t size, size_t offset, aclrtDrvMemHandl
     }
     const char* reservation = reservation_holding(pointer, size);
     if (overlaps_block(pointer, size)) fail(ACL_ERROR_RT_PARAM_INVALID, pointer, " is in use");
-    map_pages(size, physical.kind, /*accessible=*/true, pointer);
-    add_fresh_block(pointer, {size, physical.kind, physical.device, reservation});
-    physical.is_mapped = true;
+    const Block block{size, physical.kind, physical.device, reservation};
+    if (physical.shared) {
+      const DeviceAccess access;
+      add_block(physical.shared->map(pointer), block);
+    } else {
+      add_fresh_block(map_pages(size, physical.kind, /*accessible=*/true, pointer), block);
+    }
+    physical.mapped_at = pointer;
     mappings[pointer] = handle;
   });
 }
@@ -127,13 +144,41 @@ aclError aclrtMapMem(void* pointer, size_t size, size_t offset, aclrtDrvMemHandl
 aclError aclrtUnmapMem(void* pointer) {
   if (is_forked()) return ACL_SUCCESS;
   return guarded(__func__, [&] {
-    if (const auto live = block_holding(pointer, 1)) wait_for_users_of(pointer, live->size);
+    if (const auto block = block_holding(pointer, 1)) wait_for_users_of(pointer, block->size);
     std::lock_guard lock(mutex);
     const auto mapping = mappings.extract(pointer);
     if (!mapping) fail(ACL_ERROR_RT_PARAM_INVALID, pointer, " is not the start of a mapping");
     Physical& physical = handles.at(mapping.mapped());
     const Block block = remove_block(pointer, physical.kind);
-    physical.is_mapped = false;
+    physical.mapped_at = nullptr;
     map_pages(block.size, Block::kMapped, /*accessible=*/false, pointer);
+  });
+}
+
+aclError aclrtMemExportToShareableHandle(aclrtDrvMemHandle handle, aclrtMemHandleType, uint64_t,
+                                         uint64_t* shareable) {
+  return guarded(__func__, [&] {
+    uint64_t& id = result(shareable);
+    std::unique_lock lock(mutex);
+    Physical physical = live(handle);
+    if (!physical.shared) {
+      // A launch that we wait for may need the lock.
+      lock.unlock();
+      physical.shared = std::make_shared<SharedPages>(physical.size);
+      if (physical.mapped_at) physical.shared->replace(physical.mapped_at);
+      lock.lock();
+      live(handle).shared = physical.shared;
+    }
+    id = static_cast<uint64_t>(physical.shared->id());
+  });
+}
+
+aclError aclrtMemImportFromShareableHandle(uint64_t shareable, int32_t device,
+                                           aclrtDrvMemHandle* handle) {
+  return locked(__func__, [&] {
+    aclrtDrvMemHandle& made = result(handle);
+    const auto pages = std::make_shared<SharedPages>(SharedPages::Id{shareable});
+    made = reinterpret_cast<aclrtDrvMemHandle>(++last_handle);
+    handles[made] = {pages->size(), Block::kMapped, existing_device(device), nullptr, pages, true};
   });
 }

@@ -28,6 +28,7 @@ aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo what, int64_t* va
 aclError aclrtDeviceGetUuid(int32_t device, aclrtUuid* uuid);
 aclError aclrtDeviceCanAccessPeer(int32_t* answer, int32_t device, int32_t peer);
 aclError aclrtDeviceEnablePeerAccess(int32_t peer, uint32_t flags);
+aclError aclrtGetDeviceUtilizationRate(int32_t device, aclrtUtilizationInfo* info);
 aclError aclrtSynchronizeDevice(void);
 aclError aclrtSynchronizeDeviceWithTimeout(int32_t timeout);
 
@@ -64,6 +65,18 @@ aclError aclrtFreePhysical(aclrtDrvMemHandle handle);
 aclError aclrtMapMem(void* pointer, size_t size, size_t offset, aclrtDrvMemHandle handle,
                      uint64_t flags);
 aclError aclrtUnmapMem(void* pointer);
+
+/* Memory and events that processes share */
+aclError aclrtIpcMemGetExportKey(void* pointer, size_t size, char* key, size_t capacity,
+                                 uint64_t flags);
+aclError aclrtIpcMemImportByKey(void** pointer, const char* key, uint64_t flags);
+aclError aclrtIpcMemClose(const char* key);
+aclError aclrtMemExportToShareableHandle(aclrtDrvMemHandle handle, aclrtMemHandleType type,
+                                         uint64_t flags, uint64_t* shareable);
+aclError aclrtMemImportFromShareableHandle(uint64_t shareable, int32_t device,
+                                           aclrtDrvMemHandle* handle);
+aclError aclrtIpcGetEventHandle(aclrtEvent event, aclrtIpcEventHandle* handle);
+aclError aclrtIpcOpenEventHandle(aclrtIpcEventHandle handle, aclrtEvent* event);
 
 /* Devices' and streams' shares of the cores */
 aclError aclrtSetDeviceResLimit(int32_t device, aclrtDevResLimitType type, uint32_t count);

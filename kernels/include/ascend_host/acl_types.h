@@ -139,7 +139,15 @@ typedef enum ACL_OPEN {
   ACL_STREAM_STATUS_COMPLETE = 0,
   ACL_STREAM_STATUS_NOT_READY = 1
 } aclrtStreamStatus;
-enum { ACL_EVENT_EXTERNAL = 0x20 };
+enum { ACL_EVENT_EXTERNAL = 0x20, ACL_EVENT_IPC = 0x40 };
+typedef struct aclrtIpcEventHandle {
+  char reserved[64];
+} aclrtIpcEventHandle;
+typedef struct aclrtUtilizationInfo {
+  /* Each is a percentage. */
+  int32_t cubeUtilization, vectorUtilization, aicpuUtilization, memoryUtilization;
+  void* utilizationExtend;
+} aclrtUtilizationInfo;
 typedef enum ACL_OPEN { ACL_STREAM_ATTR_CACHE_OP_INFO = 4 } aclrtStreamAttr;
 typedef union aclrtStreamAttrValue aclrtStreamAttrValue;
 typedef enum ACL_OPEN { ACL_CALLBACK_NO_BLOCK = 0, ACL_CALLBACK_BLOCK = 1 } aclrtCallbackBlockType;
