@@ -208,3 +208,156 @@ operators:
     kernel: aclnnCast(const aclTensor *self, aclDataType dtype, aclTensor *out)
     dtypes: {wide: [uint8, int32, int64, float16, float32, float64], out: dtype}
     max_rank: 8
+
+  # The compile backend puts the rest in place of the arithmetic that they stand for.
+  - func: _rms_norm(Tensor x, Tensor gamma, float eps) -> (Tensor y, Tensor rstd)
+    doc: RMSNorm over the last dimension. `rstd` is the reciprocal of each row's root mean square.
+    kernel: >
+      aclnnRmsNorm(const aclTensor *x, const aclTensor *gamma, double epsilon, aclTensor *yOut,
+      aclTensor *rstdOut)
+    shapes: {x: [..., D], gamma: [D], rstd: [..., 1]}
+    dtypes: {x: &floats [float16, bfloat16, float32], gamma: *floats, rstd: float32}
+    backward: {call: _rms_norm_backward, args: [grad_y, x, rstd, gamma], gives: [x, gamma]}
+
+  - func: >
+      _rms_norm_backward(Tensor grad, Tensor x, Tensor rstd, Tensor gamma)
+      -> (Tensor grad_x, Tensor grad_gamma)
+    doc: The gradient of `_rms_norm`.
+    kernel: >
+      aclnnRmsNormGrad(const aclTensor *dy, const aclTensor *x, const aclTensor *rstd,
+      const aclTensor *gamma, aclTensor *dxOut, aclTensor *dgammaOut)
+    shapes: {grad: [..., D], x: grad, rstd: [..., 1], gamma: [D], grad_gamma: gamma}
+    dtypes: {grad: *floats, x: grad, rstd: float32, gamma: *floats, grad_gamma: float32}
+
+  - func: >
+      _add_rms_norm(Tensor x, Tensor residual, Tensor gamma, float eps)
+      -> (Tensor y, Tensor rstd, Tensor total)
+    doc: A sum, and its `_rms_norm`.
+    kernel: >
+      aclnnAddRmsNorm(const aclTensor *x1, const aclTensor *x2, const aclTensor *gamma,
+      double epsilon, aclTensor *yOut, aclTensor *rstdOut, aclTensor *xOut)
+    shapes: {x: [..., D], residual: x, gamma: [D], rstd: [..., 1]}
+    dtypes: {x: *floats, residual: x, gamma: x, rstd: float32}
+    backward:
+      call: torch_ascend_ops._ops.fused:add_rms_norm_backward
+      args: [grad_y, grad_total, total, rstd, gamma]
+      gives: [x, residual, gamma]
+
+  - func: >
+      _add_layer_norm(Tensor x, Tensor residual, Tensor gamma, Tensor beta, float eps)
+      -> (Tensor y, Tensor mean, Tensor rstd, Tensor total)
+    doc: A sum, and its LayerNorm over the last dimension.
+    kernel: >
+      aclnnAddLayerNorm(const aclTensor *x1, const aclTensor *x2, const aclTensor *gamma,
+      const aclTensor *beta, const aclTensor *biasOptional, double epsilon, bool additionalOutput,
+      aclTensor *yOut, aclTensor *meanOut, aclTensor *rstdOut, aclTensor *xOut)
+    args: [x, residual, gamma, beta, null, eps, true, y, mean, rstd, total]
+    shapes: {x: [..., D], residual: x, gamma: [D], beta: [D], mean: [..., 1], rstd: [..., 1]}
+    dtypes: {x: *floats, residual: x, gamma: x, beta: x, mean: float32, rstd: float32}
+    backward:
+      call: torch_ascend_ops._ops.fused:add_layer_norm_backward
+      args: [grad_y, grad_total, total, mean, rstd, gamma, beta]
+      gives: [x, residual, gamma, beta]
+
+  - func: _rotary(Tensor x, Tensor cos, Tensor sin, int mode) -> Tensor y
+    doc: >
+      A rotary position embedding. Mode 0 pairs the two halves of a head, and mode 1 pairs
+      neighbours. Only `x` has a gradient.
+    kernel: >
+      aclnnRotaryPositionEmbedding(const aclTensor *x, const aclTensor *cos, const aclTensor *sin,
+      int64_t mode, aclTensor *out)
+    shapes: {x: [B, S, N, 2*P], cos: [1, S, 1, 2*P], sin: cos}
+    dtypes: {x: *floats, cos: x, sin: x}
+    choices: {mode: [0, 1]}
+    backward:
+      call: torch_ascend_ops._ops.fused:rotary_backward
+      args: [grad_y, cos, sin, mode]
+      gives: [x]
+
+  - func: _swiglu(Tensor x) -> Tensor y
+    doc: The SiLU of the first half of each row, times its second half.
+    kernel: aclnnSwiGlu(const aclTensor *x, int64_t dim, aclTensor *out)
+    args: [x, -1, y]
+    shapes: {x: [..., 2*D], y: [..., D]}
+    dtypes: {x: *floats}
+    backward: {call: _swiglu_backward, args: [grad_y, x], gives: [x]}
+
+  - func: _swiglu_backward(Tensor grad, Tensor x) -> Tensor grad_x
+    doc: The gradient of `_swiglu`.
+    kernel: aclnnSwiGluGrad(const aclTensor *yGrad, const aclTensor *x, int64_t dim, aclTensor *out)
+    args: [grad, x, -1, grad_x]
+    shapes: {grad: [..., D], x: [..., 2*D], grad_x: x}
+    dtypes: {grad: *floats, x: grad}
+
+  - func: _geglu(Tensor x, int tanh, bool gate_first) -> (Tensor y, Tensor gelu)
+    doc: The GELU of one half of each row, times the other half. `tanh=1` is GELU's tanh formula.
+    kernel: >
+      aclnnGeGluV3(const aclTensor *self, int64_t dim, int64_t approximate, bool activateLeft,
+      aclTensor *out, aclTensor *outGelu)
+    args: [x, -1, tanh, gate_first, y, gelu]
+    shapes: {x: [..., 2*D], y: [..., D], gelu: [..., D]}
+    dtypes: {x: *floats}
+    choices: {tanh: [0, 1]}
+    backward: {call: _geglu_backward, args: [grad_y, x, gelu, tanh, gate_first], gives: [x]}
+
+  - func: >
+      _geglu_backward(Tensor grad, Tensor x, Tensor gelu, int tanh, bool gate_first)
+      -> Tensor grad_x
+    doc: The gradient of `_geglu`.
+    kernel: >
+      aclnnGeGluV3Backward(const aclTensor *gradOutput, const aclTensor *self, const aclTensor *gelu,
+      int64_t dim, int64_t approximate, bool activateLeft, aclTensor *gradInput)
+    args: [grad, x, gelu, -1, tanh, gate_first, grad_x]
+    shapes: {grad: [..., D], x: [..., 2*D], gelu: grad, grad_x: x}
+    dtypes: {grad: *floats, x: grad, gelu: grad}
+    choices: {tanh: [0, 1]}
+
+  - func: >
+      _attention(Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor? hidden, float scale,
+      int heads, str layout, int pse_type) -> (Tensor out, Tensor row_max, Tensor row_sum, Tensor unused)
+    doc: >
+      `softmax(query @ key.mT * scale + bias) @ value`, without the scores that are `hidden`. Every
+      query must see a key. `pse_type` is 0 with a bias and 1 without, as CANN demands. The bias has
+      no gradient.
+    kernel: >
+      aclnnFlashAttentionScoreV2(const aclTensor *query, const aclTensor *key, const aclTensor *value,
+      const aclTensor *realShiftOptional, const aclTensor *dropMaskOptional,
+      const aclTensor *paddingMaskOptional, const aclTensor *attenMaskOptional,
+      const aclIntArray *prefixOptional, const aclIntArray *qStartIdxOptional,
+      const aclIntArray *kvStartIdxOptional, double scaleValue, double keepProb, int64_t preTokens,
+      int64_t nextTokens, int64_t headNum, char *inputLayout, int64_t innerPrecise, int64_t sparseMode,
+      int64_t pseType, aclTensor *softmaxMaxOut, aclTensor *softmaxSumOut, aclTensor *softmaxOutOut,
+      aclTensor *attentionOutOut)
+    args: [query, key, value, bias, null, null, hidden, null, null, null, scale, 1.0, 2147483647,
+           2147483647, heads, layout, 0, 0, pse_type, row_max, row_sum, unused, out]
+    dtypes: {query: *floats, key: query, value: query, bias: query, hidden: bool}
+    choices: &attention_choices {layout: [BNSD, BSND], pse_type: [0, 1]}
+    outputs: torch_ascend_ops._ops.fused:attention_outputs
+    backward:
+      call: _attention_backward
+      args: [grad_out, query, key, value, bias, hidden, out, row_max, row_sum, scale, heads, layout, pse_type]
+      gives: [query, key, value]
+
+  - func: >
+      _attention_backward(Tensor grad, Tensor query, Tensor key, Tensor value, Tensor? bias,
+      Tensor? hidden, Tensor out, Tensor row_max, Tensor row_sum, float scale, int heads, str layout,
+      int pse_type) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)
+    doc: The gradient of `_attention`.
+    kernel: >
+      aclnnFlashAttentionScoreGradV2(const aclTensor *query, const aclTensor *keyIn,
+      const aclTensor *value, const aclTensor *dy, const aclTensor *pseShiftOptional,
+      const aclTensor *dropMaskOptional, const aclTensor *paddingMaskOptional,
+      const aclTensor *attenMaskOptional, const aclTensor *softmaxMaxOptional,
+      const aclTensor *softmaxSumOptional, const aclTensor *softmaxInOptional,
+      const aclTensor *attentionInOptional, const aclIntArray *prefixOptional,
+      const aclIntArray *qStartIdxOptional, const aclIntArray *kvStartIdxOptional, double scaleValue,
+      double keepProb, int64_t preTokens, int64_t nextTokens, int64_t headNum, char *inputLayout,
+      int64_t innerPrecise, int64_t sparseMode, int64_t pseType, aclTensor *dqOut, aclTensor *dkOut,
+      aclTensor *dvOut, aclTensor *dpseOut)
+    args: [query, key, value, grad, bias, null, null, hidden, row_max, row_sum, null, out, null, null,
+           null, scale, 1.0, 2147483647, 2147483647, heads, layout, 0, 0, pse_type, grad_query, grad_key,
+           grad_value, null]
+    shapes: {out: grad, grad_query: query, grad_key: key, grad_value: value}
+    dtypes: {grad: *floats, query: grad, key: grad, value: grad, bias: grad, hidden: bool, out: grad,
+             row_max: float32, row_sum: float32}
+    choices: *attention_choices

@@ -85,3 +85,47 @@ def test__reduce_round():
 
 def test__reduce_cast():
     check_entry("torch_ascend_ops::_reduce_cast")
+
+
+def test__rms_norm():
+    check_entry("torch_ascend_ops::_rms_norm")
+
+
+def test__rms_norm_backward():
+    check_entry("torch_ascend_ops::_rms_norm_backward")
+
+
+def test__add_rms_norm():
+    check_entry("torch_ascend_ops::_add_rms_norm")
+
+
+def test__add_layer_norm():
+    check_entry("torch_ascend_ops::_add_layer_norm")
+
+
+def test__rotary():
+    check_entry("torch_ascend_ops::_rotary")
+
+
+def test__swiglu():
+    check_entry("torch_ascend_ops::_swiglu")
+
+
+def test__swiglu_backward():
+    check_entry("torch_ascend_ops::_swiglu_backward")
+
+
+def test__geglu():
+    check_entry("torch_ascend_ops::_geglu")
+
+
+def test__geglu_backward():
+    check_entry("torch_ascend_ops::_geglu_backward")
+
+
+def test__attention():
+    check_entry("torch_ascend_ops::_attention")
+
+
+def test__attention_backward():
+    check_entry("torch_ascend_ops::_attention_backward")

@@ -3,10 +3,12 @@
 For an override of an aten operator, the oracle is the CPU's kernel.
 """
 
+import inspect
 import math
 import warnings
 
 import torch
+from hypothesis import assume
 from hypothesis import strategies as st
 from torchvision.io import ImageReadMode, decode_jpeg, encode_jpeg
 from torchvision.ops import box_convert, complete_box_iou_loss
@@ -128,6 +130,132 @@ QWEN2VL_DEFAULTS = {
     **{"image_mean": [0.48145466, 0.4578275, 0.40821073], "rescale_factor": 1 / 255},
     **{"image_std": [0.26862954, 0.26130258, 0.27577711], "dtype": torch.float32},
 }
+
+
+def rms_norm(x, gamma, eps):
+    rstd = (x.double().square().mean(-1, keepdim=True) + eps).rsqrt()
+    return (x * rstd * gamma).to(x.dtype), rstd.detach().float()
+
+
+def add_rms_norm(x, residual, gamma, eps):
+    return *rms_norm(x + residual, gamma, eps), x + residual
+
+
+def add_layer_norm(x, residual, gamma, beta, eps):
+    total = x.double() + residual
+    variance, mean = torch.var_mean(total, -1, correction=0, keepdim=True)
+    rstd = (variance + eps).rsqrt()
+    y = (total - mean) * rstd * gamma + beta
+    return y.to(x.dtype), mean.detach().float(), rstd.detach().float(), total.to(x.dtype)
+
+
+def rotary(x, cos, sin, mode):
+    features = torch.arange(x.shape[-1])
+    half = len(features) // 2
+    partner = features ^ 1 if mode else (features + half) % len(features)
+    turned = x[..., partner].double() * (features - partner).sign()
+    return (x.double() * cos.detach() + turned * sin.detach()).to(x.dtype)
+
+
+def swiglu(x):
+    gate, value = x.double().chunk(2, -1)
+    return (gate * gate.sigmoid() * value).to(x.dtype)
+
+
+def geglu(x, tanh, gate_first):
+    gate, value = x.double().chunk(2, -1)[:: 1 if gate_first else -1]
+    gelu = torch.nn.functional.gelu(gate, approximate="tanh" if tanh else "none")
+    return (gelu * value).to(x.dtype), gelu.detach().to(x.dtype)
+
+
+def attention(query, key, value, bias, hidden, scale, heads, layout, pse_type):
+    swap = (1, layout.index("N"))
+    q, k, v = (tensor.double().transpose(*swap) for tensor in (query, key, value))
+    k, v = (tensor.repeat_interleave(heads // k.shape[1], 1) for tensor in (k, v))
+    scores = q @ k.mT * scale + (0 if bias is None else bias.detach())
+    scores = scores if hidden is None else scores.masked_fill(hidden, -math.inf)
+    largest = scores.detach().amax(-1, keepdim=True)
+    statistics = largest, (scores.detach() - largest).exp().sum(-1, keepdim=True)
+    out = (scores.softmax(-1) @ v).transpose(*swap).to(query.dtype)
+    return out, *(each.float().expand(-1, -1, -1, 8) for each in statistics), None
+
+
+def as_attention(case):
+    """Sizes that fit together, with the drawn dtype, layout and choice of masks."""
+    dtype, swap = case["query"].dtype, (1, case["layout"].index("N"))
+    noise = torch.Generator().manual_seed(case["query"].numel())
+    batch, key_heads, group, rows, columns = torch.randint(1, 4, (5,), generator=noise).tolist()
+    heads = key_heads * group
+
+    def drawn(*shape):
+        return torch.randn(batch, *shape, generator=noise).to(dtype)
+
+    case["query"] = drawn(heads, rows, 8).transpose(*swap)
+    case["key"], case["value"] = (drawn(key_heads, columns, 8).transpose(*swap) for _ in range(2))
+    if case["bias"] is not None:
+        case["bias"] = drawn(heads, rows, columns)
+    if case["hidden"] is not None:
+        case["hidden"] = (drawn(1, rows, columns) > 0) & (torch.arange(columns) > 0)
+    case |= {"scale": 0.3, "heads": heads, "pse_type": int(case["bias"] is None)}
+    if "grad" in case:
+        results = attention(
+            **{name: case[name] for name in inspect.signature(attention).parameters}
+        )
+        case |= zip(("out", "row_max", "row_sum"), map(torch.clone, results[:3]), strict=True)
+        case["grad"] = case["out"].cos()
+    return case
+
+
+def gradients_of(forward, grad, leaves, *others):
+    leaves = [leaf.detach().double().requires_grad_() for leaf in leaves]
+    result = forward(*leaves, *others)
+    return torch.autograd.grad(
+        result[0] if isinstance(result, tuple) else result, leaves, grad.double()
+    )
+
+
+def rms_norm_backward(grad, x, rstd, gamma):
+    grad_x, grad_gamma = gradients_of(rms_norm, grad, (x, gamma), EPS)
+    return grad_x.to(x.dtype), grad_gamma.float()
+
+
+def swiglu_backward(grad, x):
+    return gradients_of(swiglu, grad, [x])[0].to(x.dtype)
+
+
+def geglu_backward(grad, x, gelu, *options):
+    return gradients_of(geglu, grad, [x], *options)[0].to(x.dtype)
+
+
+def attention_backward(grad, query, key, value, bias, hidden, out, row_max, row_sum, *options):
+    gradients = gradients_of(attention, grad, (query, key, value), bias, hidden, *options)
+    return [gradient.to(grad.dtype) for gradient in gradients]
+
+
+def with_true_rstd(case):
+    return case | {"rstd": rms_norm(case["x"], case["gamma"], EPS)[1]}
+
+
+def with_true_gelu(case):
+    return case | {"gelu": geglu(case["x"], case["tanh"], case["gate_first"])[1]}
+
+
+def fused(reference, adjust=None, **arguments):
+    """The backend fuses no empty tensor."""
+
+    def valid(case):
+        assume(next(iter(case.values())).numel())
+        return adjust(case) if adjust else case
+
+    return {
+        "reference": reference,
+        "adjust": valid,
+        "special_values": False,
+        "arguments": arguments,
+    }
+
+
+EPS = 0.01
 # These entries have no kernel of their own, and so state no dtypes.
 REALS = (torch.float32, torch.float16, torch.float64, torch.uint8, torch.bool)
 
@@ -178,6 +306,17 @@ OPTIONS = {
     "torch_ascend_ops::_reduce_saturate": {"reference": lambda x, limit: x.clamp_max_(limit)},
     "torch_ascend_ops::_reduce_round": {"reference": torch.Tensor.round_},
     "torch_ascend_ops::_reduce_cast": {"reference": lambda x, dtype: x.to(dtype)},
+    "torch_ascend_ops::_rms_norm": fused(rms_norm, eps=st.just(EPS)),
+    "torch_ascend_ops::_rms_norm_backward": fused(rms_norm_backward, with_true_rstd),
+    "torch_ascend_ops::_add_rms_norm": fused(add_rms_norm, eps=st.just(EPS)),
+    "torch_ascend_ops::_add_layer_norm": fused(add_layer_norm, eps=st.just(EPS)),
+    "torch_ascend_ops::_rotary": fused(rotary),
+    "torch_ascend_ops::_swiglu": fused(swiglu),
+    "torch_ascend_ops::_swiglu_backward": fused(swiglu_backward),
+    "torch_ascend_ops::_geglu": fused(geglu),
+    "torch_ascend_ops::_geglu_backward": fused(geglu_backward, with_true_gelu),
+    "torch_ascend_ops::_attention": fused(attention, as_attention),
+    "torch_ascend_ops::_attention_backward": fused(attention_backward, as_attention),
 }
 
 

@@ -96,17 +96,24 @@ class Aliasing:
         self._nodes = [node for graph in graphs for node in graph.nodes]
         self._inputs = module.graph.find_nodes(op="placeholder")
         self._outputs = module.graph.output_node().all_input_nodes
-        self._written = {
+        self.written = {
             StorageWeakRef(part.untyped_storage())
             for node in self._nodes
             for part in _traced(node)
             if part.is_inference() or part._version
         }
         for node in self._nodes:
-            self._written |= _storages(*_uncounted_writes(node))
+            self.written |= _storages(*_uncounted_writes(node))
         self.written_inputs = {
-            index for index, node in enumerate(self._inputs) if _storages(node) & self._written
+            index for index, node in enumerate(self._inputs) if _storages(node) & self.written
         }
+
+    def writes(self, node: Node) -> set[StorageWeakRef]:
+        """The memory that `node` may write."""
+        operands = (each for each in node.all_input_nodes if _storages(each) & self.written)
+        return _storages(
+            *(each for each in operands if _may_write(node, each)), *_uncounted_writes(node)
+        )
 
     def obstacle(self) -> str | None:
         """Why no call of this graph may be left to AOTAutograd, if none may."""
@@ -119,7 +126,7 @@ class Aliasing:
         for node in self._nodes:
             storages = _storages(node)
             if _name(node) in _RESTRIDING and any(
-                storage in self._written or storage in owners for storage in storages
+                storage in self.written or storage in owners for storage in storages
             ):
                 return f"{node} addresses the storage of an input, or of a tensor that is written"
             if _name(node) in _RESHAPING and not storages.isdisjoint(owners):
@@ -128,7 +135,7 @@ class Aliasing:
             for source in sources:
                 if _may_write(node, source):
                     return f"{node} may write through {source}, whose elements may share memory"
-            if storages & self._written and (
+            if storages & self.written and (
                 _name(node) in _REPEATING
                 or any(map(is_expanded, _traced(node)))
                 or storages & _storages(*sources)

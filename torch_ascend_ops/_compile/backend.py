@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import copy
 import functools
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import torch._inductor.config
 from torch._dynamo.backends.common import aot_autograd
 from torch._functorch.partitioners import default_partition
+from torch._guards import TracingContext
 from torch.autograd import forward_ad
 from torch.fx import Graph, GraphModule
 
@@ -17,53 +20,118 @@ from _torch_ascend_ops_boot import lifecycle
 from .. import _startup
 from .._common.torch_internals import boxed
 from .._ops import npu_ciou
+from . import capture
 from .aliasing import Aliasing, obstacle_in_call
-from .lowering import lower
+from .fusion.fuse import fuse
+from .ledger import Ledger, Rewrite, ledger_of_this_trace
+from .lowering import lower, overrides_are_on
 from .report import Listing, left_to_eager, logger
-from .rewrites import batch_norm, buffers, causal_masks, fills, mutations, views
+from .rewrites import batch_norm, buffers, fills, mutations, views, waste
 
 
-def _transform(graph: Graph) -> None:
-    causal_masks.share_causal_masks(graph)
-    batch_norm.keep_on_device(graph)
-    views.relax_views(graph)
-    buffers.reuse_buffers(graph, [fills.fill_in_place, fills.where_to_fill, mutations.unwrap])
-    lower(graph)
+def _graph_modules(module: GraphModule) -> list[GraphModule]:
+    """The branches of torch.cond and the like are modules of their own."""
+    return [part for part in module.modules() if isinstance(part, GraphModule)]
 
 
-def _compile(kind: str, module: GraphModule, _example_inputs: Sequence[Any]) -> Callable[..., Any]:
-    # The branches of torch.cond and the like are modules of their own.
-    for part in module.modules():
-        if isinstance(part, GraphModule):
-            _transform(part.graph)
+def _then_once(run: Callable[[list[Any]], Any], after: Callable[[], None]) -> Callable[..., Any]:
+    """A boxed graph whose first call is followed by `after`."""
+    pending = [after]
+
+    def call(inputs: list[Any]) -> Any:
+        outputs = run(inputs)
+        if pending:
+            pending.clear()
+            after()
+        return outputs
+
+    call._boxed_call = True  # type: ignore[attr-defined]
+    return call
+
+
+class _Compiler:
+    """What AOTAutograd calls for one graph of Dynamo's."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self._ledger = ledger
+        # Of the forward graph's outputs. The others are saved for the backward pass.
+        self._returned = 0
+
+    def partition(self, joint: GraphModule, inputs: Sequence[Any], **settings: Any) -> Any:
+        # Before the masks are saved for the backward pass, and so look like results.
+        waste.remove_waste(joint.graph, self._ledger, is_joint=True)
+        self._returned = settings["num_fwd_outputs"]
+        # The min-cut partitioner recomputes what it expects a code generator to fuse.
+        return default_partition(joint, inputs, **settings)
+
+    def compile(self, kind: str, module: GraphModule, _inputs: Sequence[Any]) -> Callable[..., Any]:
+        for part in _graph_modules(module):
+            self._rewrite(part.graph)
+        wrap = self._capturer(kind, module.graph)
+        for part in _graph_modules(module):
+            lower(part.graph)
             part.recompile()
-    logger.info("%s graph:\n%s", kind, Listing(module.graph))
-    return boxed(module)
+        logger.info("%s graph:\n%s", kind, Listing(module.graph))
+        # The first call logs what each operator replays, and the table comes after that.
+        return _then_once(wrap(boxed(module)), self._ledger.log_table)
+
+    def _rewrite(self, graph: Graph) -> None:
+        waste.remove_waste(graph, self._ledger)
+        batch_norm.keep_on_device(graph)
+        views.relax_views(graph)
+        if self._ledger.allows(Rewrite.IN_PLACE):
+            rewrites = [fills.fill_in_place, fills.where_to_fill, mutations.unwrap]
+            buffers.reuse_buffers(graph, self._ledger, rewrites)
+
+    def _capturer(self, kind: str, graph: Graph) -> Callable[[Any], Any]:
+        subject = f"the {kind} graph"
+        if not self._ledger.allows(Rewrite.CAPTURE):
+            return lambda run: run
+        if reason := capture.obstacle(graph):
+            self._ledger.declined(Rewrite.CAPTURE, subject, reason)
+            return lambda run: run
+        inputs = graph.find_nodes(op="placeholder")
+        if kind == "backward":
+            fixed = {index for index, node in enumerate(inputs) if "tangents" not in node.name}
+        else:
+            metadata: Any = TracingContext.get().fw_metadata
+            fixed = set(metadata.static_input_indices)
+        fixed |= capture.written_inputs(graph)
+        copied = {"forward": self._returned, "backward": 0}.get(kind, sys.maxsize)
+        device = capture.device_of(graph)
+        return lambda run: capture.Captured(run, subject, device, fixed, copied, self._ledger)
 
 
-def _partition(joint: GraphModule, inputs: Sequence[Any], **settings: Any) -> Any:
-    # Before the masks are saved for the backward pass, and so look like results.
-    causal_masks.share_causal_masks(joint.graph)
-    # The min-cut partitioner recomputes what it expects to be fused, and nothing is fused here.
-    return default_partition(joint, inputs, **settings)
-
-
-def _through_aot_autograd(module: GraphModule, example_inputs: Sequence[Any]) -> Any:
+def _through_aot_autograd(module: GraphModule, inputs: Sequence[Any], ledger: Ledger) -> Any:
+    ours = _Compiler(ledger)
     compiler = aot_autograd(
-        fw_compiler=functools.partial(_compile, "forward"),
-        bw_compiler=functools.partial(_compile, "backward"),
-        inference_compiler=functools.partial(_compile, "inference"),
-        partition_fn=_partition,
+        fw_compiler=functools.partial(ours.compile, "forward"),
+        bw_compiler=functools.partial(ours.compile, "backward"),
+        inference_compiler=functools.partial(ours.compile, "inference"),
+        partition_fn=ours.partition,
         keep_inference_input_mutations=True,
     )
     # The second version bakes in the traced strides, which torch_npu's results need not have.
     with torch._inductor.config.patch(enable_auto_functionalized_v2=False):
-        return compiler(module, example_inputs)
+        return compiler(module, inputs)
 
 
-def backend(module: GraphModule, example_inputs: Sequence[Any], **settings: Any) -> Any:
-    if settings:
-        raise ValueError(f'The "ascend" backend takes no mode and no options, but got {settings}')
+def _as_written(module: GraphModule) -> GraphModule:
+    """A copy that shares the module's tensors, and none of its graphs."""
+    twin = GraphModule(module, copy.deepcopy(module.graph))
+    for name, child in list(twin.named_children()):
+        if isinstance(child, GraphModule):
+            setattr(twin, name, _as_written(child))
+    return twin
+
+
+def backend(
+    module: GraphModule,
+    example_inputs: Sequence[Any],
+    mode: str | None = None,
+    options: Mapping[str, Any] | None = None,
+) -> Any:
+    ledger = ledger_of_this_trace(mode, options)
     aliasing = Aliasing(module)
     written = aliasing.written_inputs
 
@@ -73,14 +141,18 @@ def backend(module: GraphModule, example_inputs: Sequence[Any], **settings: Any)
     if reason := aliasing.obstacle() or obstacle(example_inputs):
         left_to_eager(reason)
         return module.forward
-    compiled = _through_aot_autograd(module, example_inputs)
+    eager = _as_written(module)
+    is_fused = fuse(module, aliasing, ledger)
+    compiled = _through_aot_autograd(module, example_inputs, ledger)
 
     def run(*inputs: Any) -> Any:
         # A lowered operator goes round the dispatcher, which is where tangents are computed.
         reason = "forward-mode AD is on" if forward_ad._current_level >= 0 else obstacle(inputs)
+        if is_fused and not overrides_are_on():
+            reason = "this package's overrides are off"
         if reason:
             left_to_eager(reason)
-            return module(*inputs)
+            return eager(*inputs)
         return compiled(*inputs)
 
     return run

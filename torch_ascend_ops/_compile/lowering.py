@@ -10,18 +10,45 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import torch
 from torch import Tensor
 from torch._ops import OpOverload
 from torch.fx import Graph, Node
 from torch.utils._pytree import tree_leaves
 
 from .._dispatcher.registry import find
-from .._operator import Operator
+from .._operator import Operator, needs_torch_npu
 from .._replay.cache import ReplayCache
 from .._replay.recording import Recording, as_target
 from .report import Listing, describe, logger
 
 MAX_RECORDINGS = 8
+
+_FUSED = {
+    f"torch_ascend_ops::_{name}"
+    for name in (
+        "rms_norm",
+        "add_rms_norm",
+        "add_layer_norm",
+        "rotary",
+        "swiglu",
+        "geglu",
+        "attention",
+    )
+}
+_ND = 2
+
+
+def _in_plain_formats(kernel: Callable[..., Any]) -> Callable[..., Any]:
+    """The calls that a fused kernel replaces took private formats, which our launcher does not."""
+
+    def plain(value: Any) -> Any:
+        if not isinstance(value, Tensor) or not needs_torch_npu(value):
+            return value
+        npu = torch.ops.npu
+        return value if npu.get_npu_format(value) == _ND else npu.npu_format_cast(value, _ND)
+
+    return lambda *arguments: kernel(*map(plain, arguments))
 
 
 def _positional(function: Callable[..., Any], keywords: Sequence[str]) -> Callable[..., Any]:
@@ -35,10 +62,12 @@ def _positional(function: Callable[..., Any], keywords: Sequence[str]) -> Callab
 def _call_site(name: str, overload: OpOverload, keywords: Sequence[str]) -> Callable[..., Any]:
     """One use of an operator, with a recording for each of the first few layouts that it meets."""
     qualified_name = overload.name()
+    is_fused = qualified_name.removesuffix("_backward") in _FUSED
 
     def resolve() -> tuple[Callable[..., Any], Sequence[Operator] | None]:
         if operator := find(qualified_name):
-            return _positional(operator.kernel, keywords), (operator,)
+            kernel = _in_plain_formats(operator.kernel) if is_fused else operator.kernel
+            return _positional(kernel, keywords), (operator,)
         return _positional(overload, keywords), None
 
     def log(recording: Recording, arguments: Sequence[Any]) -> None:

@@ -15,14 +15,6 @@ from .._launch.trace import TensorArgument
 logger = logging.getLogger("torch_ascend_ops.compile")
 
 
-def rewrote(subject: object, outcome: str) -> None:
-    logger.info("rewrote %s: %s", subject, outcome)
-
-
-def declined(subject: object, reason: str) -> None:
-    logger.info("declined %s: %s", subject, reason)
-
-
 def left_to_eager(reason: str) -> None:
     logger.info("the graph runs eagerly: %s", reason)
 

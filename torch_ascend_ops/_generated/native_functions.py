@@ -14,6 +14,7 @@ import torch_ascend_ops._operator as _support
 import torch_ascend_ops._ops.ciou as _ciou_module
 import torch_ascend_ops._ops.ciou_formula as _ciou_formula_module
 import torch_ascend_ops._ops.ciou_loss as _ciou_loss_module
+import torch_ascend_ops._ops.fused as _fused_module
 import torch_ascend_ops._ops.jpeg as _jpeg_module
 import torch_ascend_ops._ops.masked_fill as _masked_fill_module
 import torch_ascend_ops._ops.npu_ciou as _npu_ciou_module
@@ -1429,6 +1430,1356 @@ def _reduce_cast_real(wide: Tensor, dtype: torch.dtype) -> Tensor:
     return out
 
 
+# torch_ascend_ops::_rms_norm
+_rms_norm_aclnnRmsNorm_prototype = _support.Prototype(
+    "aclnnRmsNorm",
+    [
+        ("Tensor", "x"),
+        ("Tensor", "gamma"),
+        ("double", "epsilon"),
+        ("Tensor!", "yOut"),
+        ("Tensor!", "rstdOut"),
+    ],
+    results=(3, 4),
+)
+_rms_norm_aclnnRmsNorm = _rms_norm_aclnnRmsNorm_prototype.launcher()
+_rms_norm_x_dtypes = {torch.float16, torch.bfloat16, torch.float32}
+_rms_norm_gamma_dtypes = {torch.float16, torch.bfloat16, torch.float32}
+
+
+def _rms_norm_check(x: Tensor, gamma: Tensor, eps: float) -> None:
+    if x.dim() < 1:
+        _support.wrong_shape("torch_ascend_ops::_rms_norm", "x", x, "[..., D]")
+    if gamma.dim() != 1:
+        _support.wrong_shape("torch_ascend_ops::_rms_norm", "gamma", gamma, "[D]")
+    batch_sizes = x.shape[:-1]
+    size_D = x.shape[-1]
+    if x.shape != (*batch_sizes, size_D):
+        _support.wrong_shape(
+            "torch_ascend_ops::_rms_norm",
+            "x",
+            x,
+            "[..., D]",
+            (*batch_sizes, size_D),
+        )
+    if gamma.shape != (size_D,):
+        _support.wrong_shape("torch_ascend_ops::_rms_norm", "gamma", gamma, "[D]", (size_D,))
+    if not (x.dtype in _rms_norm_x_dtypes and gamma.dtype in _rms_norm_gamma_dtypes):
+        _support.refuse(
+            "torch_ascend_ops::_rms_norm",
+            "x: float16, bfloat16, float32; gamma: float16, bfloat16, float32",
+            x=x,
+            gamma=gamma,
+        )
+
+
+def _rms_norm_outputs(x: Tensor, gamma: Tensor, eps: float) -> Any:
+    batch_sizes = x.shape[:-1]
+    y = x.new_empty(x.shape, dtype=x.dtype)
+    rstd = x.new_empty((*batch_sizes, 1), dtype=torch.float32)
+    return y, rstd
+
+
+def _rms_norm_fake(x: Tensor, gamma: Tensor, eps: float) -> tuple[Tensor, Tensor]:
+    _rms_norm_check(x, gamma, eps)
+    y, rstd = _rms_norm_outputs(x, gamma, eps)
+    return y, rstd
+
+
+def _rms_norm_real(x: Tensor, gamma: Tensor, eps: float) -> tuple[Tensor, Tensor]:
+    _rms_norm_check(x, gamma, eps)
+    y, rstd = _rms_norm_outputs(x, gamma, eps)
+    _rms_norm_aclnnRmsNorm(x, gamma, eps, y, rstd)
+    return y, rstd
+
+
+def _rms_norm_setup(ctx: Any, inputs: Any, output: Any) -> None:
+    _support.save(ctx, {"x": inputs[0], "rstd": output[1], "gamma": inputs[1]})
+    _support.mark_constant(ctx, output[1])
+
+
+def _rms_norm_gradients(ctx: Any, grad_y: Any, grad_rstd: Any) -> Any:
+    saved = _support.saved(ctx)
+    grad_x, grad_gamma = torch.ops.torch_ascend_ops._rms_norm_backward.default(
+        grad_y,
+        saved["x"],
+        saved["rstd"],
+        saved["gamma"],
+    )
+    return _support.needed(ctx, grad_x, grad_gamma, None)
+
+
+# torch_ascend_ops::_rms_norm_backward
+_rms_norm_backward_aclnnRmsNormGrad_prototype = _support.Prototype(
+    "aclnnRmsNormGrad",
+    [
+        ("Tensor", "dy"),
+        ("Tensor", "x"),
+        ("Tensor", "rstd"),
+        ("Tensor", "gamma"),
+        ("Tensor!", "dxOut"),
+        ("Tensor!", "dgammaOut"),
+    ],
+    results=(4, 5),
+)
+_rms_norm_backward_aclnnRmsNormGrad = _rms_norm_backward_aclnnRmsNormGrad_prototype.launcher()
+_rms_norm_backward_grad_dtypes = {torch.float16, torch.bfloat16, torch.float32}
+_rms_norm_backward_gamma_dtypes = {torch.float16, torch.bfloat16, torch.float32}
+
+
+def _rms_norm_backward_check(
+    grad: Tensor,
+    x: Tensor,
+    rstd: Tensor,
+    gamma: Tensor,
+) -> None:
+    if grad.dim() < 1:
+        _support.wrong_shape("torch_ascend_ops::_rms_norm_backward", "grad", grad, "[..., D]")
+    if rstd.dim() < 1:
+        _support.wrong_shape("torch_ascend_ops::_rms_norm_backward", "rstd", rstd, "[..., 1]")
+    if gamma.dim() != 1:
+        _support.wrong_shape("torch_ascend_ops::_rms_norm_backward", "gamma", gamma, "[D]")
+    batch_sizes = grad.shape[:-1]
+    size_D = grad.shape[-1]
+    if grad.shape != (*batch_sizes, size_D):
+        _support.wrong_shape(
+            "torch_ascend_ops::_rms_norm_backward",
+            "grad",
+            grad,
+            "[..., D]",
+            (*batch_sizes, size_D),
+        )
+    if x.shape != grad.shape:
+        _support.wrong_shape(
+            "torch_ascend_ops::_rms_norm_backward",
+            "x",
+            x,
+            "as grad",
+            grad.shape,
+        )
+    if rstd.shape != (*batch_sizes, 1):
+        _support.wrong_shape(
+            "torch_ascend_ops::_rms_norm_backward",
+            "rstd",
+            rstd,
+            "[..., 1]",
+            (*batch_sizes, 1),
+        )
+    if gamma.shape != (size_D,):
+        _support.wrong_shape(
+            "torch_ascend_ops::_rms_norm_backward",
+            "gamma",
+            gamma,
+            "[D]",
+            (size_D,),
+        )
+    if not (
+        grad.dtype in _rms_norm_backward_grad_dtypes
+        and x.dtype is grad.dtype
+        and rstd.dtype is torch.float32
+        and gamma.dtype in _rms_norm_backward_gamma_dtypes
+    ):
+        _support.refuse(
+            "torch_ascend_ops::_rms_norm_backward",
+            "grad: float16, bfloat16, float32; x: as grad; rstd: float32; gamma: float16, bfloat16, float32",
+            grad=grad,
+            x=x,
+            rstd=rstd,
+            gamma=gamma,
+        )
+
+
+def _rms_norm_backward_outputs(
+    grad: Tensor,
+    x: Tensor,
+    rstd: Tensor,
+    gamma: Tensor,
+) -> Any:
+    grad_x = grad.new_empty(grad.shape, dtype=grad.dtype)
+    grad_gamma = grad.new_empty(gamma.shape, dtype=torch.float32)
+    return grad_x, grad_gamma
+
+
+def _rms_norm_backward_fake(
+    grad: Tensor,
+    x: Tensor,
+    rstd: Tensor,
+    gamma: Tensor,
+) -> tuple[Tensor, Tensor]:
+    _rms_norm_backward_check(grad, x, rstd, gamma)
+    grad_x, grad_gamma = _rms_norm_backward_outputs(grad, x, rstd, gamma)
+    return grad_x, grad_gamma
+
+
+def _rms_norm_backward_real(
+    grad: Tensor,
+    x: Tensor,
+    rstd: Tensor,
+    gamma: Tensor,
+) -> tuple[Tensor, Tensor]:
+    _rms_norm_backward_check(grad, x, rstd, gamma)
+    grad_x, grad_gamma = _rms_norm_backward_outputs(grad, x, rstd, gamma)
+    _rms_norm_backward_aclnnRmsNormGrad(grad, x, rstd, gamma, grad_x, grad_gamma)
+    return grad_x, grad_gamma
+
+
+# torch_ascend_ops::_add_rms_norm
+_add_rms_norm_aclnnAddRmsNorm_prototype = _support.Prototype(
+    "aclnnAddRmsNorm",
+    [
+        ("Tensor", "x1"),
+        ("Tensor", "x2"),
+        ("Tensor", "gamma"),
+        ("double", "epsilon"),
+        ("Tensor!", "yOut"),
+        ("Tensor!", "rstdOut"),
+        ("Tensor!", "xOut"),
+    ],
+    results=(4, 5, 6),
+)
+_add_rms_norm_aclnnAddRmsNorm = _add_rms_norm_aclnnAddRmsNorm_prototype.launcher()
+_add_rms_norm_x_dtypes = {torch.float16, torch.bfloat16, torch.float32}
+
+
+def _add_rms_norm_check(x: Tensor, residual: Tensor, gamma: Tensor, eps: float) -> None:
+    if x.dim() < 1:
+        _support.wrong_shape("torch_ascend_ops::_add_rms_norm", "x", x, "[..., D]")
+    if gamma.dim() != 1:
+        _support.wrong_shape("torch_ascend_ops::_add_rms_norm", "gamma", gamma, "[D]")
+    batch_sizes = x.shape[:-1]
+    size_D = x.shape[-1]
+    if x.shape != (*batch_sizes, size_D):
+        _support.wrong_shape(
+            "torch_ascend_ops::_add_rms_norm",
+            "x",
+            x,
+            "[..., D]",
+            (*batch_sizes, size_D),
+        )
+    if residual.shape != x.shape:
+        _support.wrong_shape(
+            "torch_ascend_ops::_add_rms_norm",
+            "residual",
+            residual,
+            "as x",
+            x.shape,
+        )
+    if gamma.shape != (size_D,):
+        _support.wrong_shape(
+            "torch_ascend_ops::_add_rms_norm",
+            "gamma",
+            gamma,
+            "[D]",
+            (size_D,),
+        )
+    if not (
+        x.dtype in _add_rms_norm_x_dtypes
+        and residual.dtype is x.dtype
+        and gamma.dtype is x.dtype
+    ):
+        _support.refuse(
+            "torch_ascend_ops::_add_rms_norm",
+            "x: float16, bfloat16, float32; residual: as x; gamma: as x",
+            x=x,
+            residual=residual,
+            gamma=gamma,
+        )
+
+
+def _add_rms_norm_outputs(
+    x: Tensor,
+    residual: Tensor,
+    gamma: Tensor,
+    eps: float,
+) -> Any:
+    batch_sizes = x.shape[:-1]
+    y = x.new_empty(x.shape, dtype=x.dtype)
+    rstd = x.new_empty((*batch_sizes, 1), dtype=torch.float32)
+    total = x.new_empty(x.shape, dtype=x.dtype)
+    return y, rstd, total
+
+
+def _add_rms_norm_fake(
+    x: Tensor,
+    residual: Tensor,
+    gamma: Tensor,
+    eps: float,
+) -> tuple[Tensor, Tensor, Tensor]:
+    _add_rms_norm_check(x, residual, gamma, eps)
+    y, rstd, total = _add_rms_norm_outputs(x, residual, gamma, eps)
+    return y, rstd, total
+
+
+def _add_rms_norm_real(
+    x: Tensor,
+    residual: Tensor,
+    gamma: Tensor,
+    eps: float,
+) -> tuple[Tensor, Tensor, Tensor]:
+    _add_rms_norm_check(x, residual, gamma, eps)
+    y, rstd, total = _add_rms_norm_outputs(x, residual, gamma, eps)
+    _add_rms_norm_aclnnAddRmsNorm(x, residual, gamma, eps, y, rstd, total)
+    return y, rstd, total
+
+
+def _add_rms_norm_setup(ctx: Any, inputs: Any, output: Any) -> None:
+    _support.save(ctx, {"total": output[2], "rstd": output[1], "gamma": inputs[2]})
+    _support.mark_constant(ctx, output[1])
+
+
+def _add_rms_norm_gradients(
+    ctx: Any,
+    grad_y: Any,
+    grad_rstd: Any,
+    grad_total: Any,
+) -> Any:
+    saved = _support.saved(ctx)
+    grad_x, grad_residual, grad_gamma = _fused_module.add_rms_norm_backward(
+        grad_y,
+        grad_total,
+        saved["total"],
+        saved["rstd"],
+        saved["gamma"],
+    )
+    return _support.needed(ctx, grad_x, grad_residual, grad_gamma, None)
+
+
+# torch_ascend_ops::_add_layer_norm
+_add_layer_norm_aclnnAddLayerNorm_prototype = _support.Prototype(
+    "aclnnAddLayerNorm",
+    [
+        ("Tensor", "x1"),
+        ("Tensor", "x2"),
+        ("Tensor", "gamma"),
+        ("Tensor", "beta"),
+        ("Tensor", "biasOptional"),
+        ("double", "epsilon"),
+        ("bool", "additionalOutput"),
+        ("Tensor!", "yOut"),
+        ("Tensor!", "meanOut"),
+        ("Tensor!", "rstdOut"),
+        ("Tensor!", "xOut"),
+    ],
+    results=(7, 8, 9, 10),
+)
+_add_layer_norm_aclnnAddLayerNorm = _add_layer_norm_aclnnAddLayerNorm_prototype.launcher()
+_add_layer_norm_x_dtypes = {torch.float16, torch.bfloat16, torch.float32}
+
+
+def _add_layer_norm_check(
+    x: Tensor,
+    residual: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    eps: float,
+) -> None:
+    if x.dim() < 1:
+        _support.wrong_shape("torch_ascend_ops::_add_layer_norm", "x", x, "[..., D]")
+    if gamma.dim() != 1:
+        _support.wrong_shape("torch_ascend_ops::_add_layer_norm", "gamma", gamma, "[D]")
+    if beta.dim() != 1:
+        _support.wrong_shape("torch_ascend_ops::_add_layer_norm", "beta", beta, "[D]")
+    batch_sizes = x.shape[:-1]
+    size_D = x.shape[-1]
+    if x.shape != (*batch_sizes, size_D):
+        _support.wrong_shape(
+            "torch_ascend_ops::_add_layer_norm",
+            "x",
+            x,
+            "[..., D]",
+            (*batch_sizes, size_D),
+        )
+    if residual.shape != x.shape:
+        _support.wrong_shape(
+            "torch_ascend_ops::_add_layer_norm",
+            "residual",
+            residual,
+            "as x",
+            x.shape,
+        )
+    if gamma.shape != (size_D,):
+        _support.wrong_shape(
+            "torch_ascend_ops::_add_layer_norm",
+            "gamma",
+            gamma,
+            "[D]",
+            (size_D,),
+        )
+    if beta.shape != (size_D,):
+        _support.wrong_shape(
+            "torch_ascend_ops::_add_layer_norm",
+            "beta",
+            beta,
+            "[D]",
+            (size_D,),
+        )
+    if not (
+        x.dtype in _add_layer_norm_x_dtypes
+        and residual.dtype is x.dtype
+        and gamma.dtype is x.dtype
+        and beta.dtype is x.dtype
+    ):
+        _support.refuse(
+            "torch_ascend_ops::_add_layer_norm",
+            "x: float16, bfloat16, float32; residual: as x; gamma: as x; beta: as x",
+            x=x,
+            residual=residual,
+            gamma=gamma,
+            beta=beta,
+        )
+
+
+def _add_layer_norm_outputs(
+    x: Tensor,
+    residual: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    eps: float,
+) -> Any:
+    batch_sizes = x.shape[:-1]
+    y = x.new_empty(x.shape, dtype=x.dtype)
+    mean = x.new_empty((*batch_sizes, 1), dtype=torch.float32)
+    rstd = x.new_empty((*batch_sizes, 1), dtype=torch.float32)
+    total = x.new_empty(x.shape, dtype=x.dtype)
+    return y, mean, rstd, total
+
+
+def _add_layer_norm_fake(
+    x: Tensor,
+    residual: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    eps: float,
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    _add_layer_norm_check(x, residual, gamma, beta, eps)
+    y, mean, rstd, total = _add_layer_norm_outputs(x, residual, gamma, beta, eps)
+    return y, mean, rstd, total
+
+
+def _add_layer_norm_real(
+    x: Tensor,
+    residual: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    eps: float,
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    _add_layer_norm_check(x, residual, gamma, beta, eps)
+    y, mean, rstd, total = _add_layer_norm_outputs(x, residual, gamma, beta, eps)
+    _add_layer_norm_aclnnAddLayerNorm(
+        x,
+        residual,
+        gamma,
+        beta,
+        None,
+        eps,
+        True,
+        y,
+        mean,
+        rstd,
+        total,
+    )
+    return y, mean, rstd, total
+
+
+def _add_layer_norm_setup(ctx: Any, inputs: Any, output: Any) -> None:
+    _support.save(ctx, {
+        "total": output[3],
+        "mean": output[1],
+        "rstd": output[2],
+        "gamma": inputs[2],
+        "beta": inputs[3],
+    })
+    _support.mark_constant(ctx, output[1], output[2])
+
+
+def _add_layer_norm_gradients(
+    ctx: Any,
+    grad_y: Any,
+    grad_mean: Any,
+    grad_rstd: Any,
+    grad_total: Any,
+) -> Any:
+    saved = _support.saved(ctx)
+    grad_x, grad_residual, grad_gamma, grad_beta = _fused_module.add_layer_norm_backward(
+        grad_y,
+        grad_total,
+        saved["total"],
+        saved["mean"],
+        saved["rstd"],
+        saved["gamma"],
+        saved["beta"],
+    )
+    return _support.needed(ctx, grad_x, grad_residual, grad_gamma, grad_beta, None)
+
+
+# torch_ascend_ops::_rotary
+_rotary_aclnnRotaryPositionEmbedding_prototype = _support.Prototype(
+    "aclnnRotaryPositionEmbedding",
+    [
+        ("Tensor", "x"),
+        ("Tensor", "cos"),
+        ("Tensor", "sin"),
+        ("int64", "mode"),
+        ("Tensor!", "out"),
+    ],
+    results=(4,),
+)
+_rotary_aclnnRotaryPositionEmbedding = _rotary_aclnnRotaryPositionEmbedding_prototype.launcher()
+_rotary_x_dtypes = {torch.float16, torch.bfloat16, torch.float32}
+
+
+def _rotary_check(x: Tensor, cos: Tensor, sin: Tensor, mode: int) -> None:
+    if mode not in (0, 1):
+        _support.wrong_choice("torch_ascend_ops::_rotary", "mode", mode, (0, 1))
+    if x.dim() != 4:
+        _support.wrong_shape("torch_ascend_ops::_rotary", "x", x, "[B, S, N, 2*P]")
+    if cos.dim() != 4:
+        _support.wrong_shape("torch_ascend_ops::_rotary", "cos", cos, "[1, S, 1, 2*P]")
+    size_B = x.shape[-4]
+    size_S = x.shape[-3]
+    size_N = x.shape[-2]
+    size_P = x.shape[-1] // 2
+    if x.shape != (size_B, size_S, size_N, 2 * size_P):
+        _support.wrong_shape(
+            "torch_ascend_ops::_rotary",
+            "x",
+            x,
+            "[B, S, N, 2*P]",
+            (size_B, size_S, size_N, 2 * size_P),
+        )
+    if cos.shape != (1, size_S, 1, 2 * size_P):
+        _support.wrong_shape(
+            "torch_ascend_ops::_rotary",
+            "cos",
+            cos,
+            "[1, S, 1, 2*P]",
+            (1, size_S, 1, 2 * size_P),
+        )
+    if sin.shape != cos.shape:
+        _support.wrong_shape("torch_ascend_ops::_rotary", "sin", sin, "as cos", cos.shape)
+    if not (x.dtype in _rotary_x_dtypes and cos.dtype is x.dtype and sin.dtype is x.dtype):
+        _support.refuse(
+            "torch_ascend_ops::_rotary",
+            "x: float16, bfloat16, float32; cos: as x; sin: as x",
+            x=x,
+            cos=cos,
+            sin=sin,
+        )
+
+
+def _rotary_outputs(x: Tensor, cos: Tensor, sin: Tensor, mode: int) -> Any:
+    y = x.new_empty(x.shape, dtype=x.dtype)
+    return y
+
+
+def _rotary_fake(x: Tensor, cos: Tensor, sin: Tensor, mode: int) -> Tensor:
+    _rotary_check(x, cos, sin, mode)
+    y = _rotary_outputs(x, cos, sin, mode)
+    return y
+
+
+def _rotary_real(x: Tensor, cos: Tensor, sin: Tensor, mode: int) -> Tensor:
+    _rotary_check(x, cos, sin, mode)
+    y = _rotary_outputs(x, cos, sin, mode)
+    _rotary_aclnnRotaryPositionEmbedding(x, cos, sin, mode, y)
+    return y
+
+
+def _rotary_setup(ctx: Any, inputs: Any, output: Any) -> None:
+    _support.save(ctx, {"cos": inputs[1], "sin": inputs[2], "mode": inputs[3]})
+
+
+def _rotary_gradients(ctx: Any, grad_y: Any) -> Any:
+    saved = _support.saved(ctx)
+    grad_x = _fused_module.rotary_backward(
+        grad_y,
+        saved["cos"],
+        saved["sin"],
+        saved["mode"],
+    )
+    return _support.needed(ctx, grad_x, None, None, None)
+
+
+# torch_ascend_ops::_swiglu
+_swiglu_aclnnSwiGlu_prototype = _support.Prototype(
+    "aclnnSwiGlu",
+    [("Tensor", "x"), ("int64", "dim"), ("Tensor!", "out")],
+    results=(2,),
+)
+_swiglu_aclnnSwiGlu = _swiglu_aclnnSwiGlu_prototype.launcher()
+_swiglu_x_dtypes = {torch.float16, torch.bfloat16, torch.float32}
+
+
+def _swiglu_check(x: Tensor) -> None:
+    if x.dim() < 1:
+        _support.wrong_shape("torch_ascend_ops::_swiglu", "x", x, "[..., 2*D]")
+    batch_sizes = x.shape[:-1]
+    size_D = x.shape[-1] // 2
+    if x.shape != (*batch_sizes, 2 * size_D):
+        _support.wrong_shape(
+            "torch_ascend_ops::_swiglu",
+            "x",
+            x,
+            "[..., 2*D]",
+            (*batch_sizes, 2 * size_D),
+        )
+    if not (x.dtype in _swiglu_x_dtypes):
+        _support.refuse("torch_ascend_ops::_swiglu", "x: float16, bfloat16, float32", x=x)
+
+
+def _swiglu_outputs(x: Tensor) -> Any:
+    batch_sizes = x.shape[:-1]
+    size_D = x.shape[-1] // 2
+    y = x.new_empty((*batch_sizes, size_D), dtype=x.dtype)
+    return y
+
+
+def _swiglu_fake(x: Tensor) -> Tensor:
+    _swiglu_check(x)
+    y = _swiglu_outputs(x)
+    return y
+
+
+def _swiglu_real(x: Tensor) -> Tensor:
+    _swiglu_check(x)
+    y = _swiglu_outputs(x)
+    _swiglu_aclnnSwiGlu(x, -1, y)
+    return y
+
+
+def _swiglu_setup(ctx: Any, inputs: Any, output: Any) -> None:
+    _support.save(ctx, {"x": inputs[0]})
+
+
+def _swiglu_gradients(ctx: Any, grad_y: Any) -> Any:
+    saved = _support.saved(ctx)
+    grad_x = torch.ops.torch_ascend_ops._swiglu_backward.default(grad_y, saved["x"])
+    return _support.needed(ctx, grad_x)
+
+
+# torch_ascend_ops::_swiglu_backward
+_swiglu_backward_aclnnSwiGluGrad_prototype = _support.Prototype(
+    "aclnnSwiGluGrad",
+    [("Tensor", "yGrad"), ("Tensor", "x"), ("int64", "dim"), ("Tensor!", "out")],
+    results=(3,),
+)
+_swiglu_backward_aclnnSwiGluGrad = _swiglu_backward_aclnnSwiGluGrad_prototype.launcher()
+_swiglu_backward_grad_dtypes = {torch.float16, torch.bfloat16, torch.float32}
+
+
+def _swiglu_backward_check(grad: Tensor, x: Tensor) -> None:
+    if grad.dim() < 1:
+        _support.wrong_shape("torch_ascend_ops::_swiglu_backward", "grad", grad, "[..., D]")
+    if x.dim() < 1:
+        _support.wrong_shape("torch_ascend_ops::_swiglu_backward", "x", x, "[..., 2*D]")
+    batch_sizes = grad.shape[:-1]
+    size_D = grad.shape[-1]
+    if grad.shape != (*batch_sizes, size_D):
+        _support.wrong_shape(
+            "torch_ascend_ops::_swiglu_backward",
+            "grad",
+            grad,
+            "[..., D]",
+            (*batch_sizes, size_D),
+        )
+    if x.shape != (*batch_sizes, 2 * size_D):
+        _support.wrong_shape(
+            "torch_ascend_ops::_swiglu_backward",
+            "x",
+            x,
+            "[..., 2*D]",
+            (*batch_sizes, 2 * size_D),
+        )
+    if not (grad.dtype in _swiglu_backward_grad_dtypes and x.dtype is grad.dtype):
+        _support.refuse(
+            "torch_ascend_ops::_swiglu_backward",
+            "grad: float16, bfloat16, float32; x: as grad",
+            grad=grad,
+            x=x,
+        )
+
+
+def _swiglu_backward_outputs(grad: Tensor, x: Tensor) -> Any:
+    grad_x = grad.new_empty(x.shape, dtype=grad.dtype)
+    return grad_x
+
+
+def _swiglu_backward_fake(grad: Tensor, x: Tensor) -> Tensor:
+    _swiglu_backward_check(grad, x)
+    grad_x = _swiglu_backward_outputs(grad, x)
+    return grad_x
+
+
+def _swiglu_backward_real(grad: Tensor, x: Tensor) -> Tensor:
+    _swiglu_backward_check(grad, x)
+    grad_x = _swiglu_backward_outputs(grad, x)
+    _swiglu_backward_aclnnSwiGluGrad(grad, x, -1, grad_x)
+    return grad_x
+
+
+# torch_ascend_ops::_geglu
+_geglu_aclnnGeGluV3_prototype = _support.Prototype(
+    "aclnnGeGluV3",
+    [
+        ("Tensor", "self"),
+        ("int64", "dim"),
+        ("int64", "approximate"),
+        ("bool", "activateLeft"),
+        ("Tensor!", "out"),
+        ("Tensor!", "outGelu"),
+    ],
+    results=(4, 5),
+)
+_geglu_aclnnGeGluV3 = _geglu_aclnnGeGluV3_prototype.launcher()
+_geglu_x_dtypes = {torch.float16, torch.bfloat16, torch.float32}
+
+
+def _geglu_check(x: Tensor, tanh: int, gate_first: bool) -> None:
+    if tanh not in (0, 1):
+        _support.wrong_choice("torch_ascend_ops::_geglu", "tanh", tanh, (0, 1))
+    if x.dim() < 1:
+        _support.wrong_shape("torch_ascend_ops::_geglu", "x", x, "[..., 2*D]")
+    batch_sizes = x.shape[:-1]
+    size_D = x.shape[-1] // 2
+    if x.shape != (*batch_sizes, 2 * size_D):
+        _support.wrong_shape(
+            "torch_ascend_ops::_geglu",
+            "x",
+            x,
+            "[..., 2*D]",
+            (*batch_sizes, 2 * size_D),
+        )
+    if not (x.dtype in _geglu_x_dtypes):
+        _support.refuse("torch_ascend_ops::_geglu", "x: float16, bfloat16, float32", x=x)
+
+
+def _geglu_outputs(x: Tensor, tanh: int, gate_first: bool) -> Any:
+    batch_sizes = x.shape[:-1]
+    size_D = x.shape[-1] // 2
+    y = x.new_empty((*batch_sizes, size_D), dtype=x.dtype)
+    gelu = x.new_empty((*batch_sizes, size_D), dtype=x.dtype)
+    return y, gelu
+
+
+def _geglu_fake(x: Tensor, tanh: int, gate_first: bool) -> tuple[Tensor, Tensor]:
+    _geglu_check(x, tanh, gate_first)
+    y, gelu = _geglu_outputs(x, tanh, gate_first)
+    return y, gelu
+
+
+def _geglu_real(x: Tensor, tanh: int, gate_first: bool) -> tuple[Tensor, Tensor]:
+    _geglu_check(x, tanh, gate_first)
+    y, gelu = _geglu_outputs(x, tanh, gate_first)
+    _geglu_aclnnGeGluV3(x, -1, tanh, gate_first, y, gelu)
+    return y, gelu
+
+
+def _geglu_setup(ctx: Any, inputs: Any, output: Any) -> None:
+    _support.save(ctx, {
+        "x": inputs[0],
+        "gelu": output[1],
+        "tanh": inputs[1],
+        "gate_first": inputs[2],
+    })
+    _support.mark_constant(ctx, output[1])
+
+
+def _geglu_gradients(ctx: Any, grad_y: Any, grad_gelu: Any) -> Any:
+    saved = _support.saved(ctx)
+    grad_x = torch.ops.torch_ascend_ops._geglu_backward.default(
+        grad_y,
+        saved["x"],
+        saved["gelu"],
+        saved["tanh"],
+        saved["gate_first"],
+    )
+    return _support.needed(ctx, grad_x, None, None)
+
+
+# torch_ascend_ops::_geglu_backward
+_geglu_backward_aclnnGeGluV3Backward_prototype = _support.Prototype(
+    "aclnnGeGluV3Backward",
+    [
+        ("Tensor", "gradOutput"),
+        ("Tensor", "self"),
+        ("Tensor", "gelu"),
+        ("int64", "dim"),
+        ("int64", "approximate"),
+        ("bool", "activateLeft"),
+        ("Tensor!", "gradInput"),
+    ],
+    results=(6,),
+)
+_geglu_backward_aclnnGeGluV3Backward = _geglu_backward_aclnnGeGluV3Backward_prototype.launcher()
+_geglu_backward_grad_dtypes = {torch.float16, torch.bfloat16, torch.float32}
+
+
+def _geglu_backward_check(
+    grad: Tensor,
+    x: Tensor,
+    gelu: Tensor,
+    tanh: int,
+    gate_first: bool,
+) -> None:
+    if tanh not in (0, 1):
+        _support.wrong_choice("torch_ascend_ops::_geglu_backward", "tanh", tanh, (0, 1))
+    if grad.dim() < 1:
+        _support.wrong_shape("torch_ascend_ops::_geglu_backward", "grad", grad, "[..., D]")
+    if x.dim() < 1:
+        _support.wrong_shape("torch_ascend_ops::_geglu_backward", "x", x, "[..., 2*D]")
+    batch_sizes = grad.shape[:-1]
+    size_D = grad.shape[-1]
+    if grad.shape != (*batch_sizes, size_D):
+        _support.wrong_shape(
+            "torch_ascend_ops::_geglu_backward",
+            "grad",
+            grad,
+            "[..., D]",
+            (*batch_sizes, size_D),
+        )
+    if x.shape != (*batch_sizes, 2 * size_D):
+        _support.wrong_shape(
+            "torch_ascend_ops::_geglu_backward",
+            "x",
+            x,
+            "[..., 2*D]",
+            (*batch_sizes, 2 * size_D),
+        )
+    if gelu.shape != grad.shape:
+        _support.wrong_shape(
+            "torch_ascend_ops::_geglu_backward",
+            "gelu",
+            gelu,
+            "as grad",
+            grad.shape,
+        )
+    if not (
+        grad.dtype in _geglu_backward_grad_dtypes
+        and x.dtype is grad.dtype
+        and gelu.dtype is grad.dtype
+    ):
+        _support.refuse(
+            "torch_ascend_ops::_geglu_backward",
+            "grad: float16, bfloat16, float32; x: as grad; gelu: as grad",
+            grad=grad,
+            x=x,
+            gelu=gelu,
+        )
+
+
+def _geglu_backward_outputs(
+    grad: Tensor,
+    x: Tensor,
+    gelu: Tensor,
+    tanh: int,
+    gate_first: bool,
+) -> Any:
+    grad_x = grad.new_empty(x.shape, dtype=grad.dtype)
+    return grad_x
+
+
+def _geglu_backward_fake(
+    grad: Tensor,
+    x: Tensor,
+    gelu: Tensor,
+    tanh: int,
+    gate_first: bool,
+) -> Tensor:
+    _geglu_backward_check(grad, x, gelu, tanh, gate_first)
+    grad_x = _geglu_backward_outputs(grad, x, gelu, tanh, gate_first)
+    return grad_x
+
+
+def _geglu_backward_real(
+    grad: Tensor,
+    x: Tensor,
+    gelu: Tensor,
+    tanh: int,
+    gate_first: bool,
+) -> Tensor:
+    _geglu_backward_check(grad, x, gelu, tanh, gate_first)
+    grad_x = _geglu_backward_outputs(grad, x, gelu, tanh, gate_first)
+    _geglu_backward_aclnnGeGluV3Backward(grad, x, gelu, -1, tanh, gate_first, grad_x)
+    return grad_x
+
+
+# torch_ascend_ops::_attention
+_attention_aclnnFlashAttentionScoreV2_prototype = _support.Prototype(
+    "aclnnFlashAttentionScoreV2",
+    [
+        ("Tensor", "query"),
+        ("Tensor", "key"),
+        ("Tensor", "value"),
+        ("Tensor", "realShiftOptional"),
+        ("Tensor", "dropMaskOptional"),
+        ("Tensor", "paddingMaskOptional"),
+        ("Tensor", "attenMaskOptional"),
+        ("IntArray", "prefixOptional"),
+        ("IntArray", "qStartIdxOptional"),
+        ("IntArray", "kvStartIdxOptional"),
+        ("double", "scaleValue"),
+        ("double", "keepProb"),
+        ("int64", "preTokens"),
+        ("int64", "nextTokens"),
+        ("int64", "headNum"),
+        ("str", "inputLayout"),
+        ("int64", "innerPrecise"),
+        ("int64", "sparseMode"),
+        ("int64", "pseType"),
+        ("Tensor!", "softmaxMaxOut"),
+        ("Tensor!", "softmaxSumOut"),
+        ("Tensor!", "softmaxOutOut"),
+        ("Tensor!", "attentionOutOut"),
+    ],
+    results=(19, 20, 21, 22),
+)
+_attention_aclnnFlashAttentionScoreV2 = _attention_aclnnFlashAttentionScoreV2_prototype.launcher()
+_attention_query_dtypes = {torch.float16, torch.bfloat16, torch.float32}
+
+
+def _attention_check(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    bias: Tensor | None,
+    hidden: Tensor | None,
+    scale: float,
+    heads: int,
+    layout: str,
+    pse_type: int,
+) -> None:
+    if layout not in ("BNSD", "BSND"):
+        _support.wrong_choice(
+            "torch_ascend_ops::_attention",
+            "layout",
+            layout,
+            ("BNSD", "BSND"),
+        )
+    if pse_type not in (0, 1):
+        _support.wrong_choice("torch_ascend_ops::_attention", "pse_type", pse_type, (0, 1))
+    if not (
+        query.dtype in _attention_query_dtypes
+        and key.dtype is query.dtype
+        and value.dtype is query.dtype
+        and (bias is None or bias.dtype is query.dtype)
+        and (hidden is None or hidden.dtype is torch.bool)
+    ):
+        _support.refuse(
+            "torch_ascend_ops::_attention",
+            "query: float16, bfloat16, float32; key: as query; value: as query; bias: as query; hidden: bool",
+            query=query,
+            key=key,
+            value=value,
+            bias=bias,
+            hidden=hidden,
+        )
+
+
+def _attention_outputs(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    bias: Tensor | None,
+    hidden: Tensor | None,
+    scale: float,
+    heads: int,
+    layout: str,
+    pse_type: int,
+) -> Any:
+    return _fused_module.attention_outputs(
+        query,
+        key,
+        value,
+        bias,
+        hidden,
+        scale,
+        heads,
+        layout,
+        pse_type,
+    )
+
+
+def _attention_fake(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    bias: Tensor | None,
+    hidden: Tensor | None,
+    scale: float,
+    heads: int,
+    layout: str,
+    pse_type: int,
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    _attention_check(query, key, value, bias, hidden, scale, heads, layout, pse_type)
+    out, row_max, row_sum, unused = _attention_outputs(
+        query,
+        key,
+        value,
+        bias,
+        hidden,
+        scale,
+        heads,
+        layout,
+        pse_type,
+    )
+    return out, row_max, row_sum, unused
+
+
+def _attention_real(
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    bias: Tensor | None,
+    hidden: Tensor | None,
+    scale: float,
+    heads: int,
+    layout: str,
+    pse_type: int,
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    _attention_check(query, key, value, bias, hidden, scale, heads, layout, pse_type)
+    out, row_max, row_sum, unused = _attention_outputs(
+        query,
+        key,
+        value,
+        bias,
+        hidden,
+        scale,
+        heads,
+        layout,
+        pse_type,
+    )
+    _attention_aclnnFlashAttentionScoreV2(
+        query,
+        key,
+        value,
+        bias,
+        None,
+        None,
+        hidden,
+        None,
+        None,
+        None,
+        scale,
+        1.0,
+        2147483647,
+        2147483647,
+        heads,
+        layout,
+        0,
+        0,
+        pse_type,
+        row_max,
+        row_sum,
+        unused,
+        out,
+    )
+    return out, row_max, row_sum, unused
+
+
+def _attention_setup(ctx: Any, inputs: Any, output: Any) -> None:
+    _support.save(ctx, {
+        "query": inputs[0],
+        "key": inputs[1],
+        "value": inputs[2],
+        "bias": inputs[3],
+        "hidden": inputs[4],
+        "out": output[0],
+        "row_max": output[1],
+        "row_sum": output[2],
+        "scale": inputs[5],
+        "heads": inputs[6],
+        "layout": inputs[7],
+        "pse_type": inputs[8],
+    })
+    _support.mark_constant(ctx, output[1], output[2], output[3])
+
+
+def _attention_gradients(
+    ctx: Any,
+    grad_out: Any,
+    grad_row_max: Any,
+    grad_row_sum: Any,
+    grad_unused: Any,
+) -> Any:
+    saved = _support.saved(ctx)
+    grad_query, grad_key, grad_value = torch.ops.torch_ascend_ops._attention_backward.default(
+        grad_out,
+        saved["query"],
+        saved["key"],
+        saved["value"],
+        saved["bias"],
+        saved["hidden"],
+        saved["out"],
+        saved["row_max"],
+        saved["row_sum"],
+        saved["scale"],
+        saved["heads"],
+        saved["layout"],
+        saved["pse_type"],
+    )
+    return _support.needed(
+        ctx,
+        grad_query,
+        grad_key,
+        grad_value,
+        None,
+        None,
+        None,
+        None,
+        None,
+        None,
+    )
+
+
+# torch_ascend_ops::_attention_backward
+_attention_backward_aclnnFlashAttentionScoreGradV2_prototype = _support.Prototype(
+    "aclnnFlashAttentionScoreGradV2",
+    [
+        ("Tensor", "query"),
+        ("Tensor", "keyIn"),
+        ("Tensor", "value"),
+        ("Tensor", "dy"),
+        ("Tensor", "pseShiftOptional"),
+        ("Tensor", "dropMaskOptional"),
+        ("Tensor", "paddingMaskOptional"),
+        ("Tensor", "attenMaskOptional"),
+        ("Tensor", "softmaxMaxOptional"),
+        ("Tensor", "softmaxSumOptional"),
+        ("Tensor", "softmaxInOptional"),
+        ("Tensor", "attentionInOptional"),
+        ("IntArray", "prefixOptional"),
+        ("IntArray", "qStartIdxOptional"),
+        ("IntArray", "kvStartIdxOptional"),
+        ("double", "scaleValue"),
+        ("double", "keepProb"),
+        ("int64", "preTokens"),
+        ("int64", "nextTokens"),
+        ("int64", "headNum"),
+        ("str", "inputLayout"),
+        ("int64", "innerPrecise"),
+        ("int64", "sparseMode"),
+        ("int64", "pseType"),
+        ("Tensor!", "dqOut"),
+        ("Tensor!", "dkOut"),
+        ("Tensor!", "dvOut"),
+        ("Tensor!", "dpseOut"),
+    ],
+    results=(24, 25, 26, 27),
+)
+_attention_backward_aclnnFlashAttentionScoreGradV2 = _attention_backward_aclnnFlashAttentionScoreGradV2_prototype.launcher()
+_attention_backward_grad_dtypes = {torch.float16, torch.bfloat16, torch.float32}
+
+
+def _attention_backward_check(
+    grad: Tensor,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    bias: Tensor | None,
+    hidden: Tensor | None,
+    out: Tensor,
+    row_max: Tensor,
+    row_sum: Tensor,
+    scale: float,
+    heads: int,
+    layout: str,
+    pse_type: int,
+) -> None:
+    if layout not in ("BNSD", "BSND"):
+        _support.wrong_choice(
+            "torch_ascend_ops::_attention_backward",
+            "layout",
+            layout,
+            ("BNSD", "BSND"),
+        )
+    if pse_type not in (0, 1):
+        _support.wrong_choice(
+            "torch_ascend_ops::_attention_backward",
+            "pse_type",
+            pse_type,
+            (0, 1),
+        )
+    if out.shape != grad.shape:
+        _support.wrong_shape(
+            "torch_ascend_ops::_attention_backward",
+            "out",
+            out,
+            "as grad",
+            grad.shape,
+        )
+    if not (
+        grad.dtype in _attention_backward_grad_dtypes
+        and query.dtype is grad.dtype
+        and key.dtype is grad.dtype
+        and value.dtype is grad.dtype
+        and (bias is None or bias.dtype is grad.dtype)
+        and (hidden is None or hidden.dtype is torch.bool)
+        and out.dtype is grad.dtype
+        and row_max.dtype is torch.float32
+        and row_sum.dtype is torch.float32
+    ):
+        _support.refuse(
+            "torch_ascend_ops::_attention_backward",
+            "grad: float16, bfloat16, float32; query: as grad; key: as grad; value: as grad; bias: as grad; hidden: bool; out: as grad; row_max: float32; row_sum: float32",
+            grad=grad,
+            query=query,
+            key=key,
+            value=value,
+            bias=bias,
+            hidden=hidden,
+            out=out,
+            row_max=row_max,
+            row_sum=row_sum,
+        )
+
+
+def _attention_backward_outputs(
+    grad: Tensor,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    bias: Tensor | None,
+    hidden: Tensor | None,
+    out: Tensor,
+    row_max: Tensor,
+    row_sum: Tensor,
+    scale: float,
+    heads: int,
+    layout: str,
+    pse_type: int,
+) -> Any:
+    grad_query = grad.new_empty(query.shape, dtype=grad.dtype)
+    grad_key = grad.new_empty(key.shape, dtype=grad.dtype)
+    grad_value = grad.new_empty(value.shape, dtype=grad.dtype)
+    return grad_query, grad_key, grad_value
+
+
+def _attention_backward_fake(
+    grad: Tensor,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    bias: Tensor | None,
+    hidden: Tensor | None,
+    out: Tensor,
+    row_max: Tensor,
+    row_sum: Tensor,
+    scale: float,
+    heads: int,
+    layout: str,
+    pse_type: int,
+) -> tuple[Tensor, Tensor, Tensor]:
+    _attention_backward_check(
+        grad,
+        query,
+        key,
+        value,
+        bias,
+        hidden,
+        out,
+        row_max,
+        row_sum,
+        scale,
+        heads,
+        layout,
+        pse_type,
+    )
+    grad_query, grad_key, grad_value = _attention_backward_outputs(
+        grad,
+        query,
+        key,
+        value,
+        bias,
+        hidden,
+        out,
+        row_max,
+        row_sum,
+        scale,
+        heads,
+        layout,
+        pse_type,
+    )
+    return grad_query, grad_key, grad_value
+
+
+def _attention_backward_real(
+    grad: Tensor,
+    query: Tensor,
+    key: Tensor,
+    value: Tensor,
+    bias: Tensor | None,
+    hidden: Tensor | None,
+    out: Tensor,
+    row_max: Tensor,
+    row_sum: Tensor,
+    scale: float,
+    heads: int,
+    layout: str,
+    pse_type: int,
+) -> tuple[Tensor, Tensor, Tensor]:
+    _attention_backward_check(
+        grad,
+        query,
+        key,
+        value,
+        bias,
+        hidden,
+        out,
+        row_max,
+        row_sum,
+        scale,
+        heads,
+        layout,
+        pse_type,
+    )
+    grad_query, grad_key, grad_value = _attention_backward_outputs(
+        grad,
+        query,
+        key,
+        value,
+        bias,
+        hidden,
+        out,
+        row_max,
+        row_sum,
+        scale,
+        heads,
+        layout,
+        pse_type,
+    )
+    _attention_backward_aclnnFlashAttentionScoreGradV2(
+        query,
+        key,
+        value,
+        grad,
+        bias,
+        None,
+        None,
+        hidden,
+        row_max,
+        row_sum,
+        None,
+        out,
+        None,
+        None,
+        None,
+        scale,
+        1.0,
+        2147483647,
+        2147483647,
+        heads,
+        layout,
+        0,
+        0,
+        pse_type,
+        grad_query,
+        grad_key,
+        grad_value,
+        None,
+    )
+    return grad_query, grad_key, grad_value
+
+
 OPERATORS = (
     _support.Operator(
         namespace="aten",
@@ -1577,5 +2928,96 @@ OPERATORS = (
         kernel=_reduce_cast_real,
         fake=_reduce_cast_fake,
         prototypes=(_reduce_cast_aclnnCast_prototype,),
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_rms_norm(Tensor x, Tensor gamma, float eps) -> (Tensor y, Tensor rstd)",
+        kernel=_rms_norm_real,
+        fake=_rms_norm_fake,
+        prototypes=(_rms_norm_aclnnRmsNorm_prototype,),
+        setup_context=_rms_norm_setup,
+        backward=_rms_norm_gradients,
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_rms_norm_backward(Tensor grad, Tensor x, Tensor rstd, Tensor gamma) -> (Tensor grad_x, Tensor grad_gamma)",
+        kernel=_rms_norm_backward_real,
+        fake=_rms_norm_backward_fake,
+        prototypes=(_rms_norm_backward_aclnnRmsNormGrad_prototype,),
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_add_rms_norm(Tensor x, Tensor residual, Tensor gamma, float eps) -> (Tensor y, Tensor rstd, Tensor total)",
+        kernel=_add_rms_norm_real,
+        fake=_add_rms_norm_fake,
+        prototypes=(_add_rms_norm_aclnnAddRmsNorm_prototype,),
+        setup_context=_add_rms_norm_setup,
+        backward=_add_rms_norm_gradients,
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_add_layer_norm(Tensor x, Tensor residual, Tensor gamma, Tensor beta, float eps) -> (Tensor y, Tensor mean, Tensor rstd, Tensor total)",
+        kernel=_add_layer_norm_real,
+        fake=_add_layer_norm_fake,
+        prototypes=(_add_layer_norm_aclnnAddLayerNorm_prototype,),
+        setup_context=_add_layer_norm_setup,
+        backward=_add_layer_norm_gradients,
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_rotary(Tensor x, Tensor cos, Tensor sin, int mode) -> Tensor y",
+        kernel=_rotary_real,
+        fake=_rotary_fake,
+        prototypes=(_rotary_aclnnRotaryPositionEmbedding_prototype,),
+        setup_context=_rotary_setup,
+        backward=_rotary_gradients,
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_swiglu(Tensor x) -> Tensor y",
+        kernel=_swiglu_real,
+        fake=_swiglu_fake,
+        prototypes=(_swiglu_aclnnSwiGlu_prototype,),
+        setup_context=_swiglu_setup,
+        backward=_swiglu_gradients,
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_swiglu_backward(Tensor grad, Tensor x) -> Tensor grad_x",
+        kernel=_swiglu_backward_real,
+        fake=_swiglu_backward_fake,
+        prototypes=(_swiglu_backward_aclnnSwiGluGrad_prototype,),
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_geglu(Tensor x, int tanh, bool gate_first) -> (Tensor y, Tensor gelu)",
+        kernel=_geglu_real,
+        fake=_geglu_fake,
+        prototypes=(_geglu_aclnnGeGluV3_prototype,),
+        setup_context=_geglu_setup,
+        backward=_geglu_gradients,
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_geglu_backward(Tensor grad, Tensor x, Tensor gelu, int tanh, bool gate_first) -> Tensor grad_x",
+        kernel=_geglu_backward_real,
+        fake=_geglu_backward_fake,
+        prototypes=(_geglu_backward_aclnnGeGluV3Backward_prototype,),
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_attention(Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor? hidden, float scale, int heads, str layout, int pse_type) -> (Tensor out, Tensor row_max, Tensor row_sum, Tensor unused)",
+        kernel=_attention_real,
+        fake=_attention_fake,
+        prototypes=(_attention_aclnnFlashAttentionScoreV2_prototype,),
+        setup_context=_attention_setup,
+        backward=_attention_gradients,
+    ),
+    _support.Operator(
+        namespace="torch_ascend_ops",
+        schema="_attention_backward(Tensor grad, Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor? hidden, Tensor out, Tensor row_max, Tensor row_sum, float scale, int heads, str layout, int pse_type) -> (Tensor grad_query, Tensor grad_key, Tensor grad_value)",
+        kernel=_attention_backward_real,
+        fake=_attention_backward_fake,
+        prototypes=(_attention_backward_aclnnFlashAttentionScoreGradV2_prototype,),
     ),
 )

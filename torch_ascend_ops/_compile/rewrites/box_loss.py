@@ -17,8 +17,8 @@ from torch._dynamo.symbolic_convert import InstructionTranslator
 from torch.autograd import forward_ad
 from torchvision.ops import complete_box_iou_loss
 
+from ..ledger import Ledger, Rewrite, ledger_of_this_trace
 from ..lowering import overrides_are_on
-from ..report import declined, rewrote
 
 _NAME = "torchvision.ops.complete_box_iou_loss"
 # A larger one would change the weight of the aspect term, which the kernels fix.
@@ -30,12 +30,20 @@ _FIXED_EPS = 1e-7
 _stock = types.FunctionType(complete_box_iou_loss.__code__, complete_box_iou_loss.__globals__)
 
 
-@torch.compiler.assume_constant_result
-def _is_our_compilation() -> bool:
+def _ledger() -> Ledger | None:
+    """None if another backend is compiling."""
     compiler: Any = InstructionTranslator.current_tx().output.compiler_fn
     while hasattr(compiler, "_torchdynamo_orig_backend"):
         compiler = compiler._torchdynamo_orig_backend
-    return getattr(compiler, "compiler_name", None) == "ascend"
+    if getattr(compiler, "compiler_name", None) != "ascend":
+        return None
+    return ledger_of_this_trace(**compiler.kwargs)
+
+
+@torch.compiler.assume_constant_result
+def _is_wanted() -> bool:
+    ledger = _ledger()
+    return ledger is not None and ledger.allows(Rewrite.CIOU_LOSS)
 
 
 @torch.compiler.assume_constant_result
@@ -48,14 +56,18 @@ def _is_transformed() -> bool:
 
 @torch.compiler.assume_constant_result
 def _decide(obstacle: str | None, is_transformed: bool) -> bool:
+    ledger = _ledger()
+    assert ledger is not None
     if not overrides_are_on():
         obstacle = "this package's overrides are off"
     if obstacle:
-        declined(_NAME, obstacle)
+        ledger.declined(Rewrite.CIOU_LOSS, _NAME, obstacle)
     elif is_transformed:
-        declined(_NAME, "torch.func and forward-mode AD need ordinary torch calls")
+        ledger.declined(
+            Rewrite.CIOU_LOSS, _NAME, "torch.func and forward-mode AD need ordinary torch calls"
+        )
     else:
-        rewrote(_NAME, "uses the CIoU kernels")
+        ledger.rewrote(Rewrite.CIOU_LOSS, _NAME, "uses the CIoU kernels", None)
     return not obstacle
 
 
@@ -94,7 +106,7 @@ def _formula(boxes1: Tensor, boxes2: Tensor, eps: float) -> Tensor:
 def _substitute(
     boxes1: Tensor, boxes2: Tensor, reduction: str = "none", eps: float = 1e-7
 ) -> Tensor:
-    if not _is_our_compilation():
+    if not _is_wanted():
         return _stock(boxes1, boxes2, reduction, eps)
     is_transformed = _is_transformed()
     if not _decide(_obstacle(boxes1, boxes2, reduction, eps), is_transformed):

@@ -14,6 +14,7 @@ from torch.fx.experimental.symbolic_shapes import statically_known_true, sym_eq
 from torch.multiprocessing.reductions import StorageWeakRef
 from torch.utils._pytree import tree_leaves
 
+from ..ledger import Ledger, Rewrite
 from ..lowering import is_declared
 
 aten = torch.ops.aten
@@ -26,13 +27,13 @@ def surely_equal(left: object, right: object) -> bool:
     return statically_known_true(sym_eq(left, right))
 
 
-def _storages(node: Node) -> Iterator[StorageWeakRef]:
+def storages(node: Node) -> Iterator[StorageWeakRef]:
     for value in tree_leaves(node.meta.get("val")):
         if isinstance(value, Tensor) and value.layout is torch.strided:
             yield StorageWeakRef(value.untyped_storage())
 
 
-def _may_alias_unseen(node: Node) -> bool:
+def may_alias_unseen(node: Node) -> bool:
     """torch_npu's casts return their input when there is nothing to do, as may a graph's branch."""
     target = node.target
     if isinstance(target, OpOverload):
@@ -62,21 +63,27 @@ def _is_dense(tensor: Tensor) -> bool:
 class Buffers:
     """The graph's tensors, grouped by the storage that tracing gave them."""
 
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
+    def __init__(self, graph: Graph, ledger: Ledger) -> None:
+        self._graph, self._ledger = graph, ledger
         self._aliases: dict[StorageWeakRef, list[Node]] = defaultdict(list)
         for node in graph.nodes:
             # A tuple's tensors are reached through its getitem nodes.
             if isinstance(node.meta.get("val"), Tensor):
-                for storage in _storages(node):
+                for storage in storages(node):
                     self._aliases[storage].append(node)
         # For a node that now lives in an input's memory, the copy_ that updates that input.
         self._write_backs: dict[Node, Node] = {}
         # Made last, since tensors are known here by the nodes that they had.
         self.replacements: list[tuple[Node, Node]] = []
 
+    def rewrote(self, subject: object, source: Node, verb: str, saved: int) -> None:
+        self._ledger.rewrote(Rewrite.IN_PLACE, subject, f"{verb} {source} in place", saved)
+
+    def declined(self, subject: object, reason: str) -> None:
+        self._ledger.declined(Rewrite.IN_PLACE, subject, reason)
+
     def _group(self, node: Node) -> list[Node]:
-        return self._aliases[next(_storages(node))]
+        return self._aliases[next(storages(node))]
 
     def _readers(self, node: Node) -> list[Node]:
         users = {user for alias in self._group(node) for user in alias.users}
@@ -104,7 +111,7 @@ class Buffers:
 
         readers = self._readers(source)
         for node in (owner.args[0] if owner.target is operator.getitem else owner, *readers):
-            if isinstance(node, Node) and node is not writer and _may_alias_unseen(node):
+            if isinstance(node, Node) and node is not writer and may_alias_unseen(node):
                 return f"{node} may alias {source}"
         operands = tree_leaves((writer.args, writer.kwargs))
         if sum(isinstance(operand, Node) and operand in group for operand in operands) > 1:
@@ -145,9 +152,11 @@ def _needed_by(reader: Node, value: Node) -> str:
     return f"{value} is read later, by {reader}"
 
 
-def reuse_buffers(graph: Graph, rewrites: Sequence[Callable[[Node, Buffers], None]]) -> None:
+def reuse_buffers(
+    graph: Graph, ledger: Ledger, rewrites: Sequence[Callable[[Node, Buffers], None]]
+) -> None:
     """Offer each node to the rewrites, in one sweep, since each reuse limits the later ones."""
-    buffers = Buffers(graph)
+    buffers = Buffers(graph, ledger)
     for node in graph.nodes:
         for rewrite in rewrites:
             rewrite(node, buffers)

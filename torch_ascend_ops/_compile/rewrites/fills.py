@@ -15,7 +15,6 @@ from torch.utils._python_dispatch import _disable_current_modes
 
 from ..._ops.masked_fill import Number
 from ..lowering import overrides_are_on
-from ..report import declined, rewrote
 from .buffers import Buffers, surely_equal
 
 aten = torch.ops.aten
@@ -64,10 +63,10 @@ def fill_in_place(node: Any, buffers: Buffers) -> None:
         return None
     source = node.args[0]
     if reason := _obstacle(node, source, buffers):
-        return declined(node, reason)
+        return buffers.declined(node, reason)
     node.target = _IN_PLACE[node.target]
     buffers.reuse(source, node)
-    rewrote(node, f"fills {source} in place")
+    buffers.rewrote(node, source, "fills", 1)
 
 
 def where_to_fill(node: Any, buffers: Buffers) -> None:
@@ -82,13 +81,15 @@ def where_to_fill(node: Any, buffers: Buffers) -> None:
     if value is None:
         return None
     if result.dtype not in _WHERE_DTYPES:
-        return declined(node, f"a fill of {result.dtype} is no quicker")
+        return buffers.declined(node, f"a fill of {result.dtype} is no quicker")
     if mask.meta["val"].dtype is not torch.bool or mask.meta["val"].device != result.device:
-        return declined(node, "its condition is not a bool tensor on the same device")
+        return buffers.declined(node, "its condition is not a bool tensor on the same device")
     if is_inverted and surely_equal(mask.meta["val"].numel(), result.numel()):
-        return declined(node, "its condition would have to be inverted, and is of full size")
+        return buffers.declined(
+            node, "its condition would have to be inverted, and is of full size"
+        )
     if reason := _obstacle(node, source, buffers):
-        return declined(node, reason)
+        return buffers.declined(node, reason)
 
     if is_inverted:
         with node.graph.inserting_before(node):
@@ -97,4 +98,4 @@ def where_to_fill(node: Any, buffers: Buffers) -> None:
     if not constant.users:
         node.graph.erase_node(constant)
     buffers.reuse(source, node)
-    rewrote(node, f"fills {source} in place")
+    buffers.rewrote(node, source, "fills", (not constant.users) - is_inverted)

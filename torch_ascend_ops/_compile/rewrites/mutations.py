@@ -14,7 +14,6 @@ from torch._higher_order_ops.auto_functionalize import auto_functionalized, auto
 from torch.fx import Node
 
 from ..lowering import is_declared
-from ..report import declined, rewrote
 from .buffers import Buffers
 
 aten = torch.ops.aten
@@ -39,12 +38,12 @@ def _unwrap_out(wrapper: Any, written: list[str], values: dict[str, Any]) -> Non
 
 def _writable(wrapper: Any, source: Node, item: Node | None, buffers: Buffers) -> Node:
     if reason := buffers.obstacle(wrapper, source, item):
-        declined(wrapper.args[0], reason)
+        buffers.declined(wrapper.args[0], reason)
         with wrapper.graph.inserting_before(wrapper):
             clone = wrapper.graph.call_function(aten.clone.default, (source,))
         clone.meta["val"] = source.meta["val"]
         return clone
-    rewrote(wrapper.args[0], f"writes {source} in place")
+    buffers.rewrote(wrapper.args[0], source, "writes", 1)
     if item:
         buffers.reuse(source, item)
     return source
@@ -65,7 +64,7 @@ def unwrap(wrapper: Any, buffers: Buffers) -> None:
     items = {user.args[1]: user for user in wrapper.users}
     if wrapper.target is auto_functionalized_v2:
         if [key for key in values if key.startswith("_")] != [f"_{written[0]}_base_index"]:
-            return declined(overload, "it writes to a view")
+            return buffers.declined(overload, "it writes to a view")
         values[written[0]] = bases[values.pop(f"_{written[0]}_base_index")]
         # Its result is the argument written.
         result = items.pop(0, None)
@@ -73,7 +72,7 @@ def unwrap(wrapper: Any, buffers: Buffers) -> None:
             result.replace_all_uses_with(items[1])
             buffers.replacements.append((result, items[1]))
     if any(isinstance(values[name], list | tuple) for name in written):
-        return declined(overload, "it writes to a list of tensors")
+        return buffers.declined(overload, "it writes to a list of tensors")
 
     for index, name in enumerate(written, max(len(returns), 1)):
         if values[name] is not None:

@@ -12,7 +12,8 @@ from torch import Tensor
 from .. import Broken, Chip, rule
 from ._common import ABOVE_310P, ON_910B, untileable
 
-_FORWARD, _BACKWARD = "aclnnRotaryPositionEmbeddingV2", "aclnnRotaryPositionEmbeddingGrad"
+_FORWARD = "aclnnRotaryPositionEmbedding", "aclnnRotaryPositionEmbeddingV2"
+_BACKWARD = "aclnnRotaryPositionEmbeddingGrad"
 _ROOT = "hicann/ops-transformer: posembedding/rotary_position_embedding"
 _HALF_TILING = f"{_ROOT}/op_host/rope_rotate_half_tiling.cpp"
 _MANUAL = f"{_ROOT}/docs/aclnnRotaryPositionEmbedding.md"
@@ -33,8 +34,10 @@ def _shapes(x: Tensor, cos: Tensor) -> str:
     return f"x has shape {list(x.shape)} and cos {list(cos.shape)}"
 
 
-@rule(_FORWARD, chips=ABOVE_310P, source=f"{_HALF_TILING}; {_MANUAL}")
-def tables_match(x: Tensor, cos: Tensor, sin: Tensor, rotation: Tensor | None) -> Broken | None:
+@rule(*_FORWARD, chips=ABOVE_310P, source=f"{_HALF_TILING}; {_MANUAL}")
+def tables_match(
+    x: Tensor, cos: Tensor, sin: Tensor, rotation: Tensor | None = None
+) -> Broken | None:
     if rotation is not None or not x.numel() or x.dim() == _PACKED_RANK:
         return None
     if _is_plain(x, cos) and cos.shape == sin.shape and cos.shape[-1] == x.shape[-1]:
@@ -46,16 +49,18 @@ def tables_match(x: Tensor, cos: Tensor, sin: Tensor, rotation: Tensor | None) -
     )
 
 
-@rule(_FORWARD, chips=ABOVE_310P, source=f"{_HALF_TILING}; {_MANUAL}")
-def head_size(x: Tensor, mode: int, rotation: Tensor | None, chip: Chip) -> Broken | None:
+@rule(*_FORWARD, chips=ABOVE_310P, source=f"{_HALF_TILING}; {_MANUAL}")
+def head_size(x: Tensor, mode: int, chip: Chip, rotation: Tensor | None = None) -> Broken | None:
     limit = 896 if chip in ON_910B and mode == _HALF else 1024
     if rotation is None and x.numel() and x.shape[-1] > limit:
         return untileable(f"the head size is {x.shape[-1]}; the limit is {limit}")
     return None
 
 
-@rule(_FORWARD, chips=ABOVE_310P, source=f"{_HALF_TILING}; {_MANUAL}")
-def not_only_the_batch_repeats(x: Tensor, cos: Tensor, rotation: Tensor | None) -> Broken | None:
+@rule(*_FORWARD, chips=ABOVE_310P, source=f"{_HALF_TILING}; {_MANUAL}")
+def not_only_the_batch_repeats(
+    x: Tensor, cos: Tensor, rotation: Tensor | None = None
+) -> Broken | None:
     if _is_plain(x, cos, rotation) and len(cos) < len(x) and min(cos.shape[1:3]) > 1:
         return untileable(
             f"{_shapes(x, cos)}; a cos that repeats over the batch must repeat over the heads too",
@@ -64,9 +69,9 @@ def not_only_the_batch_repeats(x: Tensor, cos: Tensor, rotation: Tensor | None) 
     return None
 
 
-@rule(_FORWARD, chips=ON_910B, source=_HALF_TILING)
+@rule(*_FORWARD, chips=ON_910B, source=_HALF_TILING)
 def heads_before_sequence(
-    x: Tensor, cos: Tensor, mode: int, rotation: Tensor | None
+    x: Tensor, cos: Tensor, mode: int, rotation: Tensor | None = None
 ) -> Broken | None:
     if mode != _HALF or not _is_plain(x, cos, rotation):
         return None
@@ -90,8 +95,10 @@ def heads_before_sequence(
     return None
 
 
-@rule(_FORWARD, chips=ON_910B, source=f"{_ROOT}/op_host/rope_interleaved_tiling.cpp")
-def interleaved_layout(x: Tensor, cos: Tensor, mode: int, rotation: Tensor | None) -> Broken | None:
+@rule(*_FORWARD, chips=ON_910B, source=f"{_ROOT}/op_host/rope_interleaved_tiling.cpp")
+def interleaved_layout(
+    x: Tensor, cos: Tensor, mode: int, rotation: Tensor | None = None
+) -> Broken | None:
     if mode != _INTERLEAVE or not _is_plain(x, cos, rotation):
         return None
     if cos.shape[:3] in [(x.shape[0], 1, 1), (1, x.shape[1], 1), (1, 1, x.shape[2])]:

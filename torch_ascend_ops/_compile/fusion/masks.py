@@ -1,0 +1,80 @@
+"""Calls the attention kernel so that a query that sees no key gets what eager mode gives it.
+
+Note [Rows that are wholly masked]
+Padding makes such rows, and CANN does not promise what its kernel gives for one. Written-out
+attention gives NaN if the mask is -inf. If the mask is finite, the row attends to all keys alike:
+either the scores were overwritten, and get no gradient, or they were lost in rounding the sum, and
+get one. So the kernel is never shown such a row. What is worked out from the mask alone is the same
+in every layer, and is computed once.
+"""
+
+from __future__ import annotations
+
+import enum
+import math
+from typing import Any
+
+import torch
+from torch import Tensor
+
+# A sum with a bias in this range keeps nothing of a score in bfloat16, but does in float32.
+COARSE_BIASES = -(2.0**40), -(2.0**11)
+# How many more digits float32 has than bfloat16.
+_FINER = 2.0**16
+# A bias this far below the row's largest has no weight, and is still finite.
+_OUT_OF_REACH = 2.0**126
+
+
+class Masking(enum.Enum):
+    NONE = enum.auto()
+    # A bias that is known to hold only zeros, and finite numbers that swallow any score.
+    PLAIN_BIAS = enum.auto()
+    BIAS = enum.auto()
+    # A bias that eager mode adds in bfloat16.
+    COARSE_BIAS = enum.auto()
+    FINITE_FILL = enum.auto()
+    INFINITE_FILL = enum.auto()
+
+
+# The launches for each mask, and for each call beside the kernel's, forward and backward.
+LAUNCHES = {
+    Masking.NONE: (0, 0, 0),
+    Masking.PLAIN_BIAS: (0, 0, 0),
+    Masking.BIAS: (4, 0, 0),
+    Masking.COARSE_BIAS: (8, 0, 0),
+    Masking.FINITE_FILL: (3, 1, 1),
+    Masking.INFINITE_FILL: (2, 1, 5),
+}
+
+
+def kernel_bias(bias: Tensor, masking: Masking, dtype: torch.dtype) -> Tensor:
+    if masking is Masking.PLAIN_BIAS:
+        is_narrowed = bias.dtype not in (dtype, torch.bfloat16)
+        return (bias.clamp(min=torch.finfo(dtype).min) if is_narrowed else bias).to(dtype)
+    bias = bias.to(dtype)
+    largest = bias.amax(-1, keepdim=True)
+    if masking is Masking.COARSE_BIAS:
+        bias = torch.where(largest.clamp(*COARSE_BIASES) == largest, bias * _FINER, bias)
+    # The kernel takes keys a block at a time, and a block of -inf could make the whole row NaN.
+    # The last term is NaN for a row of -inf alone, and otherwise zero.
+    return bias.maximum(largest - _OUT_OF_REACH).add(largest, alpha=0)
+
+
+class UndefinedGradient(torch.autograd.Function):
+    """Makes the values' gradient NaN where a row of NaN weights would have made it so."""
+
+    @staticmethod
+    def forward(ctx: Any, value: Tensor, is_undefined: Tensor) -> Tensor:
+        ctx.save_for_backward(is_undefined)
+        return value.view_as(value)
+
+    @staticmethod
+    def backward(ctx: Any, *grads: Tensor) -> tuple[Tensor, None]:
+        return grads[0].masked_fill(ctx.saved_tensors[0], math.nan), None
+
+
+def heads_with(rows: Tensor, key_heads: int) -> Tensor:
+    """Which of the keys' heads serve any of these rows."""
+    if rows.shape[1] != 1:
+        rows = rows.reshape(rows.shape[0], key_heads, -1, 1)
+    return rows.any(2, keepdim=True)
