@@ -121,6 +121,17 @@ operators:
     compose: torch_ascend_ops._ops.npu_ciou:forward
 
   - func: >
+      npu::npu_ciou(Tensor input, Tensor gtboxes, bool trans=False, bool is_cross=True, int mode=0,
+      bool atan_sub_flag=False) -> Tensor
+    doc: >
+      The first result of `_npu_ciou`, which has the gradient. torch_npu's own does not tell autograd
+      so, and loses the gradient when it is traced.
+    shapes: {input: [4, N], gtboxes: [4, N]}
+    outputs: torch_ascend_ops._ops.npu_ciou:score_output
+    compose: torch_ascend_ops._ops.npu_ciou:score
+    backward: compose
+
+  - func: >
       npu::npu_ciou_backward(Tensor grad, Tensor bboxes, Tensor gtboxes, Tensor? atan_sub,
       bool trans=False, bool is_cross=True, int mode=0) -> (Tensor, Tensor)
     doc: Unlike torch_npu's own, it works on Ascend950, and is right for `mode=1`.

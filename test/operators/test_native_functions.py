@@ -43,6 +43,10 @@ def test_npu__npu_ciou():
     check_entry("npu::_npu_ciou")
 
 
+def test_npu_npu_ciou():
+    check_entry("npu::npu_ciou")
+
+
 def test_npu_npu_ciou_backward():
     check_entry("npu::npu_ciou_backward")
 

@@ -273,6 +273,7 @@ OPTIONS = {
     "torch_ascend_ops::_ciou_loss": box_options(ciou_loss, eps=st.just(1e-7)),
     "torch_ascend_ops::_ciou_loss_backward": box_options(ciou_loss_backward, eps=st.just(1e-7)),
     "npu::_npu_ciou": box_options(npu_ciou, padded="input", **NPU_MODES),
+    "npu::npu_ciou": box_options(lambda *args: npu_ciou(*args)[0], padded="input", **NPU_MODES),
     "npu::npu_ciou_backward": box_options(npu_ciou_backward, padded="bboxes", **NPU_MODES),
     "torch_ascend_ops::_dvpp_decode_jpeg": {
         "reference": lambda file, channels, height, width: decoded(file, channels)[None],

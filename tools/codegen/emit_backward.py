@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 
 from . import pysource as py
-from .model import Attribute, Backward, Entry, Schema
+from .model import Attribute, Backward, Entry, Expression, Gradient, Schema
 from .names import Names
 
 
@@ -28,11 +28,11 @@ def _sources(schema: Schema) -> dict[str, str]:
 def _saved(entry: Entry, backward: Backward) -> dict[str, str]:
     """Each operand to save, as the YAML has it, and its source."""
     sources, saved = _sources(entry.schema), {}
-    for operand in backward.operands:
-        if isinstance(operand, Attribute):
-            saved[str(operand)] = f"{sources[operand.tensor]}.{operand.name}"
-        elif isinstance(operand, str) and operand in sources:
-            saved[operand] = sources[operand]
+    for read in backward.reads:
+        if isinstance(read, Attribute) and read.tensor in sources:
+            saved[str(read)] = f"{sources[read.tensor]}.{read.name}"
+        elif read in sources:
+            saved[str(read)] = sources[str(read)]
     return saved
 
 
@@ -51,35 +51,42 @@ def _setup_context(entry: Entry, backward: Backward, names: Names) -> list[str]:
     ]
 
 
-def _gradients(entry: Entry, backward: Backward, callee: Entry | None, names: Names) -> list[str]:
-    saved = _saved(entry, backward)
-    values = [
-        f"saved[{py.quoted(str(operand))}]" if str(operand) in saved else py.operand(operand, names)
-        for operand in backward.operands
-    ]
-    if callee:
+def _computation(
+    gradient: Gradient, saved: Mapping[str, str], own: Mapping[str, Entry], names: Names
+) -> list[str]:
+    targets = ", ".join(f"grad_{name}" if name else "_" for name in gradient.gives)
+    if isinstance(gradient.call, Expression):
+        return [f"{targets} = {py.operand(gradient.call, names, saved)}"]
+    values = [py.operand(operand, names, saved) for operand in gradient.operands]
+    if isinstance(gradient.call, str):
+        callee = own[gradient.call]
         call, values = py.overload(callee, names), py.passed(callee.schema.arguments, values)
     else:
-        assert not isinstance(backward.call, str)
-        call = names.function(backward.call)
-    targets = ", ".join(f"grad_{name}" if name else "_" for name in backward.gives)
-    gradients = [
-        f"grad_{argument.name}" if argument.name in backward.gives else "None"
-        for argument in entry.schema.arguments
-        if not argument.is_keyword_only
-    ]
-    body = [
-        *([f"saved = {names.support}.saved(ctx)"] if saved else []),
-        *py.wrapped(f"{targets} = {call}(", values),
-        *py.wrapped(f"return {names.support}.needed(", ["ctx", *gradients]),
-    ]
+        call = names.function(gradient.call)
+    return py.wrapped(f"{targets} = {call}(", values)
+
+
+def _gradients(
+    entry: Entry, backward: Backward, own: Mapping[str, Entry], names: Names
+) -> list[str]:
+    saved = {key: f"saved[{py.quoted(key)}]" for key in _saved(entry, backward)}
+    positional = [a.name for a in entry.schema.arguments if not a.is_keyword_only]
+    body = [f"saved = {names.support}.saved(ctx)"] if saved else []
+    for gradient in backward.gradients:
+        lines = _computation(gradient, saved, own, names)
+        if len(backward.gradients) > 1 and (given := list(filter(None, gradient.gives))):
+            body.append(f"{' = '.join(f'grad_{name}' for name in given)} = None")
+            positions = ", ".join(str(positional.index(name)) for name in given)
+            lines = py.conditional("if", [f"{names.support}.is_needed(ctx, {positions})"], lines)
+        body += lines
+    results = [f"grad_{n}" if n in entry.differentiable_inputs else "None" for n in positional]
+    body += py.wrapped(f"return {names.support}.needed(", ["ctx", *results])
     parameters = ["ctx: Any", *(f"grad_{name}: Any" for name in entry.schema.returns)]
     head = py.wrapped(f"def {names.part(entry, 'gradients')}(", parameters, ") -> Any:")
     return [*head, *py.indented(body)]
 
 
 def backward_definitions(entry: Entry, own: Mapping[str, Entry], names: Names) -> list[list[str]]:
-    if not (backward := entry.backward):
+    if not (backward := entry.backward) or not backward.gradients:
         return []
-    callee = own[backward.call] if isinstance(backward.call, str) else None
-    return [_setup_context(entry, backward, names), _gradients(entry, backward, callee, names)]
+    return [_setup_context(entry, backward, names), _gradients(entry, backward, own, names)]

@@ -36,9 +36,10 @@ def _facts(entry: Entry) -> list[str]:
         cases = "Other cases are composed" if entry.kernels else "Composed"
         facts.append(f"{cases} in `{entry.compose.module}.{entry.compose.name}`.")
     if entry.is_override:
-        facts.append("Replaces torch_npu's kernel, and keeps the operator's gradient.")
+        kept = "" if entry.backward else ", and keeps the operator's gradient"
+        facts.append(f"Replaces torch_npu's kernel{kept}.")
     if entry.backward:
-        inputs = ", ".join(f"`{name}`" for name in entry.backward.gives if name)
+        inputs = ", ".join(f"`{name}`" for name in entry.differentiable_inputs)
         facts.append(f"Differentiable in {inputs}.")
     return [f"- {fact}" for fact in facts]
 

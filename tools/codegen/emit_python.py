@@ -7,11 +7,25 @@ from collections.abc import Mapping
 from . import pysource as py
 from .emit_backward import backward_definitions
 from .emit_rules import Rules
-from .model import CONTRACT_VERSION, Entry, Kernel, OperatorFile
+from .model import (
+    CONTRACT_VERSION,
+    Attribute,
+    Entry,
+    Expression,
+    Function,
+    Kernel,
+    Operand,
+    OperatorFile,
+)
 from .names import Names
 
 Block = list[str]
 GENERATED_MARK = " by torch_ascend_ops. Do not edit."
+
+
+def _variables_in(operand: Operand) -> list[object]:
+    reads = operand.reads if isinstance(operand, Expression) else (operand,)
+    return [read.tensor if isinstance(read, Attribute) else read for read in reads]
 
 
 class _EntryEmitter:
@@ -37,11 +51,44 @@ class _EntryEmitter:
         options = {"results": kernel.results, "socs": kernel.socs}
         fields += [f"{key}={py.literal(v, self._names)}," for key, v in options.items() if v]
         fields += ["is_aclop=True,"] * (kernel.prototype.interface == "aclop")
+        fields += ["is_conditional=True,"] * bool(kernel.when)
         name = self._kernel_name(kernel, "_prototype")
         return [
             *(f"{name} = {self._support}.Prototype(", *py.indented(fields), ")"),
             f"{self._kernel_name(kernel)} = {name}.launcher()",
+            *(self._known_limits(kernel) if kernel.is_looked_up else ()),
         ]
+
+    def _tensors_passed(self, kernel: Kernel) -> dict[str, int]:
+        return kernel.positions_of(self._entry.schema.tensor_inputs)
+
+    def _known_limits(self, kernel: Kernel) -> Block:
+        """What the entry states itself replaces the table's."""
+        entry, tensors = self._entry, self._tensors_passed(kernel)
+        stated = tuple(name for name in tensors if name in entry.dtypes)
+        passed = [
+            py.quoted(kernel.prototype.name),
+            f"{{{', '.join(f'{py.quoted(name)}: {at}' for name, at in tensors.items())}}}",
+            *[f"own_dtypes={py.literal(stated, self._names)}"] * bool(stated),
+            *["own_ranks=True"] * (entry.max_rank is not None),
+        ]
+        name = self._kernel_name(kernel, "_limits")
+        return py.wrapped(f"{name} = {self._support}.KnownLimits(", passed)
+
+    def _limits_checked_first(self) -> Block:
+        """With nothing else to fall back on, the fake kernel can refuse as the real one does."""
+        entry = self._entry
+        if entry.compose or len(entry.kernels) != 1 or not entry.kernels[0].is_looked_up:
+            return []
+        passed = [py.quoted(entry.qualified_name), *self._tensors_passed(entry.kernels[0])]
+        return py.wrapped(f"{self._kernel_name(entry.kernels[0], '_limits')}.require(", passed)
+
+    def _call_conditions(self, kernel: Kernel) -> list[str]:
+        terms = [py.operand(kernel.when, self._names)] if kernel.when else []
+        if kernel.is_looked_up and not self._limits_checked_first():
+            tensors = ", ".join(self._tensors_passed(kernel))
+            terms.append(f"not {self._kernel_name(kernel, '_limits')}.fault({tensors})")
+        return terms
 
     def _constants(self) -> Block:
         lines = [f"# {self._entry.qualified_name}"]
@@ -74,6 +121,12 @@ class _EntryEmitter:
         operands = [py.operand(operand, self._names) for operand in kernel.operands]
         passed = [dense.get(operand, operand) for operand in operands]
         launch = py.wrapped(f"{self._kernel_name(kernel)}(", passed)
+        schema, reads = (
+            self._entry.schema,
+            {read for o in kernel.operands for read in _variables_in(o)},
+        )
+        if schema.stored and schema.stored.name in reads:
+            launch.insert(0, f"{schema.stored.name} = {schema.arguments[0].name}")
         return [*self._allocation(), *launch, self._return()]
 
     def _choice_of_kernel(self) -> Block:
@@ -81,8 +134,41 @@ class _EntryEmitter:
         for kernel in self._entry.kernels:
             socs = py.literal(kernel.socs, self._names)
             terms = [f"{self._support}.soc_family() in {socs}"] if kernel.socs else []
-            lines += py.conditional("if", terms, self._launch(kernel))
+            lines += py.conditional(
+                "if", terms + self._call_conditions(kernel), self._launch(kernel)
+            )
         return lines
+
+    def _no_kernel(self) -> Block:
+        kernels, name = self._entry.kernels, py.quoted(self._entry.qualified_name)
+        if not kernels[-1].socs and not self._call_conditions(kernels[-1]):
+            return []
+        if not any(map(self._call_conditions, kernels)):
+            socs = (py.quoted(soc) for kernel in kernels for soc in kernel.socs)
+            return py.wrapped(f"{self._support}.wrong_soc(", [name, *socs])
+        limits = py.quoted("what one of its entry's kernels takes on this chip")
+        tensors = (f"{t.name}={t.name}" for t in self._entry.schema.tensor_inputs)
+        return py.wrapped(f"{self._support}.refuse(", [name, limits, *tensors])
+
+    def _scalars_moved(self) -> Block:
+        tensors = ", ".join(tensor.name for tensor in self._entry.schema.tensor_inputs)
+        return [
+            f"{name} = {self._support}.beside({name}, {tensors})"
+            for name in self._entry.cpu_scalars
+        ]
+
+    def _composition(self, compose: Function) -> Block:
+        entry, schema = self._entry, self._entry.schema
+        function, passed = self._names.function(compose), py.forwarded(entry.function_arguments)
+        if not entry.is_variant:
+            return py.wrapped(f"return {function}(", passed)
+        result = self._names.local("composed")
+        targets = ", ".join(each.name for each in schema.destinations or schema.arguments[:1])
+        return [
+            *py.wrapped(f"{result} = {function}(", passed),
+            f"{self._support}.store({result}, {targets})",
+            self._return(),
+        ]
 
     def _real_body(self, check: Block) -> Block:
         entry, lines = self._entry, []
@@ -92,33 +178,30 @@ class _EntryEmitter:
             )
             terms = [f"{self._support}.needs_torch_npu({tensors})"]
             lines += py.conditional("if", terms, self._call("original", "return "))
-        lines += check
+        lines += self._scalars_moved() + check
         if not entry.compose:
-            lines += self._choice_of_kernel()
-            if all(kernel.socs for kernel in entry.kernels):
-                texts = [
-                    entry.qualified_name,
-                    *(s for kernel in entry.kernels for s in kernel.socs),
-                ]
-                lines += py.wrapped(f"{self._support}.wrong_soc(", list(map(py.quoted, texts)))
-            return lines
+            return lines + self._choice_of_kernel() + self._no_kernel()
         if entry.kernels:
             terms = self._rules.kernel_limits()
             if entry.accepts:
-                terms.append(f"{self._names.function(entry.accepts)}({', '.join(self._forwarded)})")
+                passed = ", ".join(py.forwarded(entry.function_arguments))
+                terms.append(f"{self._names.function(entry.accepts)}({passed})")
             lines += py.conditional("if", terms, self._choice_of_kernel())
-        return lines + py.wrapped(f"return {self._names.function(entry.compose)}(", self._forwarded)
+        return lines + self._composition(entry.compose)
 
     def definitions(self) -> list[Block]:
         entry, result = self._entry, py.result_annotation(self._entry)
         blocks, check = [self._constants()], []
-        if body := self._rules.check_body():
+        if body := self._rules.check_body(self._limits_checked_first()):
             blocks.append(py.definition(self._part("check"), entry, "None", body))
             check = self._call("check")
         if entry.schema.outputs:
             body = self._rules.outputs_body()
             blocks.append(py.definition(self._part("outputs"), entry, "Any", body))
-        fake = [*check, *self._allocation(), self._return()]
+        fake = [*self._scalars_moved(), *check, *self._allocation(), self._return()]
+        if entry.backward and entry.compose and not entry.gradients:
+            traced = [*self._scalars_moved(), *check, *self._composition(entry.compose)]
+            blocks.append(py.definition(self._part("traced"), entry, result, traced))
         return [
             *blocks,
             py.definition(self._part("fake"), entry, result, fake),
@@ -147,7 +230,9 @@ class _EntryEmitter:
             fields.append(f"prototypes={py.tuple_of(prototypes)}")
         if entry.is_override:
             fields.append(f"original={self._part('original')}")
-        if entry.backward:
+        if entry.backward and entry.compose and not entry.gradients:
+            fields.append(f"traced={self._part('traced')}")
+        if entry.gradients:
             fields += [
                 f"setup_context={self._part('setup')}",
                 f"backward={self._part('gradients')}",
@@ -183,7 +268,12 @@ def _header(file: OperatorFile, names: Names, homes: Mapping[str, str]) -> Block
     ]
 
 
-def _module(file: OperatorFile, homes: Mapping[str, str], yaml_path: str | None) -> str:
+def _module(
+    file: OperatorFile,
+    homes: Mapping[str, str],
+    yaml_path: str | None,
+    options: Mapping[str, object],
+) -> str:
     names = Names(file)
     own = {entry.schema.name: entry for entry in file.entries if not entry.is_override}
     emitters = [_EntryEmitter(entry, names) for entry in file.entries]
@@ -204,19 +294,22 @@ def _module(file: OperatorFile, homes: Mapping[str, str], yaml_path: str | None)
     operators = [line for emitter in emitters for line in emitter.operator()]
     blocks.append(["OPERATORS = (", *py.indented(operators), ")"])
     if yaml_path:
-        load = names.local("_load")
-        blocks[-1].append(f"{load}.register_module(globals(), {py.quoted(yaml_path)}, OPERATORS)")
+        passed = ["globals()", py.quoted(yaml_path), "OPERATORS"]
+        passed += [f"{key}={py.literal(value, names)}" for key, value in options.items() if value]
+        blocks[-1] += py.wrapped(f"{names.local('_load')}.register_module(", passed)
     return "\n\n\n".join("\n".join(block) for block in blocks) + "\n"
 
 
 def operators_module(file: OperatorFile, homes: Mapping[str, str]) -> str:
     """A module that only defines OPERATORS. `homes` has the modules to import by other names."""
-    return _module(file, homes, None)
+    return _module(file, homes, None, {})
 
 
-def standalone_module(file: OperatorFile, homes: Mapping[str, str], yaml_path: str) -> str:
+def standalone_module(
+    file: OperatorFile, homes: Mapping[str, str], yaml_path: str, **options: object
+) -> str:
     """A module to check in, which registers its operators and has a typed function for each.
 
-    `yaml_path` leads from the module's folder to the file.
+    `yaml_path` leads from the module's folder to the file, which was read with `options`.
     """
-    return _module(file, homes, yaml_path)
+    return _module(file, homes, yaml_path, options)

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from . import pysource as py
 from .model import (
     Broadcast,
     BroadcastsTo,
-    Dim,
     DtypeRule,
     Entry,
+    Expression,
     Like,
     Pattern,
     Reduce,
@@ -19,6 +19,18 @@ from .model import (
     describe_dtypes,
 )
 from .names import Names
+
+
+def _size_readers(pattern: Pattern) -> dict[str, str]:
+    """For each size that a pattern names, what follows a tensor in the code that reads it."""
+    rank = len(pattern.dims)
+    readers = {"...": f".shape[:{-rank or ''}]"} if pattern.has_batch else {}
+    for index, dim in enumerate(pattern.dims, start=-rank):
+        if dim.name:
+            readers.setdefault(
+                dim.name, f".shape[{index}]" + f" // {dim.factor}" * (dim.factor != 1)
+            )
+    return readers
 
 
 class Rules:
@@ -34,15 +46,20 @@ class Rules:
             return name
         return self._names.local("batch_sizes" if name == "..." else f"size_{name}")
 
-    def _dim(self, dim: Dim) -> str:
-        if dim.name is None:
-            return str(dim.factor)
-        return self._size(dim.name) if dim.factor == 1 else f"{dim.factor} * {self._size(dim.name)}"
+    def _pattern(self, pattern: Pattern, sizes: Mapping[str, str]) -> str:
+        """`sizes` has the code for those that are in no variable."""
+        code = {name: sizes.get(name) or self._size(name) for name in pattern.size_names}
+        dims = [
+            f"{dim.factor} * " * (dim.factor != 1) + code[dim.name] if dim.name else str(dim.factor)
+            for dim in pattern.dims
+        ]
+        return py.tuple_of([f"*{code['...']}", *dims] if pattern.has_batch else dims)
 
     def _shape(self, rule: ShapeRule) -> str:
         if isinstance(rule, Pattern):
-            batch = [f"*{self._size('...')}"] * rule.has_batch
-            return py.tuple_of(batch + [self._dim(dim) for dim in rule.dims])
+            return self._pattern(rule, {})
+        if isinstance(rule, Expression):
+            return f"(*{py.operand(rule, self._names)},)"
         if isinstance(rule, Broadcast):
             return f"{self._support}.broadcast_shape({', '.join(rule.names)})"
         if isinstance(rule, Reduce):
@@ -54,20 +71,40 @@ class Rules:
         rules = ((t, self._entry.shapes.get(t.name)) for t in self._schema.tensor_inputs)
         return [(t, rule) for t, rule in rules if isinstance(rule, Pattern) and not t.is_optional]
 
+    def _size_sources(self) -> dict[str, tuple[Variable, str]]:
+        """The first input that has each size, single tensors first, and the code that reads it."""
+        sources: dict[str, tuple[Variable, str]] = {}
+        for tensor, pattern in sorted(self._patterns(), key=lambda pair: pair[0].is_list):
+            for name, reader in _size_readers(pattern).items():
+                if name not in self._schema.size_arguments:
+                    sources.setdefault(name, (tensor, reader))
+        return sources
+
+    def _shared_sources(self) -> dict[str, tuple[Variable, str]]:
+        sources = self._size_sources().items()
+        return {name: source for name, source in sources if name not in self._entry.member_sizes}
+
     def _bindings(self, tensors: Collection[Variable]) -> list[str]:
-        """Read each size that the tensors' patterns name from the first input that has it."""
+        """Read each size that the tensors' patterns name."""
         rules = (self._entry.shapes.get(tensor.name) for tensor in tensors)
         wanted = {s for rule in rules if isinstance(rule, Pattern) for s in rule.size_names}
-        sources: dict[str, str] = {}
-        for tensor, pattern in self._patterns():
-            rank = len(pattern.dims)
-            if pattern.has_batch:
-                sources.setdefault("...", f"{tensor.name}.shape[:{-rank or ''}]")
-            for index, dim in enumerate(pattern.dims, start=-rank):
-                if dim.name and dim.name not in self._schema.size_arguments:
-                    division = "" if dim.factor == 1 else f" // {dim.factor}"
-                    sources.setdefault(dim.name, f"{tensor.name}.shape[{index}]{division}")
-        return [f"{self._size(name)} = {at}" for name, at in sources.items() if name in wanted]
+        return [
+            f"{self._size(name)} = {tensor.name}{'[0]' * tensor.is_list}{reader}"
+            for name, (tensor, reader) in self._shared_sources().items()
+            if name in wanted
+        ]
+
+    def _member_shapes(self, pattern: Pattern, counted: Variable) -> str:
+        """A shape for each member of a list that is as long as `counted`."""
+        sources = {name: (counted, reader) for name, reader in _size_readers(pattern).items()}
+        sources |= self._size_sources()
+        own = {n: sources[n] for n in pattern.size_names if n in self._entry.member_sizes}
+        lists = list(dict.fromkeys(tensor.name for tensor, _ in own.values())) or [counted.name]
+        members = {name: self._names.local(f"{name}_member") for name in lists}
+        sizes = {name: members[tensor.name] + reader for name, (tensor, reader) in own.items()}
+        passed = [py.quoted(self._entry.qualified_name), *(f"{name}={name}" for name in lists)]
+        together = f"{self._support}.members({', '.join(passed)})" if len(lists) > 1 else lists[0]
+        return f"[{self._pattern(pattern, sizes)} for {', '.join(members.values())} in {together}]"
 
     def _shape_check(self, tensor: Variable, rule: ShapeRule) -> list[str]:
         about = self._about(tensor)
@@ -75,6 +112,11 @@ class Rules:
         if tensor.is_list and isinstance(rule, Like):
             check = py.wrapped(f"{self._support}.require_shapes_of(", [*about, rule.name])
             return py.conditional("if", present, check)
+        if tensor.is_list and isinstance(rule, Pattern):
+            passed = [*about, py.quoted(str(rule)), self._member_shapes(rule, tensor)]
+            check = py.wrapped(f"{self._support}.require_shapes(", passed)
+            ranks = self._rank_check(tensor, rule) if tensor.is_optional else []
+            return py.conditional("if", present, ranks + check)
         shape = self._shape(rule)
         if isinstance(rule, BroadcastsTo):
             complaint = py.wrapped(f"{self._support}.require_broadcasts_to(", [*about, shape])
@@ -83,14 +125,16 @@ class Rules:
             complaint = py.wrapped(f"{self._support}.wrong_shape(", [*about, described, shape])
         return py.conditional("if", [*present, f"{tensor.name}.shape != {shape}"], complaint)
 
+    def _rank_check(self, tensor: Variable, pattern: Pattern) -> list[str]:
+        described, rank = [*self._about(tensor), py.quoted(str(pattern))], len(pattern.dims)
+        if tensor.is_list:
+            passed = [*described, str(rank), f"or_more={pattern.has_batch}"]
+            return py.wrapped(f"{self._support}.require_ranks(", passed)
+        wrong = f"{tensor.name}.dim() {'<' if pattern.has_batch else '!='} {rank}"
+        return py.conditional("if", [wrong], py.wrapped(f"{self._support}.wrong_shape(", described))
+
     def _shape_checks(self) -> list[str]:
-        lines = []
-        for tensor, pattern in self._patterns():
-            wrong = f"{tensor.name}.dim() {'<' if pattern.has_batch else '!='} {len(pattern.dims)}"
-            described = [*self._about(tensor), py.quoted(str(pattern))]
-            lines += py.conditional(
-                "if", [wrong], py.wrapped(f"{self._support}.wrong_shape(", described)
-            )
+        lines = [line for pair in self._patterns() for line in self._rank_check(*pair)]
         lines += self._bindings(self._schema.tensor_inputs)
         for tensor in self._schema.tensor_inputs:
             rule = self._entry.shapes.get(tensor.name)
@@ -101,6 +145,7 @@ class Rules:
     def _list_checks(self) -> list[str]:
         """A list that other tensors are like has to have a first element."""
         models = [self._schema.model_for(result) for result in self._schema.results]
+        models += [tensor for tensor, _ in self._shared_sources().values()]
         return [
             line
             for tensor in self._schema.tensor_inputs
@@ -122,6 +167,8 @@ class Rules:
 
     def _dtype(self, tensor: Variable, rule: DtypeRule) -> str:
         """A dtype or, where one list is like another, that list."""
+        if isinstance(rule, Expression):
+            return py.operand(rule, self._names)
         if not isinstance(rule, Like):
             return f"{self._names.torch}.{rule[0]}"
         source = self._schema.variables[rule.name]
@@ -137,11 +184,11 @@ class Rules:
         return {
             self._names.part(self._entry, f"{name}_dtypes"): rule
             for name, rule in self._entry.dtypes.items()
-            if not isinstance(rule, Like) and len(rule) > 1
+            if isinstance(rule, tuple) and len(rule) > 1
         }
 
     def _dtype_limit(self, tensor: Variable, rule: DtypeRule) -> str:
-        is_set = not isinstance(rule, Like) and len(rule) > 1
+        is_set = isinstance(rule, tuple) and len(rule) > 1
         if is_set:
             allowed = self._names.part(self._entry, f"{tensor.name}_dtypes")
         else:
@@ -173,16 +220,16 @@ class Rules:
         described = [py.quoted(entry.qualified_name), py.quoted("; ".join(limits))]
         return py.wrapped(f"{self._support}.refuse(", described + [f"{t}={t}" for t in tensors])
 
-    def check_body(self) -> list[str]:
+    def check_body(self, known_limits: list[str]) -> list[str]:
         """Raises for arguments that the operator does not take. Empty if there is nothing to check."""
         entry, lines = self._entry, []
         if entry.check:
-            forwarded = py.forwarded(self._schema.arguments)
+            forwarded = py.forwarded(entry.function_arguments)
             lines += py.wrapped(f"{self._names.function(entry.check)}(", forwarded)
         lines += self._choice_checks() + self._list_checks() + self._shape_checks()
         if not (entry.kernels and entry.compose) and (limits := self.kernel_limits()):
             lines += py.conditional("if not", limits, self._refusal())
-        return lines + self._fitting()
+        return lines + known_limits + self._fitting()
 
     def _layout(self, result: Variable) -> tuple[Variable, str, str]:
         """A result's model, shape and dtype. For a list, the shape is the list that it is like."""
@@ -192,13 +239,17 @@ class Rules:
         dtype = self._dtype(result, self._entry.dtypes.get(result.name, Like(model.name)))
         if result.is_list and isinstance(shape, Like):
             return model, shape.name, dtype
+        if result.is_list and isinstance(shape, Pattern):
+            return model, self._member_shapes(shape, model), dtype
         return model, self._shape(shape), dtype
 
     def _allocation(self, result: Variable, before: str = "") -> list[str]:
         model, shape, dtype = self._layout(result)
+        source = f"{model.name}[0]" if model.is_list else model.name
+        if result.is_list and isinstance(self._entry.shapes.get(result.name), Pattern):
+            return py.wrapped(f"{before}{self._support}.empty_members(", [source, shape, dtype])
         if result.is_list:
             return py.wrapped(f"{before}{self._support}.empty_list(", [shape, dtype])
-        source = f"{model.name}[0]" if model.is_list else model.name
         return py.wrapped(f"{before}{source}.new_empty(", [shape, f"dtype={dtype}"])
 
     def _outputs_call(self, before: str) -> list[str]:
@@ -207,21 +258,24 @@ class Rules:
         return py.wrapped(f"{before}{function}(", py.forwarded(self._schema.inputs))
 
     def _fitting(self) -> list[str]:
-        """Makes the tensors that an `out` variant was given match the rules."""
-        destinations, wanted = self._schema.destinations, self._names.local("wanted")
-        if not destinations:
+        """Makes the tensors that an `out` or in-place variant was given match the rules."""
+        schema, wanted = self._schema, self._names.local("wanted")
+        results = () if schema.outputs else schema.results
+        if not results:
             return []
         lines = self._outputs_call(f"{wanted} = ") if self._entry.outputs else []
-        lines += [] if self._entry.outputs else self._bindings(destinations)
-        for index, out in enumerate(destinations):
+        lines += [] if self._entry.outputs else self._bindings(results)
+        resize = ["resize=False"] if schema.stored else ["resize=True"] * self._entry.resizes_out
+        for index, out in enumerate(results):
             if self._entry.outputs:
-                function, layout = "fit_like", [wanted + f"[{index}]" * (len(destinations) > 1)]
+                function, layout = "fit_like", [wanted + f"[{index}]" * (len(results) > 1)]
             elif out.is_list:
                 lines += self._allocation(out, f"{wanted} = ")
                 function, layout = "fit_like", [wanted]
             else:
                 function, layout = "fit", list(self._layout(out)[1:])
-            lines += py.wrapped(f"{self._support}.{function}(", [*self._about(out), *layout])
+            about = self._about(schema.arguments[0] if schema.stored else out)
+            lines += py.wrapped(f"{self._support}.{function}(", [*about, *layout, *resize])
         return lines
 
     def outputs_body(self) -> list[str]:

@@ -110,18 +110,21 @@ def _entry(prototype: Prototype) -> list[str]:
     return lines
 
 
-def draft_file(path: Path) -> str:
-    lines, seen = [], set()
+def read_prototypes(path: Path) -> list[Prototype]:
+    found: dict[str, Prototype] = {}
     for line, declaration in _declarations(read_bytes(path)):
         try:
             prototype = parse_prototype(declaration)
         except ValueError as error:
             Place(str(path), line).fail(str(error))
-        if prototype.name not in seen:
-            seen.add(prototype.name)
-            lines += _entry(prototype)
-    if not lines:
+        found.setdefault(prototype.name, prototype)
+    if not found:
         Place(str(path), 1).fail(f"no function here is named aclnn...{PHASE_ONE}")
+    return list(found.values())
+
+
+def draft_file(path: Path) -> str:
+    lines = [line for prototype in read_prototypes(path) for line in _entry(prototype)]
     head = [
         "# A draft. Check which tensors are outputs, then add `dtypes`, and `shapes` for each output",
         "# that is not like the first input: a header states none of these.",

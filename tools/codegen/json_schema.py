@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from .model import DTYPES, FORMAT_VERSION, SOC_FAMILIES
-from .parse import ENTRY_KEYS, FILE_KEYS
-from .parse_backward import BACKWARD_KEYS
+from .parse import FILE_KEYS
+from .parse_entries import ENTRY_KEYS
 from .parse_kernels import KERNEL_OPTIONS
+from .variants import VARIANTS
 
 Json = dict[str, Any]
 
@@ -43,10 +44,16 @@ def _documented(keys: Iterable[str], *required: str) -> Json:
     return _record({key: {"$ref": f"#/definitions/{key}"} for key in keys}, *required)
 
 
+_EXPRESSION = _documented(["expr"], "expr")
+_META = _documented(["meta"], "meta")
+_GRADIENT = _either(
+    *(_documented(keys, *keys) for keys in (("call", "args", "gives"), ("expr", "gives")))
+)
 _OPERAND = _either(
     {"type": ["string", "number", "boolean", "null"]},
     _list({"type": ["number", "boolean", "string"]}),
     _record({"text": _TEXT}, "text"),
+    _EXPRESSION,
 )
 _SHAPE = _either(
     _NAME,
@@ -54,8 +61,11 @@ _SHAPE = _either(
     _record({"broadcasts_to": _NAME}, "broadcasts_to"),
     _record({"broadcast": _one_or_more(_NAME)}, "broadcast"),
     _record({"reduce": _NAME, "dim": _OPERAND, "keepdim": _OPERAND}, "reduce"),
+    _EXPRESSION,
+    _META,
 )
 _DTYPE: Json = {"enum": list(DTYPES)}
+_PROMOTION = _record({"promote": _one_or_more(_NAME)}, "promote")
 _KERNEL = _documented(("prototype", *KERNEL_OPTIONS), "prototype")
 _KEYS: dict[str, tuple[str, Json]] = {
     "version": ("The version of this format.", {"enum": list(range(1, FORMAT_VERSION + 1))}),
@@ -63,7 +73,10 @@ _KEYS: dict[str, tuple[str, Json]] = {
     "operators": ("One entry to an operator.", _list(_documented(ENTRY_KEYS, "func"))),
     "func": ("The torch schema, such as scale(Tensor x, float by) -> Tensor.", _TEXT),
     "doc": ("The docstring of the generated function.", _TEXT),
-    "kernel": ("The C prototype, or a list of kernels by SoC.", _either(_TEXT, _list(_KERNEL))),
+    "kernel": (
+        "A C prototype, a known kernel's name, or a list of kernels.",
+        _either(_TEXT, _list(_KERNEL)),
+    ),
     "prototype": ("Such as aclnnAbs(const aclTensor *self, aclTensor *out).", _TEXT),
     "args": ("What to pass, in order.", _list(_OPERAND)),
     "socs": ("The chips that have the kernel.", _one_or_more({"enum": list(SOC_FAMILIES)})),
@@ -74,7 +87,7 @@ _KEYS: dict[str, tuple[str, Json]] = {
     "shapes": ("A rule for each tensor, such as [..., D].", _by_name(_SHAPE)),
     "dtypes": (
         "For each tensor, its dtypes, or the argument whose dtype it has.",
-        _by_name(_either(_one_or_more(_DTYPE), _NAME)),
+        _by_name(_either(_one_or_more(_DTYPE), _NAME, _PROMOTION, _EXPRESSION, _META)),
     ),
     "max_rank": ("The highest rank that the kernel takes.", {"type": "integer", "minimum": 0}),
     "choices": (
@@ -85,7 +98,16 @@ _KEYS: dict[str, tuple[str, Json]] = {
     "outputs": ("module:name of a function that allocates the outputs.", _FUNCTION),
     "accepts": ("module:name of a function that says if the kernel takes a call.", _FUNCTION),
     "compose": ("module:name of a function for calls that no kernel takes.", _FUNCTION),
-    "backward": ("How to find the gradients.", _documented(BACKWARD_KEYS, *BACKWARD_KEYS)),
+    "backward": (
+        "How to find the gradients.",
+        _either(_one_or_more(_GRADIENT), {"const": "compose"}),
+    ),
+    "variants": ("The other forms to define.", _one_or_more({"enum": list(VARIANTS)})),
+    "cpu_scalars": ("The inputs that may be 0-dim CPU tensors.", _one_or_more(_NAME)),
+    "resize_out": ("Resize an `out` tensor even if it has elements.", {"type": "boolean"}),
+    "when": ("An expression that says if this kernel gets a call.", _TEXT),
+    "expr": ("An expression, such as x.shape[0] + 1.", {"type": ["string", "number", "boolean"]}),
+    "meta": ("As the result of this operator of torch's, such as aten::roll.", _TEXT),
     "call": ("Another entry's name, or module:name of a function.", _TEXT),
     "gives": (
         "The input whose gradient each result is; null drops a result.",
@@ -98,7 +120,7 @@ def schema_text() -> str:
     schema = {
         "$schema": "http://json-schema.org/draft-07/schema#",
         "title": "A torch_ascend_ops operator file",
-        **_documented(FILE_KEYS, *FILE_KEYS),
+        **_documented(FILE_KEYS, "operators"),
         "definitions": {key: {"description": text} | form for key, (text, form) in _KEYS.items()},
     }
     return json.dumps(schema, indent=2) + "\n"

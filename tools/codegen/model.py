@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from _torch_ascend_ops_boot import chips
 
@@ -13,7 +14,7 @@ from .source import Place
 
 FORMAT_VERSION = 1
 # The version of torch_ascend_ops._operator that emitted modules are written against.
-CONTRACT_VERSION = 1
+CONTRACT_VERSION = 2
 SOC_FAMILIES = tuple(chips.FAMILIES)
 # Schema types, and their Python annotations.
 ANNOTATIONS = {
@@ -75,10 +76,12 @@ class Schema:
     returns: tuple[str, ...]
     # The arguments of an `out` variant that receive its results.
     destinations: tuple[Variable, ...]
+    # The output that a derived in-place variant keeps in its first argument.
+    stored: Variable | None = None
 
     @functools.cached_property
     def variables(self) -> Mapping[str, Variable]:
-        return {variable.name: variable for variable in (*self.arguments, *self.outputs)}
+        return {variable.name: variable for variable in (*self.arguments, *self.results)}
 
     @functools.cached_property
     def inputs(self) -> tuple[Variable, ...]:
@@ -87,7 +90,7 @@ class Schema:
     @functools.cached_property
     def results(self) -> tuple[Variable, ...]:
         """The tensors whose shapes and dtypes the entry's rules decide."""
-        return self.outputs + self.destinations
+        return (self.stored,) if self.stored else self.outputs + self.destinations
 
     @functools.cached_property
     def tensor_inputs(self) -> tuple[Variable, ...]:
@@ -177,8 +180,35 @@ class Attribute:
         return f"{self.tensor}.{self.name}"
 
 
+@dataclass(frozen=True)
+class Expression:
+    """A value that an entry computes from its arguments."""
+
+    text: str
+    # A variable that could hold it, named as an error should name it. None for null.
+    holder: Variable | None
+    # Python source with slots, since only an emitter knows what things are called in its module.
+    code: str
+    reads: tuple[str | Attribute, ...]
+    # The entries that it calls, without their overloads.
+    calls: tuple[str, ...] = ()
+
+    @staticmethod
+    def slot(name: int | str) -> str:
+        """Stands in `code` for one of `reads`, by its position, or for a name."""
+        return f"\0{name}\0"
+
+    def source(self, reads: Sequence[str], **names: str) -> str:
+        parts = self.code.split("\0")
+        parts[1::2] = (reads[int(part)] if part.isdigit() else names[part] for part in parts[1::2])
+        return "".join(parts)
+
+    def __str__(self) -> str:
+        return self.text
+
+
 # A string is a variable's name.
-Operand = str | Constant | Attribute
+Operand = str | Constant | Attribute | Expression
 
 
 @dataclass(frozen=True)
@@ -194,12 +224,12 @@ class Reduce:
         return f"{self.name}, reduced over {dim}"
 
 
-ShapeRule = Pattern | Like | BroadcastsTo | Broadcast | Reduce
-DtypeRule = Like | tuple[str, ...]
+ShapeRule = Pattern | Like | BroadcastsTo | Broadcast | Reduce | Expression
+DtypeRule = Like | Expression | tuple[str, ...]
 
 
 def describe_dtypes(rule: DtypeRule) -> str:
-    return str(rule) if isinstance(rule, Like) else ", ".join(rule)
+    return ", ".join(rule) if isinstance(rule, tuple) else str(rule)
 
 
 @dataclass(frozen=True)
@@ -220,18 +250,41 @@ class Kernel:
     # The positions of the operands that only receive results. Headers do not mark them reliably.
     results: tuple[int, ...]
     takes_strides: bool
+    # It is used only for the calls of which this holds.
+    when: Expression | None
+    # The entry gave only its name, so the table of limits says which tensors it takes.
+    is_looked_up: bool
     place: Place
+
+    def positions_of(self, variables: Sequence[Variable]) -> dict[str, int]:
+        """Of those that it is passed."""
+        return {v.name: self.operands.index(v.name) for v in variables if v.name in self.operands}
 
 
 @dataclass(frozen=True)
-class Backward:
-    # Another entry's name, or a function.
-    call: str | Function
+class Gradient:
+    # Another entry's name, a function, or an expression, whose operands are what it reads.
+    call: str | Function | Expression
     # May include grad_<output> for each output that is differentiable.
     operands: tuple[Operand, ...]
     # For each result of the call, the input whose gradient it is, or None to drop it.
     gives: tuple[str | None, ...]
     place: Place
+
+    @property
+    def reads(self) -> list[str | Attribute]:
+        each = (o.reads if isinstance(o, Expression) else (o,) for o in self.operands)
+        return [read for reads in each for read in reads if isinstance(read, str | Attribute)]
+
+
+@dataclass(frozen=True)
+class Backward:
+    # Empty if autograd follows the entry's `compose` function.
+    gradients: tuple[Gradient, ...]
+
+    @property
+    def reads(self) -> list[str | Attribute]:
+        return [read for gradient in self.gradients for read in gradient.reads]
 
 
 @dataclass(frozen=True)
@@ -251,22 +304,75 @@ class Entry:
     accepts: Function | None
     compose: Function | None
     backward: Backward | None
+    # The inputs that may be 0-dim CPU tensors, which are copied to the device.
+    cpu_scalars: tuple[str, ...]
+    # An `out` tensor of another shape is resized even if it has elements.
+    resizes_out: bool
     place: Place
+    # `variants` derived it, so its functions are those of the functional form.
+    is_variant: bool = False
 
     @property
     def qualified_name(self) -> str:
         return f"{self.namespace}::{self.schema.name}"
 
     @property
+    def gradients(self) -> tuple[Gradient, ...]:
+        return self.backward.gradients if self.backward else ()
+
+    @property
+    def differentiable_inputs(self) -> tuple[str, ...]:
+        if self.backward and not self.gradients:
+            return tuple(tensor.name for tensor in self.schema.tensor_inputs)
+        return tuple(name for gradient in self.gradients for name in gradient.gives if name)
+
+    @property
     def differentiable_outputs(self) -> tuple[str, ...]:
-        given = self.backward.operands if self.backward else ()
-        return tuple(out.name for out in self.schema.outputs if f"grad_{out.name}" in given)
+        names = tuple(output.name for output in self.schema.outputs) if self.backward else ()
+        if self.backward and self.gradients:
+            return tuple(name for name in names if f"grad_{name}" in self.backward.reads)
+        return names
+
+    @property
+    def function_arguments(self) -> tuple[Variable, ...]:
+        """What `check`, `accepts` and `compose` are given."""
+        return self.schema.inputs if self.is_variant else self.schema.arguments
 
     @property
     def functions(self) -> tuple[Function, ...]:
-        backward = self.backward.call if self.backward else None
-        named = (self.check, self.outputs, self.accepts, self.compose, backward)
+        calls = (gradient.call for gradient in self.gradients)
+        named = (self.check, self.outputs, self.accepts, self.compose, *calls)
         return tuple(function for function in named if isinstance(function, Function))
+
+    @functools.cached_property
+    def member_sizes(self) -> frozenset[str]:
+        """The sizes that only lists have, which may differ from one member to the next."""
+        sizes: dict[bool, set[str]] = {True: set(), False: set(self.schema.size_arguments)}
+        for name, rule in self.shapes.items():
+            if isinstance(rule, Pattern):
+                sizes[self.schema.variables[name].is_list].update(rule.size_names)
+        return frozenset(sizes[True] - sizes[False])
+
+
+@dataclass(frozen=True)
+class Options:
+    """How to read a file. These are the keywords of `load_ops`."""
+
+    namespace: str | None = None
+    override: bool = False
+    headers: tuple[Path, ...] = ()
+    derivatives: Path | None = None
+    partial: bool = False
+
+
+@dataclass(frozen=True)
+class Omission:
+    """An entry, or only its gradient, that a file in op-plugin's format has and the model lacks."""
+
+    name: str
+    # As `file:line: cause`.
+    message: str
+    is_gradient: bool = False
 
 
 @dataclass(frozen=True)
@@ -274,3 +380,4 @@ class OperatorFile:
     name: str
     namespace: str
     entries: tuple[Entry, ...]
+    omissions: tuple[Omission, ...] = ()

@@ -15,6 +15,7 @@ _MODULE_NAMES = (
 
 class Names:
     def __init__(self, file: OperatorFile) -> None:
+        self.namespace = file.namespace
         self._taken = set(_MODULE_NAMES)
         self._given: dict[tuple[str, ...], str] = {}
         # Those without an overload go first, since they have the best claim to their names.

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import difflib
+import re
 from collections.abc import Mapping, Sequence
 
 from .c_types import CType
-from .model import SOC_FAMILIES, Constant, Kernel, Operand, Schema, Variable
-from .parse_operands import describe, parse_operand, type_of
-from .prototype import CParameter, Prototype, parse_prototype
-from .source import Value
+from .known import known_names, known_prototype
+from .model import SOC_FAMILIES, Constant, Expression, Kernel, Operand, Schema, Variable
+from .parse_operands import describe, parse_formula, parse_operand, type_of
+from .prototype import PHASE_ONE, CParameter, Prototype, parse_prototype
+from .source import Value, did_you_mean
 
-KERNEL_OPTIONS = ("args", "socs", "contiguous")
+KERNEL_OPTIONS = ("args", "socs", "when", "contiguous")
 
 # The schema types that a C type can carry beside its own. Each is (base, is a list).
 _ALSO_CARRIED = {
@@ -31,7 +34,7 @@ def _carries(parameter: CParameter, operand: Operand, given: Variable | None) ->
     own = (c_type.schema_type.removesuffix("[]"), c_type.schema_type.endswith("[]"))
     carried = {own, *_ALSO_CARRIED.get(c_type, ())}
     # As in C, the constant 1 will do for 1.0.
-    widens = isinstance(operand, Constant) and given.base == "int"
+    widens = isinstance(operand, Constant | Expression) and given.base == "int"
     bases = (given.base.replace("SymInt", "int"), *["float"] * widens)
     return any((base, given.is_list) in carried for base in bases)
 
@@ -96,9 +99,18 @@ def _result_positions(
     return tuple(positions)
 
 
+def _look_up(name: Value) -> Prototype:
+    if prototype := known_prototype(name.text().removesuffix(PHASE_ONE)):
+        return prototype
+    close = difflib.get_close_matches(name.text(), known_names(), n=1, cutoff=0.8)
+    hint = f"; {did_you_mean(name.text(), close)}" if close else ""
+    name.fail(f"expected a C prototype, since {name.text()} is not a kernel that we know{hint}")
+
+
 def _parse_kernel(text: Value, fields: Mapping[str, Value], schema: Schema) -> Kernel:
+    is_looked_up = bool(re.fullmatch(r"\w+", text.text()))
     with text.blamed():
-        prototype = parse_prototype(text.text())
+        prototype = _look_up(text) if is_looked_up else parse_prototype(text.text())
     operands: list[Operand] = list(schema.variables)
     if "args" in fields:
         operands = [parse_operand(part, schema.variables) for part in fields["args"].elements()]
@@ -114,12 +126,15 @@ def _parse_kernel(text: Value, fields: Mapping[str, Value], schema: Schema) -> K
     if is_dense and any(argument.is_mutated for argument in schema.arguments):
         fields["contiguous"].fail("`contiguous` passes copies, so the kernel could not write them")
     socs = fields["socs"].one_or_more() if "socs" in fields else []
+    inputs = {argument.name: argument for argument in schema.inputs}
     kernel = Kernel(
         prototype,
         tuple(operands),
         tuple(soc.choice("SoC", SOC_FAMILIES) for soc in socs),
         results=_result_positions(prototype, operands, schema),
         takes_strides=prototype.interface == "aclnn" and not is_dense,
+        when=parse_formula(fields["when"], inputs, "bool") if "when" in fields else None,
+        is_looked_up=is_looked_up,
         place=text.place,
     )
     _check_operands(kernel, schema, is_implied="args" not in fields)
@@ -127,7 +142,7 @@ def _parse_kernel(text: Value, fields: Mapping[str, Value], schema: Schema) -> K
 
 
 def parse_kernels(entry: Mapping[str, Value], schema: Schema) -> tuple[Kernel, ...]:
-    """`kernel` is one prototype, or a list from which the first for the SoC is taken."""
+    """`kernel` is one prototype, or a list from which the first that fits the call is taken."""
     if "kernel" not in entry:
         for key in entry.keys() & KERNEL_OPTIONS:
             entry[key].fail(f"`{key}` describes a `kernel`, and this entry has none")
@@ -136,7 +151,7 @@ def parse_kernels(entry: Mapping[str, Value], schema: Schema) -> tuple[Kernel, .
         return (_parse_kernel(entry["kernel"], entry, schema),)
     kernels: list[Kernel] = []
     for choice in entry["kernel"].one_or_more():
-        if kernels and not kernels[-1].socs:
+        if kernels and not kernels[-1].socs and not kernels[-1].when:
             choice.fail("this kernel is never chosen, since the one before it is for every SoC")
         own = choice.fields(("prototype", *KERNEL_OPTIONS), required=["prototype"])
         kernels.append(_parse_kernel(own["prototype"], {**entry, **own}, schema))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from .model import Attribute, Constant, Operand, Variable
+from .expressions import parse_expression
+from .model import Attribute, Constant, Expression, Operand, Variable
 from .source import Value
 
 
@@ -14,9 +15,21 @@ def _parse_number(value: Value) -> bool | int | float:
     return number
 
 
+def parse_formula(
+    value: Value, variables: Mapping[str, Variable], *types: str, is_gradient: bool = False
+) -> Expression:
+    with value.blamed():
+        return parse_expression(value.text(), variables, *types, is_gradient=is_gradient)
+
+
 def parse_operand(value: Value, variables: Mapping[str, Variable]) -> Operand:
     if value.is_mapping:
-        return Constant(value.fields(["text"], required=["text"])["text"].text())
+        fields = value.fields(["text", "expr"])
+        if len(fields) != 1:
+            value.fail("expected either `text` or `expr`")
+        if "text" in fields:
+            return Constant(fields["text"].text())
+        return parse_formula(fields["expr"], variables)
     if value.is_list:
         return Constant(tuple(map(_parse_number, value.elements())))
     if value.text() not in variables and isinstance(value.literal(), bool | int | float | None):
@@ -33,6 +46,8 @@ def type_of(operand: Operand, variables: Mapping[str, Variable]) -> Variable | N
     """A variable that could hold the operand, named as an error should name it. None for null."""
     if isinstance(operand, str):
         return variables[operand]
+    if isinstance(operand, Expression):
+        return operand.holder
     if isinstance(operand, Attribute):
         is_shape = operand.name == "shape"
         return Variable(str(operand), "SymInt" if is_shape else "ScalarType", is_list=is_shape)

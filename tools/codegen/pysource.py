@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from .model import ANNOTATIONS, Constant, Entry, Operand, Variable
+from .model import ANNOTATIONS, Constant, Entry, Expression, Operand, Variable
 from .names import Names
 
 _WIDTH = 88
@@ -38,7 +38,15 @@ def literal(value: object, names: Names) -> str:
     return quoted(value) if isinstance(value, str) else repr(value)
 
 
-def operand(value: Operand, names: Names) -> str:
+def operand(value: Operand, names: Names, sources: Mapping[str, str] | None = None) -> str:
+    """`sources` has the variables and attributes that are not at hand under their own names."""
+    if isinstance(value, Expression):
+        reads = [operand(read, names, sources) for read in value.reads]
+        return value.source(
+            reads, support=names.support, torch=names.torch, namespace=names.namespace
+        )
+    if sources and not isinstance(value, Constant):
+        return sources.get(str(value), str(value))
     return literal(value.value, names) if isinstance(value, Constant) else str(value)
 
 

@@ -125,7 +125,7 @@ def _read(text: str) -> FunctionSchema:
         ) from None
 
 
-def parse_schema(text: str, *, is_override: bool) -> Schema:
+def parse_schema(text: str) -> Schema:
     text, strings = _tidied(text)
     schema = _read(text)
     positional = len(schema.arguments.flat_positional)
@@ -152,8 +152,7 @@ def parse_schema(text: str, *, is_override: bool) -> Schema:
     names = collections.Counter(variable.name for variable in (*arguments, *outputs))
     if repeated := [name for name, count in names.items() if count > 1]:
         raise ValueError(f"two arguments or outputs are named {repeated[0]}")
-    # torch has sized the out= of its own operators by other rules than an entry can state.
-    written = [] if is_override else [argument.name for argument in schema.arguments.out]
+    written = [argument.name for argument in schema.arguments.out]
     if written and outputs:
         raise ValueError(f"an out variant returns what it writes, as in {_EXAMPLES['out']}")
     return Schema(

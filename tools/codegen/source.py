@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import difflib
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
@@ -20,9 +20,14 @@ MAX_TEXT_LENGTH = 10_000
 MAX_VALUES = 250_000
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_NULL_TAG = "tag:yaml.org,2002:null"
 _MERGE_TAG = "tag:yaml.org,2002:merge"
 # YAML 1.1 reads 1e-6 as text.
 _EXPONENT_FORM = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+", re.ASCII)
+_FENCE = re.compile(r"^ *(```|~~~)")
+_C_COMMENT = re.compile(r"(^|\s)(//|/\*)")
+_FENCE_HINT = "a Markdown code fence was pasted with the text; delete this line"
+_COMMENT_HINT = "a comment in YAML begins with #, not with // or /*"
 
 
 class OperatorFileError(ValueError):
@@ -64,7 +69,32 @@ class Value:
     def is_mapping(self) -> bool:
         return isinstance(self.node, yaml.MappingNode)
 
+    @property
+    def is_null(self) -> bool:
+        return self.node.tag == _NULL_TAG
+
+    def get(self, key: str) -> Value | None:
+        """A field of a mapping whose other keys are not checked."""
+        pairs = self.node.value if self.is_mapping else ()
+        return next((Value(node, self.file) for name, node in pairs if name.value == key), None)
+
+    def keys(self) -> list[str]:
+        """Of a mapping in which the user chooses them."""
+        if not self.is_mapping:
+            self.fail("expected a mapping")
+        keys: list[str] = []
+        for key, node in self.node.value:
+            if key.tag == _MERGE_TAG:
+                others = Value(node, self.file).one_or_more()
+                keys += [name for other in others for name in other.keys()]  # noqa: SIM118
+            else:
+                keys.append(Value(key, self.file).text())
+        return keys
+
     def fail(self, cause: str) -> NoReturn:
+        # YAML takes a comment of C's for part of the text before it.
+        if isinstance(text := self.node.value, str) and _C_COMMENT.search(text):
+            cause += f" ({_COMMENT_HINT})"
         self.place.fail(cause)
 
     @contextlib.contextmanager
@@ -142,16 +172,20 @@ class Value:
 
 def _check_size(text: str, file: str) -> None:
     """Refuse what would exhaust the stack, time or memory, before anything is built from it."""
+
+    def fail(event: yaml.Event, cause: str) -> NoReturn:
+        assert event.start_mark
+        Place(file, event.start_mark.line + 1).fail(cause)
+
     count = 0
     # Each open collection's anchor, the count at its start, and the deepest level inside it.
     opened: list[tuple[str | None, int, int]] = [(None, 0, 0)]
     # The values in each anchored node, and its levels.
     anchored: dict[str | None, tuple[int, int]] = {}
     for event in yaml.parse(text, _LOADER):
-        assert event.start_mark
-        place, level = Place(file, event.start_mark.line + 1), len(opened) - 1
+        level = len(opened) - 1
         if tag := getattr(event, "tag", None):
-            place.fail(f"YAML tags, such as {tag!r}, have no meaning here")
+            fail(event, f"YAML tags, such as {tag!r}, have no meaning here")
         if isinstance(event, yaml.CollectionStartEvent):
             level += 1
             opened.append((event.anchor, count, level))
@@ -161,18 +195,19 @@ def _check_size(text: str, file: str) -> None:
             anchored[anchor], level = (count - start, deepest - level + 1), deepest
         elif isinstance(event, yaml.ScalarEvent):
             if len(event.value) > MAX_TEXT_LENGTH:
-                place.fail(f"this text is longer than {MAX_TEXT_LENGTH} characters")
+                fail(event, f"this text is longer than {MAX_TEXT_LENGTH} characters")
             anchored[event.anchor] = (1 + len(event.value) // 32, 0)
             count += anchored[event.anchor][0]
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in anchored:
-                place.fail(f"*{event.anchor} does not follow a complete &{event.anchor}")
+                fail(event, f"*{event.anchor} does not follow a complete &{event.anchor}")
             count, level = count + anchored[event.anchor][0], level + anchored[event.anchor][1]
-        opened[-1] = (*opened[-1][:2], max(opened[-1][2], level))
+        if level > opened[-1][2]:
+            opened[-1] = (*opened[-1][:2], level)
         if level > MAX_DEPTH:
-            place.fail(f"this is nested more than {MAX_DEPTH} deep")
+            fail(event, f"this is nested more than {MAX_DEPTH} deep")
         if count > MAX_VALUES:
-            place.fail(f"the file holds more than {MAX_VALUES} values, counting those in aliases")
+            fail(event, f"the file holds more than {MAX_VALUES} values, counting those in aliases")
 
 
 def read_bytes(path: Path) -> bytes:
@@ -181,6 +216,18 @@ def read_bytes(path: Path) -> bytes:
     if len(data) > MAX_FILE_BYTES:
         Place(str(path), 1).fail(f"the file is larger than {MAX_FILE_BYTES >> 20} MiB")
     return data
+
+
+def _refuse_pasted_text(lines: Sequence[str], file: str, line: int) -> None:
+    """Such text is the likelier cause of an error on `line`, which may come well after it."""
+    for number, text in enumerate(lines[:line], start=1):
+        # An indented fence may belong to a `doc`.
+        if _FENCE.match(text) and (number == line or not text.startswith(" ")):
+            Place(file, number).fail(_FENCE_HINT)
+        code = text.partition("#")[0]
+        is_near = number >= line - 1 and "expr" not in code
+        if _C_COMMENT.search(code) if is_near else _C_COMMENT.match(code.lstrip()):
+            Place(file, number).fail(f"this is not valid YAML: {_COMMENT_HINT}")
 
 
 def _read_text(path: Path) -> str:
@@ -199,6 +246,7 @@ def read_yaml(path: Path) -> Value:
         node = yaml.compose(text, _LOADER)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
+        _refuse_pasted_text(text.split("\n"), file, line)
         cause = ", ".join(part for part in (error.context, error.problem) if part)
         # These look like spaces, and the parser may stumble only on the line after.
         nearby = "".join(text.split("\n")[max(line - 2, 0) : line])

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 import os
 import re
 from pathlib import Path
 
 from .emit_python import GENERATED_MARK, standalone_module
-from .parse import parse_file
+from .model import OperatorFile, Options
 from .parse_functions import module_beside
 from .schema import is_name
 
@@ -25,15 +26,19 @@ def _home(module: str, beside: Path, folder: Path) -> str:
     return module
 
 
-def module_for(path: Path, folder: Path) -> tuple[Path, str]:
-    """The file to write in `folder`, and its text."""
-    file = parse_file(path)
+def module_for(file: OperatorFile, path: Path, folder: Path, options: Options) -> tuple[Path, str]:
+    """The module to write in `folder` for the file at `path`, and its text."""
     name = re.sub(r"\W", "_", path.stem, flags=re.ASCII)
     target = folder / f"{name if is_name(name) else f'ops_{name}'}.py"
     path, folder = path.resolve(), folder.resolve()
     modules = {function.module for entry in file.entries for function in entry.functions}
     homes = {m: _home(m, path.parent, folder) for m in modules if module_beside(path.parent, m)}
-    return target, standalone_module(file, homes, os.path.relpath(path, folder))
+    keywords = dataclasses.asdict(options) | {
+        "headers": tuple(os.path.relpath(header.resolve(), folder) for header in options.headers),
+        "derivatives": options.derivatives
+        and os.path.relpath(options.derivatives.resolve(), folder),
+    }
+    return target, standalone_module(file, homes, os.path.relpath(path, folder), **keywords)
 
 
 def write_module(target: Path, text: str) -> None:

@@ -19,7 +19,8 @@ from _torch_ascend_ops_boot import lifecycle
 
 from .. import _startup
 from .._common.torch_internals import boxed
-from .._ops import npu_ciou
+from .._dispatcher import registry
+from .._generated.native_functions import OPERATORS
 from . import capture
 from .aliasing import Aliasing, obstacle_in_call
 from .fusion.fuse import fuse
@@ -170,6 +171,6 @@ def _install_substitutes() -> None:
 
 _startup.start()
 if lifecycle.torch_npu_is_ready():
-    # Also with the overrides off, or tracing would lose that gradient.
-    npu_ciou.expose_gradient()
+    # Also with the overrides off, or tracing would lose npu_ciou's gradient.
+    registry.add_gradients(OPERATORS)
 _install_substitutes()

@@ -6,17 +6,17 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from types import FrameType
 from typing import Any, NoReturn
 
 import torch
-from torch._library import utils
-from torch._ops import OpOverload
 from torch.library import Library
 
 from .._common.torch_internals import hidden_from_dynamo
 from .._operator import Operator
+from .autograd import autograd_kernel, counting_writes
+from .batching import batching_kernel
 
 # The dispatcher borrows the Python objects of operators, and a Library clears torch.ops when freed.
 _retired: list[object] = []
@@ -36,31 +36,6 @@ def _tags(schema: torch.FunctionSchema) -> list[torch.Tag]:
         name = "out" if is_out else "inplace" if is_inplace else ""
         tags += [getattr(torch.Tag, name)] if name and hasattr(torch.Tag, name) else []
     return tags
-
-
-def _refusing_autograd(overload: OpOverload) -> Callable[..., Any]:
-    def kernel(keyset: Any, /, *args: Any, **kwargs: Any) -> Any:
-        if torch.is_grad_enabled() and torch._C._any_requires_grad(*args, **kwargs):
-            raise RuntimeError(
-                f"{overload.name()} cannot be differentiated, but an argument requires grad"
-            )
-        with torch._C._AutoDispatchBelowAutograd():
-            return overload.redispatch(keyset & torch._C._after_autograd_keyset, *args, **kwargs)
-
-    return hidden_from_dynamo(kernel)
-
-
-def _counting_writes(overload: OpOverload) -> Callable[..., Any]:
-    """Autograd learns from a tensor's version that a value it saved has been overwritten."""
-    positions, keywords = utils.mutated_args_kwargs(overload._schema)
-
-    def kernel(keyset: Any, /, *args: Any, **kwargs: Any) -> Any:
-        for value in (*(args[i] for i in positions if i < len(args)), *map(kwargs.get, keywords)):
-            if value is not None:
-                torch.autograd.graph.increment_version(value)
-        return overload.redispatch(keyset & torch._C._after_ADInplaceOrView_keyset, *args, **kwargs)
-
-    return hidden_from_dynamo(kernel)
 
 
 def _forward_calls(stale: Any, *path: str) -> None:
@@ -114,39 +89,20 @@ class Definition:
             return self.operator.fake(*args, **kwargs)
 
         try:
-            library.define(operator.schema, tags=_tags(torch._C.parse_schema(operator.schema)))
+            schema = torch._C.parse_schema(operator.schema)
+            name, qualified = operator.name, operator.qualified_name
+            library.define(operator.schema, tags=_tags(schema))
             # For every backend, so that a tensor on the wrong device gets the launcher's message.
-            library.impl(operator.name, kernel, "CompositeExplicitAutograd")
-            torch.library.register_fake(operator.qualified_name, fake, lib=library)
-            self._add_autograd()
+            library.impl(name, kernel, "CompositeExplicitAutograd")
+            torch.library.register_fake(qualified, fake, lib=library)
+            differentiating = autograd_kernel(qualified, lambda: self.operator)
+            library.impl(name, differentiating, "Autograd", with_keyset=True)
+            library.impl(name, batching_kernel(qualified), "FuncTorchBatched")
+            if schema.is_mutable:
+                library.impl(name, counting_writes(qualified), "ADInplaceOrView", with_keyset=True)
         except BaseException:
             library._destroy()
             raise
-
-    def _add_autograd(self) -> None:
-        """Without a kernel here, torch would warn and go on with a gradient of zero."""
-        library, name, qualified = self._library, self.operator.name, self.operator.qualified_name
-        overload = utils.lookup_op(qualified)
-        if overload._schema.is_mutable:
-            library.impl(name, _counting_writes(overload), "ADInplaceOrView", with_keyset=True)
-        if overload._schema.is_mutable or utils.has_kwarg_only_tensors(overload._schema):
-            library.impl(name, _refusing_autograd(overload), "Autograd", with_keyset=True)
-            return
-
-        # The gradient comes from the operator that saved the values, even after a switch.
-        def setup_context(ctx: Any, **call: Any) -> None:
-            ctx.operator = self.operator
-            if ctx.operator.setup_context:
-                ctx.operator.setup_context(ctx=ctx, **call)
-
-        def backward(ctx: Any, *gradients: Any) -> Any:
-            if not ctx.operator.backward:
-                raise RuntimeError(f"{qualified} has no gradient: its entry has no `backward`")
-            return ctx.operator.backward(ctx, *gradients)
-
-        torch.library.register_autograd(
-            qualified, backward, setup_context=setup_context, lib=library
-        )
 
     def retire(self) -> None:
         """What callers still hold of it would point at freed memory, so it is made to look again."""

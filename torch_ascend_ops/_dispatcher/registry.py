@@ -3,27 +3,28 @@
 from __future__ import annotations
 
 import contextlib
-import functools
+import itertools
 import threading
-import warnings
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch.library import Library
 
 from .._common.torch_internals import hidden_from_dynamo
-from .._launch._launcher import Override, Shortcut, release_gil_in, suspend_overrides
+from .._launch._launcher import Override, Shortcut, suspend_overrides
 from .._operator import Operator, Original
+from .autograd import autograd_kernel
 from .definition import Definition
-
-_NPU_KEY = torch._C.DispatchKeySet(torch._C.DispatchKey.PrivateUse1)
+from .replacement import Replacement, quietly, replaced_kernel
 
 _lock = threading.RLock()
 _defined: dict[str, Definition] = {}
 # A registration lasts as long as its Library.
 _permanent: list[Library] = []
 _overrides: dict[str, Operator] = {}
+# Users' overrides, which lie over ours.
+_replacements: dict[str, Replacement] = {}
+_with_gradients: set[str] = set()
 _suspensions = 0
 _current: dict[str, Operator] = {}
 
@@ -34,32 +35,51 @@ def find(qualified_name: str) -> Operator | None:
 
 
 def add(operator: Operator) -> None:
-    """Define an operator of our own, or of a user's."""
+    """Define an operator of our own, or of a user's. One of a user's may be an override."""
+    if operator.original:
+        _replace(operator.qualified_name, operator)
+        return
     _defined[operator.qualified_name] = Definition(operator)
     _current[operator.qualified_name] = operator
 
 
 def switch_to(operator: Operator) -> None:
     """Put an operator in place of one with the same schema. Other threads may go on calling it."""
+    if operator.original:
+        _replace(operator.qualified_name, operator)
+        return
     _defined[operator.qualified_name].operator = operator
     _current[operator.qualified_name] = operator
 
 
 def remove(operator: Operator) -> None:
+    if operator.original:
+        _replace(operator.qualified_name, None)
+        return
     del _current[operator.qualified_name]
     _defined.pop(operator.qualified_name).retire()
 
 
-def _replaced_kernel(name: str) -> Callable[..., Any]:
-    kernel = torch.library.get_kernel(name, "PrivateUse1")
-    release_gil_in(kernel)
-    return functools.partial(kernel.call_boxed, _NPU_KEY)
+def _refresh(name: str) -> None:
+    users = _replacements[name].operator if name in _replacements else None
+    if not _suspensions and (operator := users or _overrides.get(name)):
+        _current[name] = operator
+    else:
+        _current.pop(name, None)
+
+
+def _replace(name: str, operator: Operator | None) -> None:
+    with _lock:
+        if name not in _replacements:
+            _replacements[name] = Replacement(name)
+        _replacements[name].switch_to(operator)
+        _refresh(name)
 
 
 def _override(operator: Operator, original: Original) -> None:
     """For good; kernels/launcher/override.h says why."""
     name = operator.qualified_name
-    original.call = _replaced_kernel(name)
+    original.call = replaced_kernel(name)
     library = Library(operator.namespace, "FRAGMENT")
     _permanent.append(library)
     if operator.namespace != "aten":
@@ -70,26 +90,43 @@ def _override(operator: Operator, original: Original) -> None:
     _overrides[name] = operator
 
 
+def add_gradients(operators: Sequence[Operator]) -> None:
+    """Those of our own overrides. They stay on even where the kernels are torch_npu's."""
+    with _lock, quietly():
+        for operator in operators:
+            name = operator.qualified_name
+            has_gradient = operator.backward or operator.traced
+            if operator.original and has_gradient and name not in _with_gradients:
+                _with_gradients.add(name)
+                _permanent.append(library := Library(operator.namespace, "FRAGMENT"))
+                kernel = autograd_kernel(name, itertools.repeat(operator).__next__)
+                library.impl(
+                    operator.name,
+                    kernel,
+                    "AutogradPrivateUse1",
+                    with_keyset=True,
+                    allow_override=True,
+                )
+
+
 def _count_suspensions(change: int) -> None:
     global _suspensions
     with _lock:
         _suspensions += change
         suspend_overrides(_suspensions > 0)
-        if _suspensions:
-            for name in _overrides:
-                _current.pop(name, None)
-        else:
-            _current.update(_overrides)
+        Replacement.are_suspended = _suspensions > 0
+        for name in (*_overrides, *_replacements):
+            _refresh(name)
 
 
 def register(operators: Sequence[Operator], *, overrides: bool) -> None:
-    with _lock, warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "(?s).*Overriding a previously registered kernel")
+    with _lock, quietly():
         for operator in operators:
             if operator.original is None:
                 add(operator)
             elif overrides:
                 _override(operator, operator.original)
+        add_gradients(operators if overrides else ())
         _count_suspensions(0)
 
 

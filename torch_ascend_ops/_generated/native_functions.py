@@ -825,6 +825,86 @@ def _npu__npu_ciou_real(
     return _npu_ciou_module.forward(input, gtboxes, trans, is_cross, mode, atan_sub_flag)
 
 
+# npu::npu_ciou
+_npu_npu_ciou_original = _support.Original()
+
+
+def _npu_npu_ciou_check(
+    input: Tensor,
+    gtboxes: Tensor,
+    trans: bool = False,
+    is_cross: bool = True,
+    mode: int = 0,
+    atan_sub_flag: bool = False,
+) -> None:
+    if input.dim() != 2:
+        _support.wrong_shape("npu::npu_ciou", "input", input, "[4, N]")
+    if gtboxes.dim() != 2:
+        _support.wrong_shape("npu::npu_ciou", "gtboxes", gtboxes, "[4, N]")
+    size_N = input.shape[-1]
+    if input.shape != (4, size_N):
+        _support.wrong_shape("npu::npu_ciou", "input", input, "[4, N]", (4, size_N))
+    if gtboxes.shape != (4, size_N):
+        _support.wrong_shape("npu::npu_ciou", "gtboxes", gtboxes, "[4, N]", (4, size_N))
+
+
+def _npu_npu_ciou_outputs(
+    input: Tensor,
+    gtboxes: Tensor,
+    trans: bool = False,
+    is_cross: bool = True,
+    mode: int = 0,
+    atan_sub_flag: bool = False,
+) -> Any:
+    return _npu_ciou_module.score_output(
+        input,
+        gtboxes,
+        trans,
+        is_cross,
+        mode,
+        atan_sub_flag,
+    )
+
+
+def _npu_npu_ciou_traced(
+    input: Tensor,
+    gtboxes: Tensor,
+    trans: bool = False,
+    is_cross: bool = True,
+    mode: int = 0,
+    atan_sub_flag: bool = False,
+) -> Tensor:
+    _npu_npu_ciou_check(input, gtboxes, trans, is_cross, mode, atan_sub_flag)
+    return _npu_ciou_module.score(input, gtboxes, trans, is_cross, mode, atan_sub_flag)
+
+
+def _npu_npu_ciou_fake(
+    input: Tensor,
+    gtboxes: Tensor,
+    trans: bool = False,
+    is_cross: bool = True,
+    mode: int = 0,
+    atan_sub_flag: bool = False,
+) -> Tensor:
+    _npu_npu_ciou_check(input, gtboxes, trans, is_cross, mode, atan_sub_flag)
+    out = _npu_npu_ciou_outputs(input, gtboxes, trans, is_cross, mode, atan_sub_flag)
+    return out
+
+
+def _npu_npu_ciou_real(
+    input: Tensor,
+    gtboxes: Tensor,
+    trans: bool = False,
+    is_cross: bool = True,
+    mode: int = 0,
+    atan_sub_flag: bool = False,
+) -> Tensor:
+    if _support.needs_torch_npu(input, gtboxes):
+        return _npu_npu_ciou_original(input, gtboxes, trans, is_cross, mode, atan_sub_flag)
+    _npu_npu_ciou_check(input, gtboxes, trans, is_cross, mode, atan_sub_flag)
+    return _npu_ciou_module.score(input, gtboxes, trans, is_cross, mode, atan_sub_flag)
+
+
 # npu::npu_ciou_backward
 _npu_npu_ciou_backward_bboxes_dtypes = {torch.float16, torch.float32}
 _npu_npu_ciou_backward_gtboxes_dtypes = {torch.float16, torch.float32}
@@ -2853,6 +2933,14 @@ OPERATORS = (
         kernel=_npu__npu_ciou_real,
         fake=_npu__npu_ciou_fake,
         original=_npu__npu_ciou_original,
+    ),
+    _support.Operator(
+        namespace="npu",
+        schema="npu_ciou(Tensor input, Tensor gtboxes, bool trans=False, bool is_cross=True, int mode=0, bool atan_sub_flag=False) -> Tensor",
+        kernel=_npu_npu_ciou_real,
+        fake=_npu_npu_ciou_fake,
+        original=_npu_npu_ciou_original,
+        traced=_npu_npu_ciou_traced,
     ),
     _support.Operator(
         namespace="npu",

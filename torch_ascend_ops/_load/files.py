@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import itertools
+import re
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +16,8 @@ import torch
 
 from _torch_ascend_ops_boot import lifecycle
 
-from .._codegen.parse import parse_file
+from .._codegen.model import OperatorFile, Options
+from .._codegen.parse import namespace_after, parse_file
 from .._codegen.prototype import PHASE_ONE
 from .._codegen.source import OperatorFileError
 from .._dispatcher import registry
@@ -28,8 +31,13 @@ class LoadedFile:
     operators: tuple[Operator, ...]
     # Runs its generated code again, which ends in `install`.
     run: Callable[[], None]
+    namespace: str
+    options: Options
     # Equal only if nothing was edited. None if that is not known.
     version: object = None
+
+    def parse(self) -> OperatorFile:
+        return parse_file(self.path, self.options, default_namespace=self.namespace)
 
     def kernels(self) -> Iterator[tuple[Operator, Prototype]]:
         for operator in self.operators:
@@ -38,7 +46,7 @@ class LoadedFile:
     def fail(self, operator: Operator, cause: str, kernel: str | None = None) -> NoReturn:
         """Generated code holds no line numbers, which would go stale, so this reads them now."""
         try:
-            entries = parse_file(self.path).entries
+            entries = self.parse().entries
         except (OSError, OperatorFileError):
             entries = ()
         for entry in entries:
@@ -58,11 +66,21 @@ def is_loaded(path: Path, version: object) -> bool:
     return path in _files and _files[path].version == version
 
 
-def path_of(qualified_name: str) -> Path | None:
+def free_namespace(path: Path) -> str:
+    """For a file that names none. Many folders will hold an op_plugin_functions.yaml."""
+    stem = namespace_after(path)
+    taken = {file.namespace for file in _files.values() if file.path != path}
+    own = [_files[path].namespace] if path in _files and not _files[path].options.namespace else []
+    own = [name for name in own if re.fullmatch(rf"{stem}(_\d+)?", name)]
+    numbered = (f"{stem}_{number}" for number in itertools.count(2))
+    return next(name for name in itertools.chain(own, [stem], numbered) if name not in taken)
+
+
+def file_of(qualified_name: str) -> LoadedFile | None:
     """The file that declared a user's operator."""
     for file in list(_files.values()):
         if any(operator.qualified_name == qualified_name for operator in file.operators):
-            return file.path
+            return file
     return None
 
 
@@ -78,9 +96,12 @@ def _is_defined(operator: Operator) -> bool:
 def _check_names(file: LoadedFile, replaced: Sequence[Operator]) -> None:
     free = {operator.qualified_name for operator in replaced}
     for operator in file.operators:
-        if operator.qualified_name not in free and _is_defined(operator):
-            owner = path_of(operator.qualified_name) or "another library"
-            file.fail(operator, f"the name {operator.qualified_name} is already taken, by {owner}")
+        name = operator.qualified_name
+        if name not in free and (file_of(name) if operator.original else _is_defined(operator)):
+            owner = other.path if (other := file_of(name)) else "another library"
+            file.fail(operator, f"the name {name} is already taken, by {owner}")
+        if operator.original and not lifecycle.torch_npu_is_ready():
+            file.fail(operator, f"there is no npu device, and so no kernel of {name} to replace")
 
 
 def _check_prototypes(file: LoadedFile) -> None:
@@ -97,7 +118,10 @@ def _check_prototypes(file: LoadedFile) -> None:
 def _is_chosen(operator: Operator, prototype: Prototype) -> bool:
     # Asking for the SoC starts the device, so it is put off until the answer matters.
     usable = (each for each in operator.prototypes if not each.socs or soc_family() in each.socs)
-    return next(usable, None) is prototype
+    return (
+        next((each for each in usable if each is prototype or not each.is_conditional), None)
+        is prototype
+    )
 
 
 def _check_symbols(file: LoadedFile) -> None:
@@ -143,13 +167,14 @@ def install(file: LoadedFile) -> None:
         old = _files[file.path].operators if file.path in _files else ()
         _check_names(file, old)
         _check_prototypes(file)
-        if lifecycle.torch_npu_is_ready():
+        if lifecycle.torch_npu_is_ready() and not file.options.partial:
             _check_symbols(file)
         _swap(old, file)
         _files[file.path] = file
         prototypes.update({prototype.name: prototype for _, prototype in file.kernels()})
     # Compiled graphs hold the old shape rules and gradients.
-    if old and "torch._dynamo" in sys.modules:
+    replaces = old or any(operator.original for operator in file.operators)
+    if replaces and "torch._dynamo" in sys.modules:
         torch.compiler.reset()
 
 

@@ -29,9 +29,10 @@ def _import(function: Function, folder: Path) -> ModuleType:
 
 
 def _arguments_for(function: Function, entry: Entry) -> Sequence[Variable]:
-    if entry.backward and function is entry.backward.call:
-        return [Variable(str(operand), "") for operand in entry.backward.operands]
-    return entry.schema.inputs if function is entry.outputs else entry.schema.arguments
+    for gradient in entry.gradients:
+        if function is gradient.call:
+            return [Variable(str(operand), "") for operand in gradient.operands]
+    return entry.schema.inputs if function is entry.outputs else entry.function_arguments
 
 
 def _check(function: Function, module: ModuleType, arguments: Sequence[Variable]) -> None:

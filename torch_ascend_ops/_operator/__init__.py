@@ -6,47 +6,58 @@ every later release. A release that adds one raises CONTRACT, here and in tools/
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-import torch
-
-from _torch_ascend_ops_boot import chips
-
 from .._codegen.c_types import CType, read_stored
 from .._launch._launcher import AclnnKernel, AclopKernel, needs_torch_npu
-from .autograd import mark_constant, needed, save, saved
+from . import functions
+from .autograd import is_needed, mark_constant, needed, save, saved
+from .known_limits import KnownLimits, soc_family
 from .rules import (
+    beside,
     broadcast_shape,
     contiguous,
     empty_list,
+    empty_members,
     fit,
     fit_like,
     have_dtypes,
     highest_rank,
+    members,
+    meta_results,
     reduced_shape,
     refuse,
     require_broadcasts_to,
     require_elements,
+    require_ranks,
+    require_shapes,
     require_shapes_of,
+    store,
     wrong_choice,
     wrong_shape,
 )
 
 __all__ = [
+    "KnownLimits",
     "Operator",
     "Original",
     "Prototype",
+    "beside",
     "broadcast_shape",
     "contiguous",
     "empty_list",
+    "empty_members",
     "fit",
     "fit_like",
+    "functions",
     "have_dtypes",
     "highest_rank",
+    "is_needed",
     "mark_constant",
+    "members",
+    "meta_results",
     "needed",
     "needs_torch_npu",
     "reduced_shape",
@@ -54,16 +65,19 @@ __all__ = [
     "require_broadcasts_to",
     "require_contract",
     "require_elements",
+    "require_ranks",
+    "require_shapes",
     "require_shapes_of",
     "save",
     "saved",
     "soc_family",
+    "store",
     "wrong_choice",
     "wrong_shape",
     "wrong_soc",
 ]
 
-CONTRACT = 1
+CONTRACT = 2
 
 
 def require_contract(version: int) -> None:
@@ -93,6 +107,8 @@ class Prototype:
     # Empty for every SoC.
     socs: tuple[str, ...] = ()
     is_aclop: bool = False
+    # Its entry gives it only some calls, so the next kernel is needed too.
+    is_conditional: bool = False
 
     @property
     def c_types(self) -> tuple[CType, ...]:
@@ -119,6 +135,8 @@ class Operator:
     original: Original | None = None
     setup_context: Callable[..., None] | None = None
     backward: Callable[..., Any] | None = None
+    # In place of those two: what computes the result from operators that autograd can follow.
+    traced: Callable[..., Any] | None = None
 
     @property
     def name(self) -> str:
@@ -127,12 +145,6 @@ class Operator:
     @property
     def qualified_name(self) -> str:
         return f"{self.namespace}::{self.name}"
-
-
-@functools.cache
-def soc_family() -> str:
-    """The chip's family, by the names that `socs:` uses in the YAML."""
-    return chips.family_of(torch.get_device_module("npu").get_device_name())
 
 
 def wrong_soc(operator: str, *families: str) -> NoReturn:

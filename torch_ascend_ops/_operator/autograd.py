@@ -33,6 +33,11 @@ def mark_constant(ctx: Any, *outputs: Any) -> None:
     ctx.mark_non_differentiable(*(tensor for output in outputs for tensor in tensors_in(output)))
 
 
+def is_needed(ctx: Any, *positions: int) -> bool:
+    needs = (need for index, need in enumerate(ctx.needs_input_grad) if index in positions)
+    return any(any(need) if isinstance(need, list) else need for need in needs)
+
+
 def needed(ctx: Any, *gradients: Any) -> tuple[Any, ...]:
     """The gradients in the structure of the call's arguments, which lack trailing defaults."""
     return tuple(

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence, Set
-from typing import NoReturn
+import contextlib
+from collections.abc import Iterable, Sequence, Set
+from typing import Any, NoReturn
 
 import torch
 from torch import Tensor
+from torch._library.utils import lookup_op
+from torch._subclasses.fake_tensor import is_fake
+from torch.utils._python_dispatch import _disable_current_modes
+from torch.utils._pytree import tree_map_only
 
-from .._common.tensors import tensor_type
+from .._common.tensors import tensor_type, tensors_in
 
 
 def _described(value: Tensor | Sequence[Tensor]) -> str:
@@ -59,6 +64,30 @@ def require_shapes_of(
             wrong_shape(operator, f"{name}[{index}]", tensor, str(list(model.shape)))
 
 
+def require_ranks(
+    operator: str, name: str, tensors: Sequence[Tensor], rule: str, rank: int, *, or_more: bool
+) -> None:
+    for index, tensor in enumerate(tensors):
+        if tensor.dim() < rank or (tensor.dim() > rank and not or_more):
+            wrong_shape(operator, f"{name}[{index}]", tensor, rule)
+
+
+def require_shapes(
+    operator: str, name: str, tensors: Sequence[Tensor], rule: str, shapes: Sequence[Sequence[int]]
+) -> None:
+    _require_length(operator, name, tensors, len(shapes))
+    for index, (tensor, shape) in enumerate(zip(tensors, shapes, strict=True)):
+        if tensor.shape != shape:
+            wrong_shape(operator, f"{name}[{index}]", tensor, rule, shape)
+
+
+def members(operator: str, /, **lists: Sequence[Tensor]) -> Iterable[tuple[Tensor, ...]]:
+    """Those at each index of lists that must be equally long."""
+    for name, tensors in lists.items():
+        _require_length(operator, name, tensors, len(next(iter(lists.values()))))
+    return zip(*lists.values(), strict=True)
+
+
 def _dtype_of_each(count: int, source: torch.dtype | Sequence[Tensor]) -> list[torch.dtype]:
     return [source] * count if isinstance(source, torch.dtype) else [t.dtype for t in source]
 
@@ -98,26 +127,76 @@ def empty_list(models: Sequence[Tensor], dtypes: torch.dtype | Sequence[Tensor])
     return [model.new_empty(model.shape, dtype=dtype) for model, dtype in pairs]
 
 
+def empty_members(
+    model: Tensor, shapes: Sequence[Sequence[int]], dtypes: torch.dtype | Sequence[Tensor]
+) -> list[Tensor]:
+    pairs = zip(shapes, _dtype_of_each(len(shapes), dtypes), strict=True)
+    return [model.new_empty(shape, dtype=dtype) for shape, dtype in pairs]
+
+
+def meta_results(operator: str, *arguments: Any) -> Sequence[Tensor]:
+    """What one of torch's operators gives on the meta device. Keywords too go by position."""
+    overload = lookup_op(operator)
+    is_traced = any(map(is_fake, tensors_in(arguments)))
+    # The calls are no part of what a compiled function should replay.
+    with contextlib.nullcontext() if is_traced else _disable_current_modes(), torch.no_grad():
+        meta = tree_map_only(Tensor, lambda t: torch.empty_like(t, device="meta"), arguments)
+        pairs = list(zip(overload._schema.arguments, meta, strict=True))
+        results = overload(
+            *(value for argument, value in pairs if not argument.kwarg_only),
+            **{argument.name: value for argument, value in pairs if argument.kwarg_only},
+        )
+    return tensors_in(results)
+
+
+def is_cpu_scalar(tensor: Tensor | None) -> bool:
+    return tensor is not None and tensor.dim() == 0 and tensor.device.type == "cpu"
+
+
+def beside(scalar: Any, *others: Tensor | Sequence[Tensor] | None) -> Any:
+    """A 0-dim CPU tensor, on the device of the others. Anything else is left as it is."""
+    if not is_cpu_scalar(scalar):
+        return scalar
+    devices = (tensor.device for tensor in tensors_in(others) if tensor.device.type != "cpu")
+    return scalar.to(next(devices, "npu"))
+
+
+def store(results: Any, *targets: Tensor | Sequence[Tensor]) -> None:
+    for target, result in zip(tensors_in(targets), tensors_in(results), strict=True):
+        target.copy_(result)
+
+
 def contiguous(value: Tensor | Sequence[Tensor] | None) -> Tensor | list[Tensor] | None:
     if isinstance(value, Sequence):
         return [tensor.contiguous() for tensor in value]
     return None if value is None else value.contiguous()
 
 
-def fit(operator: str, name: str, out: Tensor, shape: Sequence[int], dtype: torch.dtype) -> None:
-    """Make `out` ready for a result. As in torch, one with no elements is resized."""
+def fit(
+    operator: str,
+    name: str,
+    out: Tensor,
+    shape: Sequence[int],
+    dtype: torch.dtype,
+    resize: bool | None = None,
+) -> None:
+    """Make `out` ready for a result. By default, as in torch, one with no elements is resized."""
     if out.dtype is not dtype:
         raise RuntimeError(f"{operator}: {name} has dtype {out.dtype}; expected {dtype}")
     if out.shape != tuple(shape):
-        if out.numel() != 0:
+        if not (out.numel() == 0 if resize is None else resize):
             wrong_shape(operator, name, out, str(list(shape)))
         out.resize_(shape)
 
 
 def fit_like(
-    operator: str, name: str, out: Tensor | Sequence[Tensor], model: Tensor | Sequence[Tensor]
+    operator: str,
+    name: str,
+    out: Tensor | Sequence[Tensor],
+    model: Tensor | Sequence[Tensor],
+    resize: bool | None = None,
 ) -> None:
     outs, models = ([value] if isinstance(value, Tensor) else value for value in (out, model))
     _require_length(operator, name, outs, len(models))
     for each, wanted in zip(outs, models, strict=True):
-        fit(operator, name, each, wanted.shape, wanted.dtype)
+        fit(operator, name, each, wanted.shape, wanted.dtype, resize)

@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import functools
-from typing import Any
-
 import torch
 from torch import Tensor
 
-from .._common.torch_internals import hidden_from_dynamo
 from .._operator import soc_family
 
 _ops = torch.ops.torch_ascend_ops
@@ -62,17 +58,13 @@ def backward(
     return first.to(bboxes.dtype), second.to(gtboxes.dtype)
 
 
-@functools.cache
-def expose_gradient() -> torch.library.Library:
-    """Tell autograd that npu_ciou is the first result of _npu_ciou, which has the gradient.
+def score_output(
+    input: Tensor, gtboxes: Tensor, trans: bool, is_cross: bool, mode: int, atan_sub_flag: bool
+) -> Tensor:
+    return outputs(input, gtboxes, trans, is_cross, mode, atan_sub_flag)[0]
 
-    torch_npu says so only below autograd. Eager calls then warn, and traced ones lose the gradient.
-    """
 
-    @hidden_from_dynamo
-    def first_result(*args: Any) -> Tensor:
-        return torch.ops.npu._npu_ciou(*args)[0]
-
-    library = torch.library.Library("npu", "IMPL")
-    library.impl("npu_ciou", first_result, "AutogradPrivateUse1")
-    return library
+def score(
+    input: Tensor, gtboxes: Tensor, trans: bool, is_cross: bool, mode: int, atan_sub_flag: bool
+) -> Tensor:
+    return torch.ops.npu._npu_ciou(input, gtboxes, trans, is_cross, mode, atan_sub_flag)[0]

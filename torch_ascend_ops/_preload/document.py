@@ -18,6 +18,12 @@ SDK_OPERATORS = (
     *("Log", "Sqr", "Sqrt", "Clip", "ThresholdBinary", "Rescale", "ConvertTo", "Sort", "SortIdx"),
     *("Split", "Merge", "Hstack", "Vstack", "Tile", "Transpose", "Rotate", "Reduce"),
 )
+_PASTED = {
+    **dict.fromkeys(
+        ("```", "~~~"), "a Markdown code fence was pasted with the text; delete this line"
+    ),
+    **dict.fromkeys(("//", "/*", "#"), "this is a comment, which JSON does not allow; delete it"),
+}
 
 
 class JsonObject(dict[str, Any]):
@@ -65,7 +71,9 @@ def _parse(path: str | os.PathLike[str]) -> Any:
     try:
         return json.loads(content, object_pairs_hook=JsonObject)
     except json.JSONDecodeError as error:
-        raise ValueError(f"{path}:{error.lineno}:{error.colno}: not JSON: {error.msg}") from None
+        pasted = (why for mark, why in _PASTED.items() if error.doc.startswith(mark, error.pos))
+        cause = next(pasted, error.msg)
+        raise ValueError(f"{path}:{error.lineno}:{error.colno}: not JSON: {cause}") from None
     except (ValueError, RecursionError) as error:
         raise ValueError(f"{path}: not JSON: {error}") from None
 

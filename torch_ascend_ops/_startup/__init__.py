@@ -44,11 +44,9 @@ def register_operators() -> None:
 
     from .._dispatcher import registry
     from .._generated.native_functions import OPERATORS
-    from .._ops import npu_ciou
     from . import torchvision_patch
 
     overrides = lifecycle.torch_npu_is_ready() and read_settings().overrides is not False
     registry.register(OPERATORS, overrides=overrides)
     if overrides:
-        npu_ciou.expose_gradient()
         torchvision_patch.patch_when_imported()

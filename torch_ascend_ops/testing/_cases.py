@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,10 +13,19 @@ import torch
 from hypothesis import strategies as st
 from torch import Tensor
 
-from .._codegen.model import Broadcast, BroadcastsTo, Like, Pattern, Reduce, Variable
+from .._codegen.model import (
+    Broadcast,
+    BroadcastsTo,
+    DtypeRule,
+    Expression,
+    Like,
+    Pattern,
+    Reduce,
+    Variable,
+)
 from .._codegen.source import did_you_mean
 from .._common.tensors import tensors_in
-from ._subject import Subject, find_subject, split
+from ._subject import Subject, evaluate, find_subject, split
 from ._tensors import Case, draw_layout, draw_values, map_value
 
 Strategy = st.SearchStrategy[Any]
@@ -27,6 +37,11 @@ _DIMENSION_NAMES = ("dim", "dims", "axis", "axes")
 _SIZES = (1, 2, 3, 4, 0, 7, 17, 33)
 _PLAIN_SIZES = (2, 3, 4, 1)
 _MAX_BATCH_ELEMENTS = 128
+# Those of a known kernel's dtypes that a reference on the CPU can compute with.
+_COMPUTABLE = (
+    *("bool", "uint8", "int8", "int16", "int32", "int64"),
+    *("float16", "bfloat16", "float32", "float64", "complex64", "complex128"),
+)
 
 
 @dataclass(frozen=True)
@@ -45,6 +60,8 @@ class _Drawing:
         self._entry, self._schema = subject.entry, subject.entry.schema
         self._case: Case = {}
         self._sizes: dict[str, Any] = {}
+        # The sizes of each member, for the lists that have patterns.
+        self._members: list[dict[str, Any]] = []
         self._seed = draw(st.integers(0, 2**16)) << 8
         required = [tensor for tensor in self._schema.tensor_inputs if not tensor.is_optional]
         self._first = required[0] if required else None
@@ -53,9 +70,12 @@ class _Drawing:
     def _size(self) -> int:
         return self._draw(st.sampled_from(_PLAIN_SIZES if self._options.is_plain else _SIZES))
 
-    def _free_shape(self, other_dims: int = 0) -> list[int]:
+    def _free_shape(self, other_dims: int = 0, tensor: str | None = None) -> list[int]:
         limit = 8 if self._entry.max_rank is None else self._entry.max_rank
-        ranks = (1, 2) if self._options.is_plain else (1, 2, 0, 3, 4, limit)
+        ranks = [1, 2] if self._options.is_plain else [1, 2, 0, 3, 4, limit]
+        if tensor and self._entry.max_rank is None and (known := self._subject.known_limits):
+            allowed = known.ranks(tensor)
+            ranks = [rank for rank in ranks if rank in allowed] or [min(allowed)]
         rank = max(min(self._draw(st.sampled_from(ranks)), limit - other_dims), 0)
         shape = [self._size() for _ in range(rank)]
         while math.prod(filter(None, shape)) > _MAX_BATCH_ELEMENTS:
@@ -77,6 +97,31 @@ class _Drawing:
         dims = [dim.factor * (self._sizes[dim.name] if dim.name else 1) for dim in pattern.dims]
         return [*(self._sizes["..."] if pattern.has_batch else ()), *dims]
 
+    @contextlib.contextmanager
+    def _as_member(self, index: int) -> Iterator[None]:
+        """The sizes that only lists have are this member's for a while."""
+        self._members += [{} for _ in range(index + 1 - len(self._members))]
+        self._sizes |= self._members[index]
+        yield
+        own = self._entry.member_sizes & self._sizes.keys()
+        self._members[index] = {name: self._sizes.pop(name) for name in own}
+
+    def _member_shapes(self, pattern: Pattern) -> list[Sequence[int]]:
+        shapes: list[Sequence[int]] = []
+        for index in range(len(self._members) or self._draw(st.integers(1, 3))):
+            with self._as_member(index):
+                shapes.append(self._pattern_shape(pattern))
+        return shapes
+
+    def _evaluated(self, rule: Expression) -> Any:
+        names = (read if isinstance(read, str) else read.tensor for read in rule.reads)
+        return evaluate(rule, {name: self._value(name) for name in names})
+
+    def _can_evaluate(self, rule: Expression) -> bool:
+        """Not one that reads the tensor which is being drawn, or an `out` tensor."""
+        names = {read if isinstance(read, str) else read.tensor for read in rule.reads}
+        return names <= {argument.name for argument in self._schema.inputs} - self._pending
+
     def _bind_sizes(self, name: str, tensor: Tensor) -> None:
         """So that other tensors fit one that the user's strategy made."""
         pattern = self._entry.shapes.get(name)
@@ -96,7 +141,9 @@ class _Drawing:
         """One shape for each tensor of the argument."""
         rule, rules = self._entry.shapes.get(tensor.name), self._entry.shapes.values()
         if isinstance(rule, Pattern):
-            return [self._pattern_shape(rule)]
+            return self._member_shapes(rule) if tensor.is_list else [self._pattern_shape(rule)]
+        if isinstance(rule, Expression) and self._can_evaluate(rule):
+            return [self._evaluated(rule)]
         if isinstance(rule, BroadcastsTo):
             return [self._shrunk_for_broadcast(self._value(rule.name).shape)]
         if isinstance(rule, Like):
@@ -108,17 +155,26 @@ class _Drawing:
         if self._first and self._follows_first(tensor) and self._first.is_list == tensor.is_list:
             return [model.shape for model in tensors_in(self._value(self._first.name))]
         count = self._draw(st.integers(1, 3)) if tensor.is_list else 1
-        return [self._free_shape() for _ in range(count)]
+        return [self._free_shape(tensor=tensor.name) for _ in range(count)]
+
+    def _known_dtypes(self, tensor: Variable) -> DtypeRule | None:
+        limits = self._subject.known_limits
+        known = limits.dtypes(tensor.name) if limits else None
+        if isinstance(known, str):
+            return None if known in self._pending else Like(known)
+        return tuple(name for name in _COMPUTABLE if name in (known or ())) or None
 
     def _dtype(self, tensor: Variable) -> torch.dtype:
-        rule = self._entry.dtypes.get(tensor.name)
+        rule = self._entry.dtypes.get(tensor.name) or self._known_dtypes(tensor)
         if tensor.name in self._options.dtypes:
             return self._draw(st.sampled_from(self._options.dtypes[tensor.name]))
         if isinstance(rule, tuple):
             # Failures shrink towards float32, in which they are easiest to read.
             ordered = sorted(rule, key=lambda name: name != "float32")
             return getattr(torch, self._draw(st.sampled_from(ordered)))
-        source = self._value(rule.name) if rule else None
+        if isinstance(rule, Expression) and self._can_evaluate(rule):
+            return self._evaluated(rule)
+        source = self._value(rule.name) if isinstance(rule, Like) else None
         if source is None and self._first and self._follows_first(tensor):
             source = self._value(self._first.name)
         return next((t.dtype for t in tensors_in(source)), None) or source or torch.float32
@@ -190,6 +246,10 @@ class _Drawing:
             value = self._draw(strategy)
             if isinstance(value, Tensor):
                 self._bind_sizes(argument.name, value)
+            elif isinstance(self._entry.shapes.get(argument.name), Pattern):
+                for index, member in enumerate(tensors_in(value)):
+                    with self._as_member(index):
+                        self._bind_sizes(argument.name, member)
             return value
         if argument.is_optional and self._draw(st.booleans()):
             return None
@@ -215,10 +275,18 @@ class _Drawing:
         else:
             empty: Case = {}
             for out in destinations:
-                nothing = torch.empty(0, dtype=self._dtype(out), device="cpu")
+                rule = self._entry.dtypes.get(out.name)
+                # On the case itself, since `adjust` may have changed what was drawn.
+                if isinstance(rule, Expression) and self._can_evaluate(rule):
+                    dtype = evaluate(rule, case)
+                else:
+                    dtype = self._dtype(out)
+                nothing = torch.empty(0, dtype=dtype, device="cpu")
                 model = self._schema.model_for(out)
                 empty[out.name] = (
-                    [nothing] * len(case[model.name]) if out.is_list and model else nothing
+                    [nothing.clone() for _ in case[model.name]]
+                    if out.is_list and model
+                    else nothing
                 )
             sized = self._subject.fake_results(case | empty)
             models = [sized[out.name] for out in destinations]

@@ -26,11 +26,11 @@ def on_cpu(results: Results) -> Results:
 def requiring_grad(subject: Subject, case: Case) -> Case:
     """The inputs in which the operator is differentiable, as leaves."""
     entry = subject.entry
-    names = entry.backward.gives if entry.backward else list(case) * entry.is_override
+    names = entry.differentiable_inputs if entry.backward else list(case) * entry.is_override
     return {
         name: map_value(lambda t: t.detach().requires_grad_(is_inexact(t)), case[name])
         for name in names
-        if name and any(map(is_inexact, tensors_in(case[name])))
+        if any(map(is_inexact, tensors_in(case[name])))
     }
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -12,14 +13,23 @@ import torch
 from torch._library.utils import lookup_op
 from torch._ops import OpOverload, OpOverloadPacket
 
-from .. import _startup
-from .._codegen.model import Attribute, Constant, Entry, Function, OperatorFile, Variable
+from .. import _operator, _startup
+from .._codegen.model import (
+    Constant,
+    Entry,
+    Expression,
+    Function,
+    Kernel,
+    Operand,
+    OperatorFile,
+    Variable,
+)
 from .._codegen.names import Names
 from .._codegen.parse import parse_file
 from .._dispatcher import registry
 from .._load import files
 from .._load.host_kernel import FUNCTIONS
-from .._operator import Operator, soc_family
+from .._operator import KnownLimits, Operator, soc_family
 from ..host._user_kernels import call_function
 from ._tensors import Case, map_tensors
 
@@ -75,13 +85,32 @@ class Subject:
         )
         return self.runner(self.operator.fake)(meta)
 
+    def _kernels_on_chip(self) -> list[Kernel]:
+        return [k for k in self.entry.kernels if not k.socs or soc_family() in k.socs]
+
+    @functools.cached_property
+    def known_limits(self) -> KnownLimits | None:
+        """Those of the chip's kernel, if the entry gives only its name."""
+        entry = self.entry
+        for kernel in self._kernels_on_chip()[:1]:
+            if kernel.is_looked_up:
+                positions = kernel.positions_of(entry.schema.tensor_inputs)
+                own_ranks = entry.max_rank is not None
+                return KnownLimits(kernel.prototype.name, positions, entry.dtypes, own_ranks)
+        return None
+
     def declines(self, case: Case) -> bool:
-        """Whether the entry's own `check` refuses the case."""
-        if not self.entry.check:
-            return False
-        args, kwargs = split(self.entry.schema.arguments, case)
+        """Whether the entry's own `check`, or a limit that cases are not drawn from, refuses it."""
+        entry, limits = self.entry, self.known_limits
+        if limits and not entry.compose and limits.fault(*(case[n] for n in limits.positions)):
+            return True
         try:
-            self.function(self.entry.check)(*args, **kwargs)
+            if entry.check:
+                args, kwargs = split(entry.function_arguments, case)
+                self.function(entry.check)(*args, **kwargs)
+            # The result of an in-place variant may not fit its first argument.
+            if entry.schema.stored:
+                self.fake_results(case)
         except Exception:
             return True
         return False
@@ -89,17 +118,20 @@ class Subject:
     def default_reference(self) -> Runner:
         if self.entry.namespace == "aten":
             return self.runner(self.overload)
-        for kernel, prototype in zip(self.entry.kernels, self.operator.prototypes, strict=True):
-            if prototype.name in FUNCTIONS and (not kernel.socs or soc_family() in kernel.socs):
-                break
-        else:
+        prototypes = dict(zip(map(id, self.entry.kernels), self.operator.prototypes, strict=True))
+        kernels = [k for k in self._kernels_on_chip() if k.prototype.name in FUNCTIONS]
+        if not kernels:
             raise ValueError(
                 f"{self.entry.qualified_name} has no @host_kernel to compare with; pass `reference`"
             )
 
         def run(case: Case) -> Results:
-            known: Mapping[str, Any] = {**self.fake_results(case), **case}
-            values = [_value(operand, known) for operand in kernel.operands]
+            schema = self.entry.schema
+            known = {**self.fake_results(case), **case}
+            known |= {schema.stored.name: case[schema.arguments[0].name]} if schema.stored else {}
+            kernel = next(k for k in kernels if not k.when or evaluate(k.when, known))
+            prototype = prototypes[id(kernel)]
+            values = [evaluate(operand, known) for operand in kernel.operands]
             returned = call_function(FUNCTIONS[prototype.name], prototype, values)
             targets = {position: kernel.operands[position] for position in returned}
             written = {name: returned[i] for i, name in targets.items() if isinstance(name, str)}
@@ -109,19 +141,24 @@ class Subject:
         return run
 
 
-def _value(operand: str | Constant | Attribute, known: Mapping[str, Any]) -> Any:
+def evaluate(operand: Operand, known: Mapping[str, Any]) -> Any:
     if isinstance(operand, str):
         return known[operand]
     if isinstance(operand, Constant):
         value: Any = operand.value
+    elif isinstance(operand, Expression):
+        reads = [evaluate(read, known) for read in operand.reads]
+        slots = [f"reads[{index}]" for index in range(len(reads))]
+        code = operand.source(slots, support="support", torch="torch")
+        value = eval(code, {"reads": reads, "support": _operator, "torch": torch})
     else:
         value = getattr(known[operand.tensor], operand.name)
     return list(value) if isinstance(value, tuple) else value
 
 
 def _file_of(qualified_name: str) -> OperatorFile:
-    path = files.path_of(qualified_name)
-    return parse_file(path) if path else parse_file(_NATIVE_FILE, is_native=True)
+    file = files.file_of(qualified_name)
+    return file.parse() if file else parse_file(_NATIVE_FILE, is_native=True)
 
 
 def _name_of(operator: Any) -> str:

@@ -1,0 +1,88 @@
+"""The autograd kernels of declared operators."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch._library import autograd, utils
+from torch._ops import OpOverload
+from torch.autograd import forward_ad
+
+from .._common.tensors import tensors_in
+from .._common.torch_internals import hidden_from_dynamo
+from .._operator import Operator
+
+Kernel = Callable[..., Any]
+
+
+def _refuse_tangents(overload: OpOverload, arguments: tuple[Any, ...]) -> None:
+    """torch would drop them, and the derivative would read as zero."""
+    if any(forward_ad.unpack_dual(tensor).tangent is not None for tensor in tensors_in(arguments)):
+        raise NotImplementedError(
+            f"{overload.name()} does not support forward-mode differentiation (forward AD, jvp or "
+            "jacfwd). Use reverse mode, such as backward() or torch.autograd.grad"
+        )
+
+
+def _recording(overload: OpOverload, current: Callable[[], Operator]) -> Kernel:
+    # The gradient comes from the operator that saved the values, even after a switch.
+    def setup_context(ctx: Any, **call: Any) -> None:
+        ctx.operator = current()
+        if ctx.operator.setup_context:
+            ctx.operator.setup_context(ctx=ctx, **call)
+
+    def backward(ctx: Any, *gradients: Any) -> Any:
+        if not ctx.operator.backward:
+            raise RuntimeError(f"{overload.name()} has no gradient: its entry has no `backward`")
+        return ctx.operator.backward(ctx, *gradients)
+
+    return autograd.make_autograd_impl(overload, autograd.Info(backward, setup_context))
+
+
+def autograd_kernel(name: str, current: Callable[[], Operator]) -> Kernel:
+    """It takes the key set first. Without it, torch would warn and go on with a gradient of zero."""
+    overload = utils.lookup_op(name)
+    is_mutable = overload._schema.is_mutable
+    # Made at the first call that needs it, since most operators of a long file have none.
+    recording: Kernel | None = None
+
+    @hidden_from_dynamo
+    def kernel(keyset: Any, /, *args: Any, **kwargs: Any) -> Any:
+        nonlocal recording
+        if forward_ad._current_level >= 0:
+            _refuse_tangents(overload, (*args, *kwargs.values()))
+        operator = current()
+        is_wanted = torch.is_grad_enabled() and torch._C._any_requires_grad(*args, **kwargs)
+        # An override is what torch_npu would have decomposed here, so tracers see its parts.
+        if operator.traced and (is_wanted or (operator.original and not operator.prototypes)):
+            return operator.traced(*args, **kwargs)
+        if not is_wanted:
+            with torch._C._AutoDispatchBelowAutograd():
+                return overload.redispatch(
+                    keyset & torch._C._after_autograd_keyset, *args, **kwargs
+                )
+        if is_mutable or torch._C._any_requires_grad(**kwargs):
+            which = "an argument" if is_mutable else "a keyword-only argument"
+            raise RuntimeError(
+                f"{overload.name()} cannot be differentiated, but {which} requires grad"
+            )
+        recording = recording or _recording(overload, current)
+        return recording(keyset, *args, **kwargs)
+
+    return kernel
+
+
+def counting_writes(name: str) -> Kernel:
+    """Autograd learns from a tensor's version that a value it saved has been overwritten."""
+    overload = utils.lookup_op(name)
+    positions, keywords = utils.mutated_args_kwargs(overload._schema)
+
+    def kernel(keyset: Any, /, *args: Any, **kwargs: Any) -> Any:
+        for value in (*(args[i] for i in positions if i < len(args)), *map(kwargs.get, keywords)):
+            if value is not None:
+                torch.autograd.graph.increment_version(value)
+        return overload.redispatch(keyset & torch._C._after_ADInplaceOrView_keyset, *args, **kwargs)
+
+    return hidden_from_dynamo(kernel)
