@@ -1,5 +1,7 @@
 #include "launcher/aclnn_kernel.h"
 
+#include <algorithm>
+
 #include "launcher/settings.h"
 #include "launcher/tensor_view.h"
 
@@ -43,6 +45,11 @@ int32_t AclnnKernel::run_phase_one(const py::tuple& arguments, Executor& executo
   prototype_.for_each(arguments, [&](const Parameter& parameter, py::handle argument) {
     executor.descriptors.marshal(parameter.type, argument, frame, device);
   });
+  return run_phase_one(frame, executor, device, cache);
+}
+
+int32_t AclnnKernel::run_phase_one(CallFrame& frame, Executor& executor, DeviceScope& device,
+                                   ExecutorCache cache) const {
   const int32_t entered = device.enter();
   pass_on_determinism(entered);
   limit_cores_for_phase_one(entered);
@@ -53,7 +60,7 @@ int32_t AclnnKernel::run_phase_one(const py::tuple& arguments, Executor& executo
   frame.push_pointer(&handle);
   {
     // A kernel's first use loads it from disk.
-    py::gil_scoped_release released;
+    const WithoutGil released;
     check(name().c_str(), frame.call(phase_one_));
   }
   executor.handle = handle;
@@ -63,16 +70,18 @@ int32_t AclnnKernel::run_phase_one(const py::tuple& arguments, Executor& executo
 void AclnnKernel::submit(const std::shared_ptr<Task>& task, uint64_t workspace_size,
                          int32_t device) const {
   task->phase_two = phase_two_;
-  task->stream = stream_from(imports().current_stream, device);
+  task->stream = current_stream(device);
   // The allocator reuses memory in stream order, so this may be freed once the launch is queued.
+  std::optional<py::gil_scoped_acquire> gil;
   py::object workspace;
   if (workspace_size > 0) {
+    gil.emplace();
     workspace = imports().allocate_workspace(workspace_size);
     task->workspace = TensorView(workspace).data();
   }
   {
     // torch_npu calls into Python when it reports a failure, and assumes that it must take the GIL.
-    py::gil_scoped_release released;
+    const WithoutGil released;
     auto run = [task]() -> int {
       aclnnStatus status = limit_cores_for_phase_two(task->stream);
       if (status == ACLNN_SUCCESS) status = task->run();
@@ -94,6 +103,26 @@ void AclnnKernel::launch(const py::tuple& arguments) {
   const int32_t entered = run_phase_one(arguments, executor, device, ExecutorCache::kUsed);
   submit(std::move(task), executor.workspace_size, entered);
   scope.report(name(), arguments);
+}
+
+bool AclnnKernel::takes_boxed_values() const {
+  const auto& all = prototype_.parameters;
+  return std::all_of(all.begin(), all.end(), [](const Parameter& parameter) {
+    return parameter.type == CType::kTensor || parameter.type == CType::kScalar;
+  });
+}
+
+void AclnnKernel::launch(const BoxedValue* arguments) {
+  const LaunchScope scope;
+  auto task = std::make_shared<OneShot>();
+  Executor& executor = task->executor;
+  DeviceScope device;
+  CallFrame frame;
+  for (size_t i = 0; i < prototype_.parameters.size(); ++i) {
+    executor.descriptors.marshal(arguments[i], frame, device);
+  }
+  const int32_t entered = run_phase_one(frame, executor, device, ExecutorCache::kUsed);
+  submit(std::move(task), executor.workspace_size, entered);
 }
 
 }  // namespace ascend::launcher

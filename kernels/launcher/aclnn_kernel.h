@@ -40,6 +40,11 @@ class AclnnKernel {
   const std::string& name() const { return prototype_.name; }
 
   void launch(const py::tuple& arguments);
+  // The same without the GIL, and unseen by the observer, for a kernel that has been launched and
+  // that `takes_boxed_values`.
+  void launch(const BoxedValue* arguments);
+  // Whether every parameter is a tensor or a scalar.
+  bool takes_boxed_values() const;
 
   // The two halves of `launch`. The first enters the arguments' device, and returns it.
   int32_t run_phase_one(const py::tuple& arguments, Executor& executor, DeviceScope& device,
@@ -49,6 +54,8 @@ class AclnnKernel {
  private:
   // Symbols are looked up at the first launch, so that a kernel for another SoC costs nothing.
   void find_symbols();
+  int32_t run_phase_one(CallFrame& frame, Executor& executor, DeviceScope& device,
+                        ExecutorCache cache) const;
 
   Prototype prototype_;
   void* phase_one_ = nullptr;

@@ -118,7 +118,7 @@ void AclopKernel::run(const py::tuple& arguments) const {
   const int32_t entered = device.enter();
   // CANN compiles aclop kernels in Python, so on the queue's thread it could wait for the GIL for
   // ever. Draining the queue and calling from here keeps the order.
-  const aclrtStream stream = stream_from(cann.drained_stream, entered);
+  const aclrtStream stream = drained_stream(entered);
   pass_on_compile_options(entered);
   py::gil_scoped_release released;
   check(name().c_str(),

@@ -5,8 +5,6 @@
 
 #include <algorithm>
 
-#include "launcher/tensor_view.h"
-
 namespace ascend::launcher {
 
 template <class T>
@@ -16,28 +14,33 @@ Descriptors::Owned Descriptors::own(const T* descriptor, aclnnStatus (*destroy)(
 }
 
 Descriptors::Owned Descriptors::make_tensor(py::handle tensor, DeviceScope& device) {
+  if (!tensor.is_none()) return make_tensor(TensorView(tensor), device);
   if (listed_) listed_->push_back(nullptr);
-  if (tensor.is_none()) return {};
-  const TensorView view(tensor);
+  return {};
+}
+
+Descriptors::Owned Descriptors::make_tensor(const TensorView& view, DeviceScope& device) {
   device.include(view.device);
   const int64_t storage_size = view.storage_bytes / view.item_size;
   const aclFormat format = view.rank == 3 ? ACL_FORMAT_NCL : view.format();
   aclTensor* made = imports().aclCreateTensor(view.shape, view.rank, view.dtype, view.strides,
                                               view.offset, format, &storage_size, 1, view.storage);
-  if (listed_) listed_->back() = made;
+  if (listed_) listed_->push_back(made);
   return own(made, imports().aclDestroyTensor);
 }
 
 // As in op-plugin, a number keeps its full width, and the kernel converts it.
+template <class Number>
+Descriptors::Owned Descriptors::make_number(Number value, aclDataType dtype) {
+  return own(imports().aclCreateScalar(&value, dtype), imports().aclDestroyScalar);
+}
+
 Descriptors::Owned Descriptors::make_scalar(py::handle number) {
-  const auto create = [](auto value, aclDataType dtype) {
-    return own(imports().aclCreateScalar(&value, dtype), imports().aclDestroyScalar);
-  };
-  if (PyBool_Check(number.ptr())) return create(number.cast<bool>(), ACL_BOOL);
-  if (PyLong_Check(number.ptr())) return create(number.cast<int64_t>(), ACL_INT64);
+  if (PyBool_Check(number.ptr())) return make_number(number.cast<bool>(), ACL_BOOL);
+  if (PyLong_Check(number.ptr())) return make_number(number.cast<int64_t>(), ACL_INT64);
   if (PyComplex_Check(number.ptr()))
-    return create(number.cast<std::complex<double>>(), ACL_COMPLEX128);
-  return create(number.cast<double>(), ACL_DOUBLE);
+    return make_number(number.cast<std::complex<double>>(), ACL_COMPLEX128);
+  return make_number(number.cast<double>(), ACL_DOUBLE);
 }
 
 template <class Element, class List, class Make>
@@ -110,9 +113,24 @@ void Descriptors::marshal(CType type, py::handle argument, CallFrame& frame, Dev
       if (argument.is_none()) return frame.push_pointer(nullptr);
       return frame.push_pointer(strings_.emplace_back(argument.cast<std::string>()).c_str());
     default:
-      if (owned_.empty()) owned_.reserve(8);
-      return frame.push_pointer(owned_.emplace_back(make(type, argument, device)).get());
+      return push(make(type, argument, device), frame);
   }
+}
+
+void Descriptors::marshal(const BoxedValue& argument, CallFrame& frame, DeviceScope& device) {
+  switch (argument.tag) {
+    case BoxedValue::kTensor:
+      return push(make_tensor(TensorView(argument.handle()), device), frame);
+    case BoxedValue::kReal:
+      return push(make_number(argument.real, ACL_DOUBLE), frame);
+    case BoxedValue::kInteger:
+      return push(make_number(argument.integer, ACL_INT64), frame);
+  }
+}
+
+void Descriptors::push(Owned descriptor, CallFrame& frame) {
+  if (owned_.empty()) owned_.reserve(8);
+  frame.push_pointer(owned_.emplace_back(std::move(descriptor)).get());
 }
 
 }  // namespace ascend::launcher

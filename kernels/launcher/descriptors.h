@@ -4,9 +4,11 @@
 #include <list>
 #include <memory>
 
+#include "launcher/boxed.h"
 #include "launcher/call_frame.h"
 #include "launcher/prototype.h"
 #include "launcher/scopes.h"
+#include "launcher/tensor_view.h"
 
 namespace ascend::launcher {
 
@@ -15,6 +17,8 @@ class Descriptors {
  public:
   // Pushes the C form of `argument` on `frame`. None becomes NULL.
   void marshal(CType type, py::handle argument, CallFrame& frame, DeviceScope& device);
+  // The same for a tensor or a scalar that has a signature.
+  void marshal(const BoxedValue& argument, CallFrame& frame, DeviceScope& device);
   // From now on, each tensor that is marshalled is added to `tensors`: NULL for an absent one.
   void list_tensors_in(std::vector<aclTensor*>* tensors) { listed_ = tensors; }
 
@@ -32,8 +36,12 @@ class Descriptors {
                          List* (*create)(const Element* const*, uint64_t),
                          aclnnStatus (*destroy)(const List*));
   Owned make_tensor(py::handle tensor, DeviceScope& device);
+  Owned make_tensor(const TensorView& view, DeviceScope& device);
+  template <class Number>
+  static Owned make_number(Number value, aclDataType dtype);
   static Owned make_scalar(py::handle number);
   Owned make(CType type, py::handle argument, DeviceScope& device);
+  void push(Owned descriptor, CallFrame& frame);
 
   std::vector<Owned> owned_;
   std::list<std::string> strings_;

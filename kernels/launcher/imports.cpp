@@ -14,11 +14,13 @@ const Imports& imports() {
   return *found;
 }
 
-aclrtStream stream_from(py::handle function, int32_t device) {
-  const auto stream = py::reinterpret_steal<py::object>(
-      PyObject_CallOneArg(function.ptr(), py::int_(device).ptr()));
-  if (!stream) throw py::error_already_set();
-  return PyLong_AsVoidPtr(stream.ptr());
+aclrtStream current_stream(int32_t device) {
+  const TorchStream stream = imports().current_stream(device);
+  return imports().raw_stream(&stream, /*drains=*/false);
+}
+
+aclrtStream drained_stream(int32_t device) {
+  return PyLong_AsVoidPtr(imports().drained_stream(device).ptr());
 }
 
 std::string describe_failure(const std::string& name, int status) {

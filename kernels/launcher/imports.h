@@ -17,6 +17,14 @@ namespace py = pybind11;
 // A pointer to an at::Tensor, which is itself one pointer.
 using TensorHandle = void* const*;
 
+// c10_npu::NPUStream.
+struct TorchStream {
+  // Like torch_npu's, it makes a function return the object through memory.
+  ~TorchStream() {}
+
+  int64_t device, id;
+};
+
 struct Imports {
   // `environment` is the module torch_ascend_ops._launch.environment.
   explicit Imports(py::object environment);
@@ -28,7 +36,6 @@ struct Imports {
   size_t implementation_offset = environment.attr("IMPLEMENTATION_OFFSET").cast<size_t>();
   py::object dtype_type = environment.attr("dtype");
   py::dict dtypes = environment.attr("DTYPES");
-  py::object current_stream = environment.attr("current_stream");
   py::object drained_stream = environment.attr("drained_stream");
   py::object allocate_workspace = environment.attr("allocate_workspace");
   py::object requested_level = environment.attr("requested_level");
@@ -105,6 +112,8 @@ struct Imports {
   TORCH(get_device_type, int32_t);
   TORCH(get_device_index, int32_t);
 #undef TORCH
+  int32_t (*delete_tensor)(TensorHandle) =
+      find<int32_t(TensorHandle)>("torch_symbol", "aoti_torch_delete_tensor_object");
   int32_t npu_device_type = find<int32_t()>("torch_symbol", "aoti_torch_device_type_privateuse1")();
 
   // at::globalContext(), and its deterministicAlgorithms().
@@ -117,6 +126,9 @@ struct Imports {
   std::add_pointer_t<__VA_ARGS__> name = find<__VA_ARGS__>("torch_npu_symbol", symbol)
   TORCH_NPU(get_device, "_ZN7c10_npu9GetDeviceEPi", aclError(int32_t*));
   TORCH_NPU(set_device, "_ZN7c10_npu9SetDeviceEa", aclError(int8_t));
+  TORCH_NPU(current_stream, "_ZN7c10_npu19getCurrentNPUStreamEa", TorchStream(int8_t));
+  TORCH_NPU(raw_stream, "_ZNK7c10_npu9NPUStream6streamEb",
+            aclrtStream(const TorchStream*, bool drains));
   TORCH_NPU(capture_status, "_ZN7c10_npu36currentStreamCaptureStatusMayInitCtxEv", int());
   TORCH_NPU(get_format, "_ZN6at_npu6native14get_npu_formatERKN2at6TensorE", int64_t(TensorHandle));
   // OpCommand::RunOpApiV2, which runs a task in order with torch_npu's own.
@@ -140,8 +152,23 @@ struct Imports {
 // The first call needs the GIL.
 const Imports& imports();
 
-// Calls `current_stream` or `drained_stream`.
-aclrtStream stream_from(py::handle function, int32_t device);
+aclrtStream current_stream(int32_t device);
+// The same, once torch_npu's queue has submitted its work. It needs the GIL.
+aclrtStream drained_stream(int32_t device);
+
+// Releases the GIL for a scope, if this thread holds it.
+class WithoutGil {
+ public:
+  WithoutGil() : saved_(PyGILState_Check() ? PyEval_SaveThread() : nullptr) {}
+  WithoutGil(const WithoutGil&) = delete;
+  // A daemon thread that asks for the GIL during exit is ended by unwinding.
+  ~WithoutGil() noexcept(false) {
+    if (saved_) PyEval_RestoreThread(saved_);
+  }
+
+ private:
+  PyThreadState* saved_;
+};
 
 // "<name> failed with status <status>", and this thread's pending message from CANN.
 std::string describe_failure(const std::string& name, int status);

@@ -5,6 +5,7 @@
 
 #include "launcher/aclnn_kernel.h"
 #include "launcher/aclop_kernel.h"
+#include "launcher/native_entry.h"
 #include "launcher/override.h"
 #include "launcher/plan.h"
 #include "launcher/shortcut.h"
@@ -115,6 +116,7 @@ PYBIND11_MODULE(_launcher, module) {
       .def(py::init<py::object, py::object>());
   module.def("suspend_overrides", [](bool suspends) { Override::are_suspended = suspends; });
   module.def("release_gil_in", &release_gil_in);
+  module.def("add_native_entry", &add_native_entry);
   if (PyModule_AddFunctions(module.ptr(), fast_functions) != 0) throw py::error_already_set();
   module.def("swap_listener", &swap_listener);
   module.def("is_launching", &LaunchScope::is_active);

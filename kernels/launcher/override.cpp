@@ -5,16 +5,9 @@
 namespace ascend::launcher {
 namespace {
 
-// c10::BoxedKernel, with which a c10::SafeKernelFunction begins.
-struct BoxedKernel {
-  void* functor;
-  void (*function)(void* functor, const void* op, uint64_t keys, void* stack);
-};
-
-void call_without_gil(void* functor, const void* op, uint64_t keys, void* stack) {
-  const auto& kernel = *static_cast<const BoxedKernel*>(functor);
+void call_without_gil(void* functor, const void* op, uint64_t keys, BoxedStack* stack) {
   const py::gil_scoped_release release;
-  kernel.function(kernel.functor, op, keys, stack);
+  (*static_cast<const BoxedKernel*>(functor))(op, keys, stack);
 }
 
 }  // namespace
@@ -25,7 +18,7 @@ py::object Override::call(PyObject* arguments, PyObject* keywords) const {
   return py::reinterpret_steal<py::object>(result);
 }
 
-void release_gil_in(py::handle safe_kernel) {
+BoxedKernel& kernel_in(py::handle safe_kernel) {
   if (!py::isinstance(safe_kernel, py::module_::import("torch._C").attr("_SafeKernelFunction")))
     throw py::type_error("expected a result of torch.library.get_kernel");
   // The object has its own copy of the kernel, so the dispatcher's stays as it is.
@@ -34,9 +27,14 @@ void release_gil_in(py::handle safe_kernel) {
   Dl_info library;
   if (dladdr(reinterpret_cast<void*>(kernel.function), &library) == 0)
     throw std::runtime_error("this version of torch lays out its kernels in an unknown way");
-  kernel = {new BoxedKernel(kernel), call_without_gil};
-  // Never freed, since its destructor would take our functor for one of torch's.
   safe_kernel.inc_ref();
+  return kernel;
+}
+
+void release_gil_in(py::handle safe_kernel) {
+  // Its destructor, which would take our functor for one of torch's, never runs.
+  BoxedKernel& kernel = kernel_in(safe_kernel);
+  kernel = {new BoxedKernel(kernel), call_without_gil};
 }
 
 }  // namespace ascend::launcher

@@ -4,19 +4,21 @@
 // threads run. An override is therefore registered once, and switches between the two kernels.
 #pragma once
 
-#include <pybind11/pybind11.h>
+#include <atomic>
+
+#include "launcher/boxed.h"
 
 namespace ascend::launcher {
-
-namespace py = pybind11;
 
 struct Override {
   py::object call(PyObject* arguments, PyObject* keywords) const;
 
   py::object ours, original;
-  // The GIL guards it.
-  static inline bool are_suspended = false;
+  static inline std::atomic<bool> are_suspended = false;
 };
+
+// That of a result of torch.library.get_kernel, which is never freed afterwards.
+BoxedKernel& kernel_in(py::handle safe_kernel);
 
 // Makes a result of torch.library.get_kernel run its kernel without the GIL, as the dispatcher
 // does. If a kernel fails while its caller holds the GIL, torch_npu aborts the process.

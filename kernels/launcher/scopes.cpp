@@ -34,7 +34,10 @@ DeviceScope::~DeviceScope() {
   if (previous_) imports().set_device(*previous_);
 }
 
-void LaunchScope::set_observer(py::object callable) { observer() = std::move(callable); }
+void LaunchScope::set_observer(py::object callable) {
+  is_observed_ = !callable.is_none();
+  observer() = std::move(callable);
+}
 
 void LaunchScope::report(const std::string& name, const py::tuple& arguments) const {
   if (py::object callable = observer(); !callable.is_none()) callable(name, arguments);

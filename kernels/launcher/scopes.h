@@ -1,6 +1,7 @@
 // What holds for the length of one launch, of any kind.
 #pragma once
 
+#include <atomic>
 #include <optional>
 
 #include "launcher/imports.h"
@@ -33,10 +34,12 @@ class LaunchScope {
 
   static bool is_active() { return depth_ > 0; }
   static void set_observer(py::object observer);
+  static bool is_observed() { return is_observed_; }
   void report(const std::string& name, const py::tuple& arguments) const;
 
  private:
   static inline thread_local int depth_ = 0;
+  static inline std::atomic<bool> is_observed_ = false;
 };
 
 }  // namespace ascend::launcher

@@ -43,17 +43,19 @@ void set_up_aclop() {
 int64_t deterministic_level() {
   const Imports& torch = imports();
   if (!torch.is_deterministic(torch.context)) return 0;
+  const py::gil_scoped_acquire gil;
   return std::max<int64_t>(torch.requested_level().cast<int64_t>(), 1);
 }
 
 void pass_on_determinism(int32_t device) {
   const int64_t level = deterministic_level();
-  const auto drain = [=] { stream_from(imports().drained_stream, device); };
-  if (level > 0 && queue_runs_phase_one()) drain();
+  if (level == 0 && level_in_cann() == 0) return;
+  const py::gil_scoped_acquire gil;
+  if (level > 0 && queue_runs_phase_one()) drained_stream(device);
   if (level == level_in_cann()) return;
   // Work that is waiting keeps the old level. What CANN must be told differs between releases, and
   // torch_npu remembers what it has told, so it is left to torch_npu: an empty launch is enough.
-  drain();
+  drained_stream(device);
   without_queue([level] {
     const Imports& torch = imports();
     const auto nothing = [] { return 0; };
@@ -67,7 +69,7 @@ bool cores_are_limited() { return imports().limits_cores && imports().limits_cor
 
 void limit_cores_for_phase_one(int32_t device) {
   if (!cores_are_limited()) return;
-  const aclrtStream stream = stream_from(imports().current_stream, device);
+  const aclrtStream stream = current_stream(device);
   if (!imports().is_new_to_caller(stream)) return;
   check("aclrtUseStreamResInCurrentThread", use_cores_of(stream));
 }

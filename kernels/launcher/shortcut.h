@@ -6,9 +6,11 @@
 #pragma once
 
 #include <array>
+#include <mutex>
 #include <vector>
 
 #include "launcher/aclnn_kernel.h"
+#include "launcher/signature.h"
 
 namespace ascend::launcher {
 
@@ -17,23 +19,31 @@ class Shortcut {
   explicit Shortcut(py::object function) : function_(std::move(function)) {}
 
   py::object call(const py::tuple& arguments, PyObject* keywords);
+  // Launches a repeat without the GIL, and says whether it did.
+  bool try_to_launch(const BoxedValue* arguments, size_t count);
 
  private:
-  struct Known {
-    std::vector<int64_t> signature;
-    // NULL until a call has been watched; then the kernel's Python object, or None.
-    py::object owner{};
+  enum class State { kUnknown, kNoted, kWatched };
+  struct Outcome {
+    State state = State::kUnknown;
+    // The kernel that can stand in for the call, if the watched call had one.
     AclnnKernel* kernel = nullptr;
   };
+  struct Known {
+    std::vector<int64_t> signature;
+    Outcome outcome;
+  };
 
-  Known* find(const py::tuple& arguments);
-  void remember(const py::tuple& arguments);
+  Outcome find(const Signature* signature);
+  void remember(const py::tuple& arguments, Outcome outcome);
   py::object watch(const py::tuple& arguments);
 
   py::object function_;
-  // The GIL guards these.
+  // Keeps alive each kernel that `known_` has named, since another thread may be launching it.
+  py::set kernels_;
+  std::mutex mutex_;
   std::array<Known, 8> known_;
-  size_t remembered_ = 0;
+  std::atomic<size_t> remembered_ = 0;
 };
 
 }  // namespace ascend::launcher

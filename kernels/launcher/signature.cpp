@@ -54,11 +54,34 @@ bool Signature::add(PyObject* argument, Placement placement) {
   return true;
 }
 
-bool Signature::read(PyObject* const* arguments, size_t count, Placement placement) {
-  words.clear();
-  storages.clear();
+bool Signature::add(const BoxedValue& argument, Placement placement) {
+  if (argument.tag == BoxedValue::kTensor && can_view(argument.handle())) {
+    add_tensor(TensorView(argument.handle()), placement);
+  } else if (argument.tag == BoxedValue::kReal) {
+    words.insert(words.end(), {kFloat, bit_cast<int64_t>(argument.real)});
+  } else if (argument.tag == BoxedValue::kInteger) {
+    words.insert(words.end(), {kInteger, argument.integer});
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool Signature::start() {
   if (imports().capture_status() != 0) return false;
-  words.push_back(deterministic_level());
+  const int64_t level = deterministic_level();
+  words.assign(1, level);
+  storages.clear();
+  return true;
+}
+
+bool Signature::read(const BoxedValue* arguments, size_t count, Placement placement) {
+  return start() && std::all_of(arguments, arguments + count,
+                                [&](const BoxedValue& each) { return add(each, placement); });
+}
+
+bool Signature::read(PyObject* const* arguments, size_t count, Placement placement) {
+  if (!start()) return false;
   try {
     return std::all_of(arguments, arguments + count,
                        [&](PyObject* argument) { return add(argument, placement); });

@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "launcher/boxed.h"
 #include "launcher/tensor_view.h"
 
 namespace ascend::launcher {
@@ -21,13 +22,17 @@ struct Signature {
   bool read(const py::tuple& arguments, Placement placement) {
     return read(PySequence_Fast_ITEMS(arguments.ptr()), arguments.size(), placement);
   }
+  // The same words, without the GIL, if all are tensors and plain numbers.
+  bool read(const BoxedValue* arguments, size_t count, Placement placement);
 
   std::vector<int64_t> words;
   // Where each tensor's storage begins, in order, those in lists included.
   std::vector<void*> storages;
 
  private:
+  bool start();
   bool add(PyObject* argument, Placement placement);
+  bool add(const BoxedValue& argument, Placement placement);
   void add_tensor(const TensorView& view, Placement placement);
 };
 

@@ -1,6 +1,7 @@
 #include "launcher/tensor_view.h"
 
 #include <array>
+#include <atomic>
 
 namespace ascend::launcher {
 namespace {
@@ -34,27 +35,27 @@ bool is_private(TensorHandle tensor) {
          format != ACL_FORMAT_NCDHW;
 }
 
-// CANN's code and the item size.
-std::pair<aclDataType, int64_t> describe(py::handle dtype) {
+struct Dtype {
+  aclDataType code;
+  // 0 until the dtype has been seen.
+  int32_t item_size;
+};
+
+Dtype describe(py::handle dtype) {
   PyObject* found = PyDict_GetItem(imports().dtypes.ptr(), dtype.ptr());
   if (!found)
     throw py::type_error("has dtype " + py::str(dtype).cast<std::string>() + ", which CANN lacks");
   return {static_cast<aclDataType>(PyLong_AsLong(PyTuple_GET_ITEM(found, 0))),
-          PyLong_AsLong(PyTuple_GET_ITEM(found, 1))};
+          static_cast<int32_t>(PyLong_AsLong(PyTuple_GET_ITEM(found, 1)))};
 }
 
-// Remembered by torch's code for the dtype, since reading `tensor.dtype` is slow. The GIL guards
-// it.
-std::pair<aclDataType, int64_t> describe_dtype_of(py::handle tensor) {
-  static std::array<std::pair<aclDataType, int64_t>, 128> known{};
-  auto& description = known.at(read(imports().get_dtype, handle_of(tensor)));
-  if (description.second == 0) description = describe(tensor.attr("dtype"));
-  return description;
+// Remembered by torch's code for the dtype, since reading `tensor.dtype` is slow.
+std::atomic<Dtype>& dtype_of(TensorHandle tensor) {
+  static std::array<std::atomic<Dtype>, 128> known{};
+  return known.at(read(imports().get_dtype, tensor));
 }
 
-}  // namespace
-
-TensorView::TensorView(py::handle tensor) {
+TensorHandle checked_handle_of(py::handle tensor) {
   if (!is_tensor(tensor)) throw py::type_error("is not a tensor");
   const TensorHandle handle = handle_of(tensor);
   if (!is_on_npu(handle)) {
@@ -65,8 +66,20 @@ TensorView::TensorView(py::handle tensor) {
     throw std::runtime_error(
         "is in a private format; torch_npu.npu_format_cast(tensor, 2) converts it to ND");
   }
+  if (auto& dtype = dtype_of(handle); dtype.load().item_size == 0) {
+    dtype = describe(tensor.attr("dtype"));
+  }
+  return handle;
+}
+
+}  // namespace
+
+TensorView::TensorView(py::handle tensor) : TensorView(checked_handle_of(tensor)) {}
+
+TensorView::TensorView(TensorHandle handle) {
   const Imports& torch = imports();
-  std::tie(dtype, item_size) = describe_dtype_of(tensor);
+  const Dtype described = dtype_of(handle);
+  dtype = described.code, item_size = described.item_size;
   device = read(torch.get_device_index, handle);
   rank = read(torch.get_dim, handle);
   shape = read(torch.get_sizes, handle);
@@ -85,8 +98,12 @@ bool is_plain_npu_tensor(py::handle value) {
   return is_tensor(value) && is_on_npu(handle_of(value)) && !is_private(handle_of(value));
 }
 
+bool can_view(TensorHandle tensor) {
+  return is_on_npu(tensor) && !is_private(tensor) && dtype_of(tensor).load().item_size != 0;
+}
+
 aclDataType to_acl_dtype(py::handle dtype) {
-  return dtype.is_none() ? ACL_DT_UNDEFINED : describe(dtype).first;
+  return dtype.is_none() ? ACL_DT_UNDEFINED : describe(dtype).code;
 }
 
 }  // namespace ascend::launcher

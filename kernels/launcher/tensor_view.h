@@ -6,10 +6,12 @@
 
 namespace ascend::launcher {
 
-// Borrows from the tensor, so it is valid while the GIL is held.
+// Borrows from the tensor, so it is valid until the tensor is resized or freed.
 struct TensorView {
   // Throws unless `tensor` is an npu tensor in a plain format.
   explicit TensorView(py::handle tensor);
+  // Needs no GIL. The tensor must have passed `can_view`.
+  explicit TensorView(TensorHandle tensor);
 
   int64_t numel() const { return count_elements(rank, shape); }
   bool is_contiguous() const { return is_row_major(rank, shape, strides); }
@@ -33,6 +35,8 @@ struct TensorView {
 // Whether `value` is an npu tensor laid out in one of CANN's private formats, such as NZ.
 bool has_private_format(py::handle value);
 bool is_plain_npu_tensor(py::handle value);
+// Whether it is a plain npu tensor, of a dtype that a Python tensor has shown us.
+bool can_view(TensorHandle tensor);
 
 aclDataType to_acl_dtype(py::handle dtype);
 

@@ -47,12 +47,6 @@ def has_quick_int8_product() -> bool:
     return torch.cpu._is_vnni_supported()
 
 
-def raw_stream_getter(torch_npu: Any) -> Callable[[int], int]:
-    """Gives a device's current stream. Before torch_npu 2.10, that also waits for its task queue."""
-    waiting = torch_npu._C._npu_getCurrentRawStream
-    return getattr(torch_npu._C, "_npu_getCurrentRawStreamNoWait", waiting)
-
-
 def boxed(module: torch.fx.GraphModule) -> Callable[..., Any]:
     """The graph as AOTAutograd calls it, with one list of arguments."""
     from torch._functorch.aot_autograd import make_boxed_func

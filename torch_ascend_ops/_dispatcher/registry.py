@@ -8,10 +8,11 @@ import threading
 from collections.abc import Iterator, Sequence
 
 import torch
+from torch._library.utils import lookup_op
 from torch.library import Library
 
 from .._common.torch_internals import hidden_from_dynamo
-from .._launch._launcher import Override, Shortcut, suspend_overrides
+from .._launch._launcher import Override, Shortcut, add_native_entry, suspend_overrides
 from .._operator import Operator, Original
 from .autograd import autograd_kernel
 from .definition import Definition
@@ -80,13 +81,19 @@ def _override(operator: Operator, original: Original) -> None:
     """For good; kernels/launcher/override.h says why."""
     name = operator.qualified_name
     original.call = replaced_kernel(name)
+    theirs = torch.library.get_kernel(name, "PrivateUse1")
     library = Library(operator.namespace, "FRAGMENT")
     _permanent.append(library)
     if operator.namespace != "aten":
         # Ours describes torch_npu's real kernel too.
         torch.library.register_fake(name, operator.fake, lib=library, allow_override=True)
-    kernel = Override(Shortcut(hidden_from_dynamo(operator.kernel)), original.call)
-    library.impl(operator.name, kernel, "PrivateUse1", allow_override=True)
+    shortcut = Shortcut(hidden_from_dynamo(operator.kernel))
+    library.impl(
+        operator.name, Override(shortcut, original.call), "PrivateUse1", allow_override=True
+    )
+    if (schema := lookup_op(name)._schema).is_mutable:
+        ours = torch.library.get_kernel(name, "PrivateUse1")
+        add_native_entry(name, len(schema.arguments), shortcut, ours, theirs)
     _overrides[name] = operator
 
 

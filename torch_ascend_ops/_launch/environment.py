@@ -11,7 +11,7 @@ import torch_npu
 from torch import Tensor, dtype
 
 from .._common.dtypes import ACL_DTYPES
-from .._common.torch_internals import address_of, raw_stream_getter, torch_symbol
+from .._common.torch_internals import address_of, torch_symbol
 from .symbols import MissingSymbolError, cann_symbol
 
 __all__ = ["Tensor", "cann_symbol", "dtype", "torch_symbol"]
@@ -20,7 +20,6 @@ DTYPES = {dtype: (code, dtype.itemsize) for code, dtype in ACL_DTYPES.items()}
 
 LAUNCHES_BLOCK = os.environ.get("ASCEND_LAUNCH_BLOCKING") == "1"
 
-current_stream = raw_stream_getter(torch_npu)
 # The current stream, once torch_npu's queue has submitted its work.
 drained_stream = torch_npu._C._npu_getCurrentRawStream
 # Of determinism. torch_npu 2.9 has no levels.

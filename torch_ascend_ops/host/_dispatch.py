@@ -14,7 +14,7 @@ from . import _findings, _narrow
 from ._kernel import ACLNN_KERNELS, ACLOP_KERNELS, Kernel, load_kernels
 from ._missing import MissingKernelError
 from ._phase_one import check_call, check_present
-from ._plain_torch import EXCLUDED, INCLUDED, is_profiled, plain_torch
+from ._plain_torch import is_profiled, plain_torch
 from .limits import _judge
 from .limits._rule import rules_of
 
@@ -90,25 +90,19 @@ def report(name: str, finding: str, status: int) -> None:
     _findings.report(_findings.Kind.REFUSED, name, f"a card would refuse this call: {finding}")
 
 
-def _call(kernel: Kernel, values: list[Any], attributes: Attributes) -> Shapes | None:
-    if not kernel.resizes:
-        kernel.call(values, attributes)
-        return None
-    before = _shapes(values)
-    kernel.call(values, attributes)
-    return {index: shape for index, shape in _shapes(values).items() if shape != before[index]}
-
-
 @hidden_from_dynamo
 def run(name: str, values: list[Any], attributes: Attributes) -> Shapes | None:
-    """Phase 2. Returns the shapes that it changed."""
+    """Phase 2. Returns the shapes that it changed. The bridge has made torch plain."""
     kernel = (ACLNN_KERNELS if attributes is None else ACLOP_KERNELS)[name]
+    before = _shapes(values) if kernel.resizes else None
     if is_profiled():
         with plain_torch():
-            return _call(kernel, values, attributes)
-    # plain_torch, without the cost of a generator.
-    with torch._C.DisableTorchFunction(), torch._C._ForceDispatchKeyGuard(INCLUDED, EXCLUDED):
-        return _call(kernel, values, attributes)
+            kernel.call(values, attributes)
+    else:
+        kernel.call(values, attributes)
+    if before is None:
+        return None
+    return {index: shape for index, shape in _shapes(values).items() if shape != before[index]}
 
 
 @hidden_from_dynamo

@@ -16,7 +16,7 @@ from .._common.dtypes import ACL_DTYPES, NARROW_ACL_DTYPES
 from .._common.torch_internals import thread_pool, torch_symbol
 from .._launch import trace
 from . import _bridge, _dispatch
-from ._plain_torch import plain_torch
+from ._plain_torch import EXCLUDED, INCLUDED, plain_torch
 from .collectives import registry
 
 _LOG_ERRORS_ONLY = 2
@@ -42,7 +42,8 @@ def _connect() -> None:
     torch_npu.npu.reset_accumulated_memory_stats()
     _bridge.take_totals()
     dtypes = ACL_DTYPES | NARROW_ACL_DTYPES
-    _bridge.install(_dispatch, torch._C._from_dlpack, dtypes, thread_pool())
+    plain_keys = INCLUDED.raw_repr(), EXCLUDED.raw_repr()
+    _bridge.install(_dispatch, torch._C._from_dlpack, dtypes, thread_pool(), *plain_keys)
     _bridge.lend_transport(registry)
     trace.add_runtime_source(_bridge.set_observer)
 

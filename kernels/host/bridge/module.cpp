@@ -8,6 +8,7 @@
 #include "host/aclnn/executor.h"
 #include "host/aclnn/signature.h"
 #include "host/bridge/in_python.h"
+#include "host/bridge/plain_torch.h"
 #include "host/bridge/to_python.h"
 #include "host/bridge/transport.h"
 #include "host/bridge/verdicts.h"
@@ -36,11 +37,12 @@ void reshape_outputs(const Arguments& arguments, py::handle shapes) {
 
 class PythonEmbedder final : public host::Embedder {
  public:
-  PythonEmbedder(py::object kernels, ToPython to_python)
+  PythonEmbedder(py::object kernels, PlainTorch::KeySets plain_keys, ToPython to_python)
       : check_(kernels.attr("check")),
         report_(kernels.attr("report")),
         run_(kernels.attr("run")),
         run_packed_(kernels.attr("run_packed")),
+        plain_keys_(plain_keys),
         to_python_(std::move(to_python)) {}
 
   Verdict check(const Call& call, const std::string& signature, bool in_cpp) override {
@@ -70,6 +72,7 @@ class PythonEmbedder final : public host::Embedder {
         [&](const aclTensor& tensor, bool) { has_packed |= tensor.packed_dim >= 0; });
     const py::object& run = has_packed ? run_packed_ : run_;
     in_python(is_aclop ? int{ACL_ERROR_INVALID_PARAM} : int{ACLNN_ERR_INNER}, [&] {
+      const PlainTorch plain(plain_keys_);
       reshape_outputs(call.arguments,
                       run(call.name, to_python_(call.arguments), attributes_of(call)));
     });
@@ -101,6 +104,7 @@ class PythonEmbedder final : public host::Embedder {
   }
 
   py::object check_, report_, run_, run_packed_;
+  PlainTorch::KeySets plain_keys_;
   ToPython to_python_;
   py::object observer_ = py::none();
   std::atomic<bool> observing_{false};
@@ -133,14 +137,14 @@ PythonEmbedder* installed = nullptr;
 }  // namespace
 
 PYBIND11_MODULE(_bridge, module) {
-  module.def(
-      "install", [](py::object kernels, py::object from_dlpack, py::dict dtypes, uintptr_t pool) {
-        thread_pool = reinterpret_cast<ThreadPool>(pool);
-        installed =
-            new PythonEmbedder(kernels, ToPython(from_dlpack, kernels.attr("from_bytes"), dtypes));
-        host::embedder = installed;
-        host::lent_waiter = wait_without_gil;
-      });
+  module.def("install", [](py::object kernels, py::object from_dlpack, py::dict dtypes,
+                           uintptr_t pool, uint64_t included_keys, uint64_t excluded_keys) {
+    thread_pool = reinterpret_cast<ThreadPool>(pool);
+    installed = new PythonEmbedder(kernels, {included_keys, excluded_keys},
+                                   ToPython(from_dlpack, kernels.attr("from_bytes"), dtypes));
+    host::embedder = installed;
+    host::lent_waiter = wait_without_gil;
+  });
   module.def("set_observer", [](py::object observer) { installed->set_observer(observer); });
   module.def("forget_checks", [] { installed->verdicts.clear(); });
   module.def("live_executors", &host::live_executors);
