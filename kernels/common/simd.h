@@ -24,20 +24,40 @@ struct Avx2 {
   static constexpr int kBytes = 32;
 };
 
-#define ASCEND_AVX2 __attribute__((target("avx2,fma,f16c")))
+struct Avx512 {
+  static constexpr int kBytes = 64;
+};
 
-// ATEN_CPU_CAPABILITY=default is torch's own switch for portable code.
+#define ASCEND_AVX2 __attribute__((target("avx2,fma,f16c")))
+#define ASCEND_AVX512 \
+  __attribute__((target("avx2,fma,f16c,avx512f,avx512bw,avx512dq,avx512vl,avx512vnni")))
+
+// ATEN_CPU_CAPABILITY is torch's own switch for narrower code.
+inline bool capability_is(const char* name) {
+  const char* capability = std::getenv("ATEN_CPU_CAPABILITY");
+  return capability && std::strcmp(capability, name) == 0;
+}
+
 inline bool has_avx2() {
-  static const bool answer = [] {
-    const char* capability = std::getenv("ATEN_CPU_CAPABILITY");
-    if (capability && std::strcmp(capability, "default") == 0) return false;
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-  }();
+  static const bool answer =
+      !capability_is("default") && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+  return answer;
+}
+
+// Every CPU with VNNI has the other parts that we use. The few before it slow down on 512 bits.
+inline bool has_avx512() {
+  static const bool answer =
+      has_avx2() && !capability_is("avx2") && __builtin_cpu_supports("avx512vnni");
   return answer;
 }
 
 template <class Loop>
 ASCEND_AVX2 __attribute__((flatten)) void compiled_for_avx2(Loop loop) {
+  loop();
+}
+
+template <class Loop>
+ASCEND_AVX512 __attribute__((flatten)) void compiled_for_avx512(Loop loop) {
   loop();
 }
 
@@ -60,6 +80,16 @@ void with_vectors(Loop loop) {
   if (has_avx2()) return compiled_for_avx2([=] { loop(Avx2{}); });
 #endif
   loop(Baseline{});
+}
+
+// Also with AVX-512. That is for loops which are bound by arithmetic: one that waits for memory
+// gains nothing, and each instruction set lengthens the build.
+template <class Loop>
+void with_widest_vectors(Loop loop) {
+#if defined(__x86_64__)
+  if (has_avx512()) return compiled_for_avx512([=] { loop(Avx512{}); });
+#endif
+  with_vectors(loop);
 }
 
 }  // namespace ascend

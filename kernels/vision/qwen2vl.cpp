@@ -8,6 +8,7 @@
 
 #include "common/half.h"
 #include "common/parallel.h"
+#include "common/simd.h"
 #include "vision/resizer.h"
 
 namespace ascend::vision {
@@ -16,18 +17,13 @@ namespace {
 // In pixels read and written. It also bounds the number of threads, each with its own strips.
 constexpr int64_t kGrain = 1 << 18;
 
-// A channel has only 256 levels, so a table gives NumPy's very values, in any dtype.
-template <class T>
-struct Levels {
-  T of[kChannels][256];
+// In the steps and precisions of NumPy, so that it gives the very same values.
+struct Normalizer {
+  double rescale_factor;
+  float mean, std;
 
-  explicit Levels(const VisionOptions& options) {
-    for (int64_t c = 0; c < kChannels; ++c) {
-      for (int level = 0; level < 256; ++level) {
-        const auto rescaled = static_cast<float>(level * options.rescale_factor);
-        of[c][level] = T((rescaled - options.mean[c]) / options.std[c]);
-      }
-    }
+  float operator()(int32_t level) const {
+    return (static_cast<float>(level * rescale_factor) - mean) / std;
   }
 };
 
@@ -44,24 +40,31 @@ int64_t values_per_patch(const VisionOptions& options) {
   return kChannels * options.temporal_patch_size * options.patch_size * options.patch_size;
 }
 
-// `Side` is an integer, or a constant that lets the compiler unroll.
+template <class T>
+void prefetch_to_write(T* start, int64_t count) {
+  for (int64_t i = 0; i < count; i += kLineBytes / sizeof(T)) __builtin_prefetch(start + i, 1);
+}
+
+// Writes one channel of a patch, `copies` times. `Side` is an integer, or a constant that lets the
+// compiler unroll.
 template <class T, class Side>
-void write_square(const uint8_t* from, int64_t stride, Side side, const T* levels,
-                  T* __restrict to) {
-  for (int64_t y = 0; y < side; ++y, from += stride, to += side) {
-    for (int64_t x = 0; x < side; ++x) to[x] = levels[from[x]];
-  }
+void write_square(const uint8_t* from, int64_t stride, Side side, Normalizer normalize,
+                  int64_t copies, uint8_t* __restrict levels, T* __restrict to) {
+  const int64_t area = side * side;
+  for (int64_t y = 0; y < side; ++y) std::memcpy(levels + y * side, from + y * stride, side);
+  for (int64_t i = 0; i < area; ++i) to[i] = T(normalize(levels[i]));
+  for (int64_t i = 1; i < copies; ++i) std::memcpy(to + i * area, to, area * sizeof(T));
 }
 
 // Writes bands [begin, end) of a clip, counted through its frames.
 template <class T, class Side>
-void write_bands(const VisionClip& clip, const VisionOptions& options, Side side,
-                 const Levels<T>& levels, int64_t begin, int64_t end, T* out) {
+void write_bands(const VisionClip& clip, const VisionOptions& options, Side side, int64_t begin,
+                 int64_t end, T* out) {
   const Grid grid(clip, options);
   const int64_t merge = options.merge_size, slots = options.temporal_patch_size, area = side * side;
   Resizer resizer(clip);
   const int64_t stride = resizer.layout().size(), plane = resizer.layout().channel_stride;
-  Buffer rows(side * stride);
+  Buffer rows(side * stride), levels(area);
   for (int64_t band = begin; band < end; ++band) {
     const int64_t frame = band / grid.height, y = band % grid.height;
     if (band == begin || y == 0) {
@@ -73,14 +76,20 @@ void write_bands(const VisionClip& clip, const VisionOptions& options, Side side
     const int64_t slot = frame % slots, copies = frame + 1 == clip.frames ? slots - slot : 1;
     const int64_t first_patch =
         (frame / slots * grid.height + y / merge * merge) * grid.width + y % merge * merge;
-    for (int64_t x = 0; x < grid.width; ++x) {
+    const auto square_at = [&](int64_t x, int64_t c) {
       const int64_t patch = first_patch + x / merge * merge * merge + x % merge;
-      for (int64_t c = 0; c < kChannels; ++c) {
-        T* square = out + patch * values_per_patch(options) + (c * slots + slot) * area;
-        write_square(&rows[c * plane + x * side], stride, side, levels.of[c], square);
-        for (int64_t i = 1; i < copies; ++i) std::copy_n(square, area, square + i * area);
+      return out + patch * values_per_patch(options) + (c * slots + slot) * area;
+    };
+    with_widest_vectors([&](auto) {
+      for (int64_t x = 0; x < grid.width; ++x) {
+        for (int64_t c = 0; c < kChannels; ++c) {
+          if (x + 1 < grid.width) prefetch_to_write(square_at(x + 1, c), copies * area);
+          write_square(&rows[c * plane + x * side], stride, side,
+                       {options.rescale_factor, options.mean[c], options.std[c]}, copies,
+                       levels.data(), square_at(x, c));
+        }
       }
-    }
+    });
   }
 }
 
@@ -110,7 +119,6 @@ void write_clips(const VisionClip* clips, int64_t count, const VisionOptions& op
     out += grid.time * grid.height * grid.width * values_per_patch(options);
   }
   if (count > 0) prefer_huge_pages(shares[0].out, out);
-  const Levels<T> levels(options);
   parallel_for(total, kGrain, [&](int64_t begin, int64_t end) {
     for (int64_t i = 0; i < count; ++i) {
       const Share& share = shares[i];
@@ -119,7 +127,7 @@ void write_clips(const VisionClip* clips, int64_t count, const VisionOptions& op
         return std::clamp<int64_t>(band, 0, share.bands);
       };
       if (band_at(begin) == band_at(end)) continue;
-      write_bands(clips[i], options, side, levels, band_at(begin), band_at(end), share.out);
+      write_bands(clips[i], options, side, band_at(begin), band_at(end), share.out);
     }
   });
 }

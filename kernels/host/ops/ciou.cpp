@@ -79,7 +79,7 @@ void for_each_block(int64_t columns, bool centered, const Body& body) {
   parallel_for(columns, kGrain, [&](int64_t begin, int64_t end) {
     for (; begin < end; begin += kBlock) {
       const int64_t count = std::min(kBlock, end - begin);
-      vectorized([&] {
+      with_widest_vectors([&](auto) {
         centered ? body(std::true_type{}, begin, count) : body(std::false_type{}, begin, count);
       });
     }
