@@ -160,7 +160,10 @@ def build(package: Path, scratch: Path) -> None:
         )
         for target in TARGETS:
             write_target(writer, target, package.resolve(), scratch.resolve())
-    if subprocess.run([Path(ninja.BIN_DIR, "ninja"), "-C", scratch], check=False).returncode:
+    # ninja cannot join the job server of make before 4.4, and prints an error if it sees one.
+    environment = os.environ | {"MAKEFLAGS": ""}
+    command = [Path(ninja.BIN_DIR, "ninja"), "-C", scratch]
+    if subprocess.run(command, env=environment, check=False).returncode:
         sys.exit("The C++ build failed; the compiler's messages are above.")
 
 
