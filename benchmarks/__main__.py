@@ -21,6 +21,8 @@ _SCALES = {
 
 
 def _amount(value: float, unit: str) -> str:
+    if not unit:
+        return f"{value:g}"
     scale, name = next((pair for pair in _SCALES[unit] if value >= pair[0]), _SCALES[unit][-1])
     return f"{value / scale:.3g} {name}"
 

@@ -24,7 +24,7 @@ class Row:
     theirs: float
     # The least `ratio` that is wanted. "At most twice the time" is 1 / 2.
     target: float | None = None
-    # "s" or "B". Less is better for both.
+    # "s", "B", or "" for a count. Less is better.
     unit: str = "s"
     # A label in plain words, which puts the row in the README's chart.
     chart: str | None = None

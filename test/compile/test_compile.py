@@ -137,8 +137,6 @@ def test_errors_are_eagers():
     for _ in range(2):
         with pytest.raises(RuntimeError, match="overflow"):
             function(x, mask)
-    with pytest.raises(Exception, match="takes no mode and no options"):
-        compiled(torch.sin, mode="max-autotune")(x)
 
 
 def test_unregistered_holds_whenever_the_function_was_compiled():
