@@ -74,8 +74,29 @@ def test_what_version_1_made_still_works(import_from, from_yaml):
         check_operator(operator, checks=["values", "gradients"], max_examples=15)
 
 
-def test_the_frozen_module_holds_the_contract_to_every_name():
-    nodes = ast.walk(ast.parse((FROZEN / "ops.py").read_text()))
+@pytest.mark.parametrize("from_yaml", [False, True], ids=["module", "yaml"])
+def test_what_contract_2_made_still_works(import_from, from_yaml):
+    host_kernel("aclnnFrozenAreas")(lambda boxes: [each.prod(1) for each in boxes])
+    host_kernel("aclnnFrozenPairs")(lambda rows, columns: list(map(torch.outer, rows, columns)))
+    folder = FROZEN.with_name("v2")
+    load_ops(folder / "ops.yaml") if from_yaml else import_from(folder, "ops")
+    ops, x = torch.ops.frozen_v2, torch.tensor([[0.0, 2.0, 3.0, 4.0]]).npu()
+    leaf = x.clone().requires_grad_()
+    assert torch.autograd.grad(ops.times(leaf, leaf).sum(), leaf)[0].tolist() == [[0, 4, 6, 8]]
+    assert ops.times_(x.clone(), torch.tensor(2)).tolist() == [[0, 4, 6, 8]]
+    assert ops.times(x.int(), x, out=x.new_empty(7)).tolist() == [[0, 4, 9, 16]]
+    assert ops.turn(x, [1], [1]).tolist() == [[4, 0, 2, 3]]
+    assert ops.halve(x * 100).tolist() == [[0, 80000]]
+    assert ops.areas([x + 1])[0].tolist() == [60]
+    ops.negate_all_([x])
+    assert x.tolist() == [[0, -2, -3, -4]]
+    assert ops.negate_(x) is x
+    assert ops.pair_up([x[0, 1:3]], [x[0, 3:]])[0].tolist() == [[8], [12]]
+
+
+def test_the_frozen_modules_hold_the_contract_to_every_name():
+    modules = FROZEN.parent.glob("*/ops.py")
+    nodes = [node for path in modules for node in ast.walk(ast.parse(path.read_text()))]
     used = {
         n.attr for n in nodes if isinstance(n, ast.Attribute) and ast.unparse(n.value) == "_support"
     }

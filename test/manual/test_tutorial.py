@@ -21,4 +21,4 @@ def test_the_tutorial_works_as_written(tmp_path):
         else:
             assert text.strip() in output
             outputs_seen += 1
-    assert outputs_seen == 2
+    assert outputs_seen == 3

@@ -117,6 +117,8 @@ def test_other_operators_are_checked_for_form(write):
     [
         ("", ":1:1: not JSON"),
         ('{\n"Operations": [],}', ":2:1[78]: not JSON"),
+        ('```json\n{"Operations": []}\n```', ":1:1: .*code fence"),
+        ('{\n  // sizes\n"Operations": []}', ":2:3: .*this is a comment"),
         (b"\x89PNG\r\n", "not JSON"),
         ("[" * 100_000, "not JSON"),
         (" " * (2**24 + 1), "the limit, 16 MiB"),

@@ -19,6 +19,9 @@ from torch.utils._pytree import tree_leaves, tree_map, tree_map_only
 from .._common.tensors import tensors_in
 from .._common.torch_internals import hidden_from_dynamo
 
+# With this key excluded, a call goes on to the next transform, and at last to autograd.
+_BATCHED = torch._C.DispatchKeySet(torch._C.DispatchKey.FuncTorchBatched)
+
 
 def _written(overload: OpOverload, args: Any, kwargs: Any) -> list[Any]:
     pairs = zip_schema(overload._schema, args, kwargs)
@@ -33,7 +36,7 @@ def _call_batched(overload: OpOverload, args: Any, kwargs: Any) -> Any:
     tensors = tensors_in((*args, *kwargs.values()))
     parts = {id(tensor): _functorch._unwrap_batched(tensor, level) for tensor in tensors}
     if all(dim is None for _, dim in parts.values()):
-        with interpreter.lower():
+        with torch._C._ExcludeDispatchKeyGuard(_BATCHED):
             return overload(*args, **kwargs)
     written = _written(overload, args, kwargs)
     if any(parts[id(tensor)][1] is None for tensor in tensors_in(written)):
@@ -67,7 +70,7 @@ def _call_batched(overload: OpOverload, args: Any, kwargs: Any) -> Any:
             return parts[id(tensors[0])][0].new_empty((0, *first.shape), dtype=first.dtype)
         return torch.stack(tree_leaves(samples))
 
-    with interpreter.lower():
+    with torch._C._ExcludeDispatchKeyGuard(_BATCHED):
         results = tree_map(joined, *map(call, range(count or 1)))
     kept = {id(tensor) for tensor in tensors_in(written)}
     return tree_map_only(

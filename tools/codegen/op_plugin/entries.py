@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import NoReturn
 
+from ..c_types import CType
 from ..model import DTYPES, Schema, Variable
 from ..prototype import Prototype
 from ..schema import parse_schema
@@ -197,6 +198,17 @@ class EntryTranslation:
             operands.append(_operand(code, self._schema.variables))
         return operands
 
+    def _as_in_c(self, operands: list[object]) -> list[object]:
+        """C++ passes -1 as a uint64_t without a word, and kernels read it back as -1."""
+        prototype = self._find_prototype(self._command()[0])
+        types = dict(enumerate(each.c_type for each in prototype.parameters)) if prototype else {}
+        return [
+            {"expr": f"{operand} % {2**64}"}
+            if isinstance(operand, str) and types.get(position) is CType.UINT64
+            else operand
+            for position, operand in enumerate(operands)
+        ]
+
     def _prototype(self, name: str, blamed: Value) -> Value:
         if not (prototype := self._find_prototype(name)):
             blamed.fail(
@@ -221,7 +233,7 @@ class EntryTranslation:
             keys["kernel"] = self._prototype(self._command()[0], command)
         if "args" in self._fields:
             return keys
-        operands = self._operands()
+        operands = self._as_in_c(self._operands())
         if "kernel" in keys and (choices := self._settings.get("cpu_scalar_op")):
             scalar = [self._scalar_kernel(choice, operands) for choice in choices.elements()]
             keys["kernel"] = [*scalar, {"prototype": keys["kernel"]}]
