@@ -5,6 +5,8 @@ from __future__ import annotations
 import argparse
 import importlib
 import pkgutil
+import platform
+import re
 from pathlib import Path
 
 import torch
@@ -32,7 +34,14 @@ def _line(row: Row) -> str:
     if row.target:
         target = f"{row.target:.2g}x" + (" **missed**" if row.is_missed else "")
     amounts = (_amount(row.ours, row.unit), _amount(row.theirs, row.unit))
-    return f"| {' | '.join((row.work, row.peer, *amounts, f'{row.ratio:.2f}x', target))} |"
+    floor = f"{_amount(row.floor, row.unit)}, {row.theirs / row.floor:.1f}x" if row.floor else ""
+    return f"| {' | '.join((row.work, row.peer, *amounts, f'{row.ratio:.2f}x', target, floor))} |"
+
+
+def _processor() -> str:
+    named = re.search(r"^model name\s*: (.*)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    vectors = torch.backends.cpu.get_cpu_capability()
+    return f"{named[1] if named else platform.machine()} ({vectors})"
 
 
 def _heading() -> str:
@@ -42,8 +51,9 @@ def _heading() -> str:
     )
     return (
         f"Measured as {info.soc} on {where}. torch {info.torch_version}, "
-        f"{torch.get_num_threads()} threads.\n\n"
-        "| Work | Peer | Ours | Peer's | Peer ÷ ours | Target |\n|---|---|--:|--:|--:|--:|"
+        f"{torch.get_num_threads()} threads, on {_processor()}.\n\n"
+        "| Work | Peer | Ours | Peer's | Peer ÷ ours | Target | Floor |\n"
+        "|---|---|--:|--:|--:|--:|--:|"
     )
 
 

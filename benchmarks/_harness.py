@@ -28,6 +28,8 @@ class Row:
     unit: str = "s"
     # A label in plain words, which puts the row in the README's chart.
     chart: str | None = None
+    # The time of the part that no code could leave out, such as moving the bytes.
+    floor: float | None = None
 
     @property
     def ratio(self) -> float:
@@ -81,6 +83,25 @@ def race(
         with their_context():
             their_times.append(_time(theirs, their_calls))
     return statistics.median(our_times), statistics.median(their_times)
+
+
+def alone(work: Work) -> float:
+    """The median seconds per call, for a floor."""
+    calls = _calls_per_sample(work)
+    return statistics.median(_time(work, calls) for _ in range(7))
+
+
+def moving(read: int, written: int) -> float:
+    """The time in which CPU torch copies the bytes that are written, and reads the rest."""
+    copied = min(read, written) // 4
+    source, target = torch.ones(read // 4), torch.ones(written // 4)
+
+    def move() -> None:
+        target[:copied].copy_(source[:copied])
+        target[copied:].zero_()
+        source[copied:].sum()
+
+    return alone(move)
 
 
 @contextlib.contextmanager

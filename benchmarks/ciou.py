@@ -10,7 +10,7 @@ import torch_npu
 from torch import Tensor
 from torchvision.ops import box_convert, complete_box_iou_loss
 
-from ._harness import Row, race
+from ._harness import Row, moving, race
 
 
 def _elementwise(a: Tensor, b: Tensor) -> Tensor:
@@ -37,11 +37,12 @@ def rows() -> Iterator[Row]:
     def ours() -> Tensor:
         return torch_npu.npu_ciou(*on_npu, trans=False, is_cross=False)
 
+    floor = moving(boxes.nbytes, ours().nbytes)
     times = race(ours, lambda: complete_box_iou_loss(*boxes))
     chart = "Score a million box pairs (CIoU)\nagainst torchvision"
-    yield Row(work, "torchvision's `complete_box_iou_loss`", *times, target=20, chart=chart)
+    yield Row(work, "torchvision's `complete_box_iou_loss`", *times, target=35, chart=chart, floor=floor)
 
     compiled = torch.compile(_elementwise, dynamic=False)
     torch.testing.assert_close(ours()[0].cpu(), compiled(*as_rows), atol=1e-4, rtol=0)
     times = race(ours, lambda: compiled(*as_rows))
-    yield Row(work, "the formula under CPU Inductor", *times, target=2)
+    yield Row(work, "the formula under CPU Inductor", *times, target=2, floor=floor)

@@ -12,7 +12,7 @@ import torchvision
 import transformers
 from torch import Tensor, nn
 
-from ._harness import Row, race
+from ._harness import Row, moving, race
 
 _PEER = '`backend="aot_eager"`'
 _BACKENDS = ("ascend", "aot_eager")
@@ -33,7 +33,7 @@ def _boxes(count: int, scale: float) -> Tensor:
     return (torch.cat((corners, corners + sizes), 1) * scale).to("npu")
 
 
-def _box_loss(units: str, scale: float, target: float | None) -> Row:
+def _box_loss(units: str, scale: float, target: float) -> Row:
     boxes, truth = _boxes(2**20, scale).requires_grad_(), _boxes(2**20, scale)
 
     def loss(boxes: Tensor, truth: Tensor) -> Tensor:
@@ -44,7 +44,9 @@ def _box_loss(units: str, scale: float, target: float | None) -> Row:
 
     times = race(*map(step, _both(loss)), samples=7)
     work = f"`complete_box_iou_loss`, forward and backward, 2^20 pairs in {units}"
-    return Row(work, _PEER, *times, target=target)
+    # Each pass reads both sets of boxes, and the second writes a gradient.
+    floor = moving(2 * boxes.nbytes, 0) + moving(2 * boxes.nbytes, boxes.nbytes)
+    return Row(work, _PEER, *times, target=target, floor=floor)
 
 
 def _chains() -> Iterator[Row]:
@@ -112,8 +114,8 @@ def _models() -> Iterator[Row]:
 
 
 def rows() -> Iterator[Row]:
-    yield _box_loss("pixels", 640, target=8)
-    yield _box_loss("fractions of the image", 1, target=None)
+    yield _box_loss("pixels", 640, target=10)
+    yield _box_loss("fractions of the image", 1, target=8)
     yield from _chains()
     yield _attention_scores()
     yield from _models()

@@ -70,4 +70,5 @@ def rows() -> Iterator[Row]:
     yield Row(f"{work}, growth of peak RSS", "CPU torch", *peaks, target=1 / 1.5, unit="B")
 
     ours, theirs = race(_generation("npu"), _generation("cpu"), samples=5)
-    yield Row("distilgpt2, one greedy token", "CPU torch", ours / _NEW_TOKENS, theirs / _NEW_TOKENS)
+    times = ours / _NEW_TOKENS, theirs / _NEW_TOKENS
+    yield Row("distilgpt2, one greedy token", "CPU torch", *times, target=0.9)

@@ -11,7 +11,7 @@ import torch
 
 import torch_ascend_ops
 
-from ._harness import Row, Work, best_median_worst, race
+from ._harness import Row, Work, alone, best_median_worst, race
 
 _TORCH: dict[str, Callable[..., object]] = {
     "sum": torch.sum,
@@ -45,12 +45,12 @@ def _peers(image: torch.Tensor, axis: int, op: str) -> Iterator[tuple[str, Work]
 def _variants(shape: tuple[int, ...]) -> Iterator[Row]:
     for dtype in (torch.uint8, torch.float16, torch.float32):
         image = torch.randint(0, 256, shape).to(dtype)
-        on_npu = image.to("npu")
+        on_npu, floor = image.to("npu"), alone(image.flatten().view(torch.float32).sum)
         for (axis, dim), op in itertools.product(enumerate(["height", "width"]), _TORCH):
             ours = functools.partial(torch_ascend_ops.reduce, on_npu, dim, op)
             work = f"{op} over {dim}, {str(dtype).removeprefix('torch.')}"
             raced = [
-                Row(work, name, *race(ours, theirs, samples=5), target=1)
+                Row(work, name, *race(ours, theirs, samples=5), target=0.8, floor=floor)
                 for name, theirs in _peers(image, axis, op)
             ]
             yield min(raced, key=lambda row: row.ratio)

@@ -23,6 +23,7 @@ from transformers.image_utils import (
 from . import _startup
 from ._vision.inputs import from_numpy, is_pil, per_channel
 from ._vision.patches import PatchOptions, patchify, size_of
+from ._vision.pillow import rgb_pixels
 from ._vision.sizes import Size, smart_resize
 
 __all__ = ["Qwen2VLImageProcessor", "register"]
@@ -119,9 +120,9 @@ def _pil_backend() -> Any:
 
 def _channels_first(image: Any, options: Mapping[str, Any]) -> Tensor:
     """By transformers' PIL backend, which makes a view where its default one copies."""
-    if is_pil(image) and image.mode == "RGB" and not image.has_transparency_data:
-        # Converting it would be one more copy.
-        options = {**options, "do_convert_rgb": False}
+    is_plain = is_pil(image) and image.mode == "RGB" and not image.has_transparency_data
+    if is_plain and options.get("input_data_format") in (None, ChannelDimension.LAST):
+        return rgb_pixels(image).movedim(-1, 0)
     return from_numpy(_pil_backend().process_image(image, **options))
 
 

@@ -38,6 +38,8 @@ forward graph:
 masked_fill(in0=float32[4, 4], in1=bool[4], in2=-1.5) replays:
     plan[aclnnInplaceMaskedFillScalar](in0, in1, -1.5)
     return in0
+rewrite         made  declined  launches saved
+in_place           1         0               1
 rewrote masked_fill_1: fills _softmax_backward_data in place
 backward graph:
     primals_2: bool[4]
@@ -51,6 +53,8 @@ backward graph:
 masked_fill_1(in0=float32[4, 4], in1=bool[4], in2=0) replays:
     plan[aclnnInplaceMaskedFillScalar](in0, in1, 0)
     return in0
+rewrite         made  declined  launches saved
+in_place           2         0               2
 """,
     )
 
@@ -70,6 +74,8 @@ masked_fill(in0=float32[4, 4], in1=bool[4], in2=0) replays:
     copy_ = copy_(empty, in0)
     plan[aclnnInplaceMaskedFillScalar](copy_, in1, 0)
     return copy_
+rewrite         made  declined  launches saved
+in_place           0         1               -
 """,
     )
 
@@ -96,6 +102,8 @@ where(in0=float32[4, 4], in1=bool[4], in2=3.0) replays:
 where_1(in0=float32[4, 4], in1=bool[4], in2=0.5) replays:
     plan[aclnnInplaceMaskedFillScalar](in0, in1, 0.5)
     return in0
+rewrite         made  declined  launches saved
+in_place           2         0               1
 """,
     )
 
@@ -121,6 +129,8 @@ masked_fill(in0=float32[4, 4], in1=bool[4], in2=1) replays:
 masked_fill_1(in0=float32[4, 4], in1=bool[4], in2=2) replays:
     plan[aclnnInplaceMaskedFillScalar](in0, in1, 2)
     return in0
+rewrite         made  declined  launches saved
+in_place           2         0               2
 """,
     )
 

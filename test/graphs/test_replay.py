@@ -268,3 +268,21 @@ def test_a_thousand_captures_leak_nothing(captured):
     resident_later, counts_later = held_after(1000)
     assert counts_later == counts
     assert resident_later - resident < 1 << 20
+
+
+def test_a_replay_waits_for_an_external_event(captured):
+    x, side = torch.zeros(2).npu(), torch.npu.Stream()
+
+    def wait_and_read():
+        event = torch.npu.ExternalEvent()
+        event.wait(), event.reset()
+        return event, x * 2
+
+    graph, (event, out) = captured(wait_and_read)
+    for value in range(1, 4):
+        graph.replay()
+        assert not torch.npu.current_stream().query()
+        with torch.npu.stream(side):
+            x.fill_(value)
+            event.record()
+        assert out.tolist() == [2 * value] * 2

@@ -56,7 +56,7 @@ def test_the_profilers_header_agrees_with_cann(tmp_path):
 def test_headers_agree_with_cann(tmp_path):
     types = (INCLUDE / "ascend_host" / "acl_types.h").read_text()
     functions = re.findall(r"\b(acl\w+)\(", (INCLUDE / "ascend_host" / "acl.h").read_text())
-    constants = re.findall(r"\b(ACL_\w+) = (-?\d+)", types)
+    constants = re.findall(r"\b(ACL_\w+) = (0x\w+|-?\d+)", types)
     structs = re.findall(r"typedef struct (\w+) \{(.*?)\}", types, re.S)
     assert min(len(functions), len(constants), len(structs)) > 3
     lines = [

@@ -17,8 +17,7 @@ WHEEL = Path(torch_npu.__file__).parent
 LEFT_OUT = {
     "torch_npu looks for it, and does the same work another way": """
         aclGetCannAttribute* aclsysGetVersionStr aclrtGetDeviceInfo aclrtMallocHostWithCfg
-        aclrtMemcpyAsyncWithCondition aclrtMemcpyBatch* aclrtStreamGetId aclrtValueWait
-        aclrtValueWrite Hccl*Scalable
+        aclrtMemcpyAsyncWithCondition aclrtMemcpyBatch* aclrtStreamGetId Hccl*Scalable
     """,
     "it reports on a card's faults or repairs them, and torch_npu goes on without": """
         aclrtDeviceTaskAbort aclrtGetErrorVerbose aclrtGetLastError aclrtGetMemUceInfo

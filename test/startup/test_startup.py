@@ -13,7 +13,8 @@ import torch
 x, mask = torch.zeros(2).npu(), torch.tensor([True, False]).npu()
 key = "PrivateUse1: registered at "
 table = torch._C._dispatch_dump("aten::masked_fill_.Scalar")
-print("ours" if "torch_ascend_ops/" in table.partition(key)[2].splitlines()[0] else "theirs")
+place = table.partition(key)[2].splitlines()[0]
+print("ours" if place.startswith("torch_ascend_ops:") else "theirs")
 assert x.masked_fill(mask, 3).tolist() == [3, 0]
 """
 

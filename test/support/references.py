@@ -236,6 +236,11 @@ def with_true_rstd(case):
     return case | {"rstd": rms_norm(case["x"], case["gamma"], EPS)[1]}
 
 
+def with_exact_sum(case):
+    """The gradient reads the rounded sum, as eager's does, and a constant row magnifies that."""
+    return case | {name: (case[name] * 16).round() / 16 for name in ("x", "residual")}
+
+
 def with_true_gelu(case):
     return case | {"gelu": geglu(case["x"], case["tanh"], case["gate_first"])[1]}
 
@@ -310,7 +315,7 @@ OPTIONS = {
     "torch_ascend_ops::_rms_norm": fused(rms_norm, eps=st.just(EPS)),
     "torch_ascend_ops::_rms_norm_backward": fused(rms_norm_backward, with_true_rstd),
     "torch_ascend_ops::_add_rms_norm": fused(add_rms_norm, eps=st.just(EPS)),
-    "torch_ascend_ops::_add_layer_norm": fused(add_layer_norm, eps=st.just(EPS)),
+    "torch_ascend_ops::_add_layer_norm": fused(add_layer_norm, with_exact_sum, eps=st.just(EPS)),
     "torch_ascend_ops::_rotary": fused(rotary),
     "torch_ascend_ops::_swiglu": fused(swiglu),
     "torch_ascend_ops::_swiglu_backward": fused(swiglu_backward),

@@ -108,6 +108,16 @@ def test_arrays_that_are_reversed_read_only_or_grey():
     assert_same(actual, reference([image.flip(-1), image, image[..., 0]]))
 
 
+@pytest.mark.parametrize("shape", [(41, 53), (2100, 2100)], ids=["one block", "several blocks"])
+def test_pil_images_however_pillow_holds_them(shape):
+    image = noise(*shape, 3)
+    picture = Image.fromarray(image.numpy())
+    # The second is converted, so only our view of it keeps its memory alive.
+    actual = qwen2vl_preprocess([picture, picture.convert("RGBX")], max_pixels=100_000)
+    assert_same(actual, reference([image, image], max_pixels=100_000))
+    assert np.array_equal(picture, image)
+
+
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float16, torch.bfloat16])
 def test_delivery_to_the_npu(dtype):
     image = noise(60, 90, 3)

@@ -5,8 +5,10 @@ from __future__ import annotations
 import argparse
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from .._codegen.model import OperatorFile, Options
+if TYPE_CHECKING:
+    from .._codegen.model import OperatorFile, Options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -74,6 +76,8 @@ def _generate(path: Path, folder: Path, options: Options, *, check: bool) -> int
 
 
 def run(args: argparse.Namespace) -> int:
+    from .._codegen.model import Options
+
     if not args.file and (args.output or args.check):
         print("-o and --check go with an operator file.", file=sys.stderr)
         return 2

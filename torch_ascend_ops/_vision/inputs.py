@@ -10,6 +10,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from .pillow import rgb_pixels
+
 
 def from_numpy(array: np.ndarray[Any, Any]) -> Tensor:
     # torch has neither read-only tensors nor negative strides.
@@ -28,7 +30,7 @@ def from_pil(image: Any) -> Tensor:
 
     if image.has_transparency_data:
         image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
-    return torch.from_numpy(np.array(image if image.mode == "RGB" else image.convert("RGB")))
+    return rgb_pixels(image if image.mode == "RGB" else image.convert("RGB"))
 
 
 def per_channel(value: float | Sequence[float]) -> list[float]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import functools
+import os
 import sys
 import warnings
 from collections.abc import Iterator
@@ -46,6 +47,9 @@ def _connect() -> None:
     _bridge.install(_dispatch, torch._C._from_dlpack, dtypes, thread_pool(), *plain_keys)
     _bridge.lend_transport(registry)
     trace.add_runtime_source(_bridge.set_observer)
+    libc = ctypes.CDLL(None)
+    # At exit torch_npu joins its threads, which a forked child lacks, and may crash there.
+    os.register_at_fork(after_in_child=lambda: libc.on_exit(libc._exit, None))
 
 
 @contextlib.contextmanager

@@ -99,16 +99,13 @@ def _export(recording: Path) -> None:
     output.mkdir(mode=0o750, exist_ok=True)
     pid = int(recording.name.split("_")[2])
     (output / "msprof_0.json").write_text(json.dumps(list(_events(launches, pid))))
-    # Last and all at once, since another process starts to read when it sees a CSV file.
-    draft = output / "draft"
-    with draft.open("w", newline="") as file:
+    with (output / "op_summary_0.csv").open("w", newline="") as file:
         table = csv.writer(file)
         table.writerow(_SUMMARY_COLUMNS)
         for each in launches:
             if each.kind in ("kernel", "collective"):
                 what = each.device, each.name, each.name, "HOST_CPU"
                 table.writerow((*what, each.start, each.duration, *each.tensors.values()))
-    draft.replace(output / "op_summary_0.csv")
 
 
 def _recording_of(parser: Any) -> Path | None:
@@ -133,6 +130,8 @@ def _take_over_parsers(module: ModuleType) -> None:
     steps = sys.modules[f"{_ANALYSIS}.prof_config._parser_config"]
     export, analyze = steps.CANNExportParser.run, steps.CANNAnalyzeParser.run
     choose_formats = module.ProfilingParser.update_export_type
+    schedule = steps.CANNTimelineParser._init_param
+    modes = sys.modules[f"{_ANALYSIS}.prof_common_func._task_manager"].ConcurrentMode
     constants = module.Constant
 
     def run_export(parser: Any, inputs: object) -> Any:
@@ -141,6 +140,13 @@ def _take_over_parsers(module: ModuleType) -> None:
         module.ProfilerConfig().load_info(parser._profiler_path)
         _export(recording)
         return constants.SUCCESS, None
+
+    def schedule_timeline(parser: Any, name: str) -> Any:
+        """As an optional task it polls for the export, and is dropped if ours ends in between."""
+        usual = schedule(parser, name)
+        if not _recording_of(parser):
+            return usual
+        return [constants.CANN_EXPORT_PARSER], modes.PTHREAD
 
     def run_analysis(parser: Any, inputs: object) -> Any:
         """It studies the links between cards."""
@@ -160,6 +166,7 @@ def _take_over_parsers(module: ModuleType) -> None:
         module.CannPackageManager.SUPPORT_DEFAULT_EXPORT_DB = False
 
     steps.CANNExportParser.run, steps.CANNAnalyzeParser.run = run_export, run_analysis
+    steps.CANNTimelineParser._init_param = schedule_timeline
     module.ProfilingParser.update_export_type = choose_text
 
 

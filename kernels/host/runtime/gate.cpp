@@ -5,12 +5,6 @@
 #include "host/runtime/streams.h"
 
 namespace ascend::host {
-namespace {
-
-// A card waits for half an hour.
-constexpr std::chrono::seconds kPatience{120};
-
-}  // namespace
 
 void Gate::set_open(aclrtStream stream, bool is_open) {
   backlog_of(stream)->in_turn([self = shared_from_this(), is_open] {
@@ -30,7 +24,10 @@ void Gate::hold_back(aclrtStream stream) {
 
 void Gate::pass() {
   std::unique_lock lock(mutex_);
-  if (has_opened_.wait_for(lock, kPatience, [&] { return is_open_; })) return;
+  if (!has_opened_.wait_for(lock, kPatience, [&] { return is_open_; })) give_up();
+}
+
+void Gate::give_up() {
   fail(ACL_ERROR_RT_WAIT_TIMEOUT, "a graph waited ", kPatience.count(),
        " s for an external event. Record the event, or update the graph, once for each replay");
 }

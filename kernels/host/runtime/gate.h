@@ -2,6 +2,7 @@
 // stops at a closed gate, which gives the host time to update the launches behind it.
 #pragma once
 
+#include <chrono>
 #include <condition_variable>
 #include <memory>
 #include <mutex>
@@ -12,6 +13,10 @@ namespace ascend::host {
 
 class Gate : public std::enable_shared_from_this<Gate> {
  public:
+  // A card waits for half an hour.
+  static constexpr std::chrono::seconds kPatience{120};
+  [[noreturn]] static void give_up();
+
   // Both take effect in the stream's order.
   void set_open(aclrtStream stream, bool is_open);
   void hold_back(aclrtStream stream);

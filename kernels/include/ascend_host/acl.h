@@ -104,6 +104,8 @@ aclError aclrtDestroyEvent(aclrtEvent event);
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream stream);
 aclError aclrtResetEvent(aclrtEvent event, aclrtStream stream);
 aclError aclrtSynchronizeEvent(aclrtEvent event);
+aclError aclrtValueWrite(void* word, uint64_t value, uint32_t flag, aclrtStream stream);
+aclError aclrtValueWait(void* word, uint64_t value, uint32_t comparison, aclrtStream stream);
 aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status);
 aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* status);
 aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t* microseconds);

@@ -21,7 +21,8 @@ small = torch.tensor([3.0, 0.0, 5.0]).npu()
 assert small[1:].tolist() == [0, 5]  # value
 assert small.add_(1).tolist() == [0, 0, 0]  # value
 assert small.nonzero().shape == (3, 1)  # value
-torch_npu.npu_ffn(*torch.ones(3, 4, 4, device="npu").half(), "relu")  # missing
-torch_npu.npu_rotated_overlaps(*torch.ones(2, 1, 3, 5, device="npu"))  # missing
+number = torch.ones(1, dtype=torch.int32, device="npu")
+torch_npu.npu.obfuscation_initialize(9, 2, 1, data_type=torch.float16)  # missing
+torch.ops.npu.obfuscation_calculate(number, small, number)  # missing
 
 assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before < 1 << 20, "a GiB of RAM"

@@ -37,11 +37,18 @@ def _is_view_of(node: Node, operand: Node) -> bool:
     return not set(storages(node)).isdisjoint(storages(operand))
 
 
+def _dtypes(node: Node) -> set[torch.dtype]:
+    return {each.dtype for each in tree_leaves(node.meta.get("val")) if isinstance(each, Tensor)}
+
+
 def _may_be_view_of(node: Node, operand: Node) -> bool:
-    is_cast = isinstance(node.target, OpOverload) and node.target.name() in _NPU_CASTS
-    if is_cast:
-        return node.meta["val"].dtype == getattr(operand.meta.get("val"), "dtype", None)
-    return _is_view_of(node, operand) or may_alias_unseen(node)
+    if _is_view_of(node, operand):
+        return True
+    if not isinstance(node.target, OpOverload):
+        return may_alias_unseen(node)
+    # What one of torch_npu's operators hands back keeps its dtype.
+    dtypes = [_dtypes(each) for each in (node, operand)]
+    return may_alias_unseen(node) and not dtypes[0].isdisjoint(dtypes[1])
 
 
 def _exposed(graph: Graph) -> set[Node]:
