@@ -40,7 +40,9 @@ def rows() -> Iterator[Row]:
     floor = moving(boxes.nbytes, ours().nbytes)
     times = race(ours, lambda: complete_box_iou_loss(*boxes))
     chart = "Score a million box pairs (CIoU)\nagainst torchvision"
-    yield Row(work, "torchvision's `complete_box_iou_loss`", *times, target=35, chart=chart, floor=floor)
+    yield Row(
+        work, "torchvision's `complete_box_iou_loss`", *times, target=35, chart=chart, floor=floor
+    )
 
     compiled = torch.compile(_elementwise, dynamic=False)
     torch.testing.assert_close(ours()[0].cpu(), compiled(*as_rows), atol=1e-4, rtol=0)

@@ -65,7 +65,8 @@ void AcrossPass::run(const uint8_t* const* rows, const RowLayout& layout, uint8_
 
   for (int64_t left = 0; left < filter_.size(); left += kStretch) {
     const int64_t width = std::min(kStretch, filter_.size() - left), first = filter_[left].first;
-    const int64_t begin = first * step, end = std::min(filter_[left + width - 1].end * step, row_end);
+    const int64_t begin = first * step,
+                  end = std::min(filter_[left + width - 1].end * step, row_end);
     for (int64_t c = 0; c < planes; ++c) {
       transpose_rows<Isa>(rows, c * plane_stride + begin, end - begin, columns + c * kHeight,
                           planes * kHeight);

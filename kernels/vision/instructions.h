@@ -32,24 +32,24 @@ struct Instructions;
 #if defined(__x86_64__)
 
 // x86 spells an instruction alike in each width. It multiplies neighbours and adds them.
-#define ASCEND_X86_INSTRUCTIONS(TARGET, mm)                                                    \
-  TARGET static void zip(Bytes& low, Bytes& high, const Bytes& a, const Bytes& b) {            \
-    low = mm##_unpacklo_epi8(a, b), high = mm##_unpackhi_epi8(a, b);                           \
-  }                                                                                            \
-  TARGET static void widen(Bytes (&samples)[4], const Bytes& a, const Bytes& b) {              \
-    Bytes low, high;                                                                           \
-    zip(low, high, a, b);                                                                      \
-    zip(samples[0], samples[1], low, Bytes{});                                                 \
-    zip(samples[2], samples[3], high, Bytes{});                                                \
-  }                                                                                            \
-  TARGET static void multiply_add(Sums (&sums)[4], const Bytes (&samples)[4],                  \
-                                  const int16_t (&weights)[2]) {                               \
-    const Bytes both = mm##_set1_epi32(bit_cast<int32_t>(weights));                            \
-    for (int i = 0; i < 4; ++i) add_products(sums[i], samples[i], both);                       \
-  }                                                                                            \
-  TARGET static void narrow(Bytes& to, const Sums (&sums)[4]) {                                \
-    to = mm##_packus_epi16(mm##_packs_epi32(Bytes(sums[0]), Bytes(sums[1])),                   \
-                           mm##_packs_epi32(Bytes(sums[2]), Bytes(sums[3])));                  \
+#define ASCEND_X86_INSTRUCTIONS(TARGET, mm)                                         \
+  TARGET static void zip(Bytes& low, Bytes& high, const Bytes& a, const Bytes& b) { \
+    low = mm##_unpacklo_epi8(a, b), high = mm##_unpackhi_epi8(a, b);                \
+  }                                                                                 \
+  TARGET static void widen(Bytes(&samples)[4], const Bytes& a, const Bytes& b) {    \
+    Bytes low, high;                                                                \
+    zip(low, high, a, b);                                                           \
+    zip(samples[0], samples[1], low, Bytes{});                                      \
+    zip(samples[2], samples[3], high, Bytes{});                                     \
+  }                                                                                 \
+  TARGET static void multiply_add(Sums(&sums)[4], const Bytes(&samples)[4],         \
+                                  const int16_t(&weights)[2]) {                     \
+    const Bytes both = mm##_set1_epi32(bit_cast<int32_t>(weights));                 \
+    for (int i = 0; i < 4; ++i) add_products(sums[i], samples[i], both);            \
+  }                                                                                 \
+  TARGET static void narrow(Bytes& to, const Sums(&sums)[4]) {                      \
+    to = mm##_packus_epi16(mm##_packs_epi32(Bytes(sums[0]), Bytes(sums[1])),        \
+                           mm##_packs_epi32(Bytes(sums[2]), Bytes(sums[3])));       \
   }
 
 inline __m128i load_block(const uint8_t* from) {

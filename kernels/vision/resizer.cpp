@@ -17,7 +17,8 @@ Resizer::Resizer(const VisionClip& clip)
       resized_(RowLayout::planar(clip.resized_width)),
       window_stride_(clip.vertical_first ? staged_.size() : resized_.size()),
       window_((down_.reach() + strip_height_) * window_stride_),
-      staged_strip_(clip.vertical_first || !source_.is_dense() ? strip_height_ * staged_.size() : 0),
+      staged_strip_(clip.vertical_first || !source_.is_dense() ? strip_height_ * staged_.size()
+                                                               : 0),
       resized_strip_(clip.vertical_first ? strip_height_ * resized_.size() : 0) {}
 
 void Resizer::start(int64_t frame, int64_t begin, int64_t end) {

@@ -153,3 +153,23 @@ def test_unsigned_shifts(dtype, name, shift):
 def test_repeats_may_be_int32():
     repeats = torch.tensor([2, 0, 1], dtype=torch.int32)
     assert torch.arange(3.0).npu().repeat_interleave(repeats.npu()).tolist() == [0, 0, 2]
+
+
+def test_addcmul_rounds_each_step_in_float16():
+    x, first, second = torch.randn(3, 200).half()
+    expected = x.numpy() + first.numpy() * second.numpy() * 7
+    assert x.npu().addcmul(first.npu(), second.npu(), value=7).tolist() == expected.tolist()
+
+
+def test_renorm_by_the_count_of_nonzero_elements():
+    x = torch.tensor([[3.0, 0, 0], [4, 8, -4]])
+    expected = torch.tensor([[3.0, 0, 0], [2, 4, -2]])
+    torch.testing.assert_close(x.npu().renorm(0, 0, 1.5).cpu(), expected)
+    torch.testing.assert_close(x.t().npu().renorm_(0, -1, 1.5).cpu(), expected.t())
+
+
+def test_the_longest_step_gets_cdists_gradient_although_the_distance_is_rounded():
+    x = torch.tensor([[1.0, 0.5]]).half().npu().requires_grad_()
+    other = torch.tensor([[-(2.0**-12), 0]]).half().npu()
+    torch.cdist(x, other, torch.inf).sum().backward()
+    assert x.grad.tolist() == [[1, 0]]

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .rules import is_cpu_scalar, reduced_shape
+from .rules import reduced_shape
 
 __all__ = [
     *("abs", "broadcast", "float", "int", "is_complex", "is_cpu_scalar", "is_floating"),

@@ -45,13 +45,15 @@ class PlainTorch {
   }
 
   static int get_torch_function() {
-    static const auto get = find<int()>("_ZN2at4impl22PythonTorchFunctionTLS18get_disabled_stateEv");
+    static const auto get =
+        find<int()>("_ZN2at4impl22PythonTorchFunctionTLS18get_disabled_stateEv");
     return get();
   }
 
   static void set_torch_function(int state) {
     static const auto set = find<void(int)>(
-        "_ZN2at4impl22PythonTorchFunctionTLS18set_disabled_stateENS0_26TorchFunctionDisabledStateE");
+        "_ZN2at4impl22PythonTorchFunctionTLS18set_disabled_stateENS0_"
+        "26TorchFunctionDisabledStateE");
     set(state);
   }
 

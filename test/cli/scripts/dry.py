@@ -21,8 +21,7 @@ small = torch.tensor([3.0, 0.0, 5.0]).npu()
 assert small[1:].tolist() == [0, 5]  # value
 assert small.add_(1).tolist() == [0, 0, 0]  # value
 assert small.nonzero().shape == (3, 1)  # value
-number = torch.ones(1, dtype=torch.int32, device="npu")
 torch_npu.npu.obfuscation_initialize(9, 2, 1, data_type=torch.float16)  # missing
-torch.ops.npu.obfuscation_calculate(number, small, number)  # missing
+torch_npu.npu.obfuscation_initialize(9, 2, 2, data_type=torch.float32)  # missing
 
 assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before < 1 << 20, "a GiB of RAM"

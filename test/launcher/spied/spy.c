@@ -67,7 +67,8 @@ aclError aclrtSynchronizeStream(aclrtStream stream) {
   return REAL(aclrtSynchronizeStream)(stream);
 }
 
-aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus* status, aclmdlRI* model) {
+aclError aclmdlRICaptureGetInfo(aclrtStream stream, aclmdlRICaptureStatus* status,
+                                aclmdlRI* model) {
   (void)stream, (void)model;
   *status = is_capturing;
   return ACL_SUCCESS;

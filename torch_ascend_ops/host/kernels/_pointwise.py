@@ -66,3 +66,17 @@ def beside_scalar(tensor: Tensor, scalar: complex, out: Tensor) -> Tensor:
     if tensor.dim() > 0 and torch.result_type(tensor, scalar) == tensor.dtype:
         return tensor
     return tensor.to(torch.promote_types(tensor.dtype, out.dtype))
+
+
+def addcmul(x: Tensor, first: Tensor, second: Tensor, *, value: Any, **out: Tensor) -> Tensor:
+    """In float16, a card rounds after each step."""
+    if x.dtype == first.dtype == second.dtype == torch.float16:
+        return torch.add(x, first * second * value, **out)
+    return torch.addcmul(x, first, second, value=value, **out)
+
+
+def addcdiv(x: Tensor, first: Tensor, second: Tensor, *, value: Any, **out: Tensor) -> Tensor:
+    """In float16, the foreach kernels round the quotient before they add it."""
+    if x.dtype == torch.float16:
+        return torch.add(x, first / second, alpha=value, **out)
+    return torch.addcdiv(x, first, second, value=value, **out)

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from .._dtype_sets import BOOL
 from .._types import Int32, Out, Scalar
-from ._pointwise import beside_scalar, pointwise, write
+from ._pointwise import addcmul, beside_scalar, pointwise, write
 
 _ROUNDING_MODES = {0: None, 1: "trunc", 2: "floor"}
 # kernels/host/ops/arithmetic.cpp takes the common cases of these.
@@ -102,7 +102,7 @@ def aclnnAddRelu(self: Tensor, other: Tensor, alpha: Scalar, out: Out) -> None:
 
 @pointwise(in_place=True)
 def aclnnAddcmul(self: Tensor, tensor1: Tensor, tensor2: Tensor, value: Scalar, out: Out) -> None:
-    write(out, torch.addcmul, self, tensor1, tensor2, value=value)
+    write(out, addcmul, self, tensor1, tensor2, value=value)
 
 
 @pointwise(in_place=True)

@@ -9,7 +9,7 @@ from torch import Tensor
 from .._kernel import kernel, store
 from .._types import OutList, Scalar
 from . import _value_checks
-from ._pointwise import Operation, pointwise, write
+from ._pointwise import Operation, addcdiv, addcmul, pointwise, write
 
 _ROUNDINGS: dict[int, Operation] = {
     1: torch.round,
@@ -41,7 +41,9 @@ def _with_list(operation: Operation) -> Callable[..., None]:
 
 def _with_scaled_list(operation: Operation) -> Callable[..., None]:
     def foreach(x: list[Tensor], other: list[Tensor], alpha: Scalar, out: OutList) -> None:
-        _each(out, operation, x, other, alpha=alpha)
+        # The CPU rounds the bfloat16 product too, in the last elements of a row. CANN does not.
+        wide = (each.float() if each.dtype is torch.bfloat16 else each for each in x)
+        _each(out, operation, wide, other, alpha=alpha)
 
     return foreach
 
@@ -58,21 +60,6 @@ def _with_scalars(operation: Operation) -> Callable[..., None]:
         _each(out, operation, x, scalars)
 
     return foreach
-
-
-def _rounding_twice(fused: Operation, inner: Operation) -> Operation:
-    """In float16, CANN rounds the product or the quotient before it adds it."""
-
-    def operation(x: Tensor, first: Tensor, second: Tensor, *, value: Any, **out: Tensor) -> Tensor:
-        if x.dtype == torch.float16:
-            return torch.add(x, inner(first, second), alpha=value, **out)
-        return fused(x, first, second, value=value, **out)
-
-    return operation
-
-
-_addcmul = _rounding_twice(torch.addcmul, torch.mul)
-_addcdiv = _rounding_twice(torch.addcdiv, torch.div)
 
 
 def _fused_with_scalar(operation: Operation) -> Callable[..., None]:
@@ -123,18 +110,18 @@ _FORMS: dict[str, Callable[..., None]] = {
     "PowScalarList": _with_scalars(torch.pow),
     "MaximumScalarList": _with_scalars(torch.clamp_min),
     "MinimumScalarList": _with_scalars(torch.clamp_max),
-    "AddcmulScalarV2": _fused_with_scalar(_addcmul),
-    "AddcdivScalarV2": _fused_with_scalar(_addcdiv),
+    "AddcmulScalarV2": _fused_with_scalar(addcmul),
+    "AddcdivScalarV2": _fused_with_scalar(addcdiv),
 }
 
 for _name, _function in _FORMS.items():
     pointwise(f"aclnnForeach{_name}")(_function)
 
 kernel("aclnnForeachAddcmulScalarList", check=_value_checks.foreach_with_scalars)(
-    _fused_with_scalars(_addcmul)
+    _fused_with_scalars(addcmul)
 )
 kernel("aclnnForeachAddcdivScalarList", check=_value_checks.foreach_with_scalars)(
-    _fused_with_scalars(_addcdiv)
+    _fused_with_scalars(addcdiv)
 )
 
 

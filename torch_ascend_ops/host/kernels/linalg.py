@@ -79,7 +79,12 @@ def aclnnCdistBackward(
     grad: Tensor, x1: Tensor, x2: Tensor, distances: Tensor, p: Float32
 ) -> Tensor:
     grad, x1, x2, distances = (wide(x).contiguous() for x in (grad, x1, x2, distances))
-    return torch.ops.aten._cdist_backward(grad, x1, x2, math.inf if p == -1 else p, distances)
+    if p not in (-1, math.inf):
+        return torch.ops.aten._cdist_backward(grad, x1, x2, p, distances)
+    # torch looks for equality with the distance, which rounding to float16 would nearly always hide.
+    steps = x1.unsqueeze(-2) - x2.unsqueeze(-3)
+    is_longest = steps.abs() >= distances.unsqueeze(-1)
+    return (grad.unsqueeze(-1) * steps.sign() * is_longest).sum(-2)
 
 
 @aclop("CdistGrad")

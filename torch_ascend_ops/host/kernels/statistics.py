@@ -47,12 +47,18 @@ def aclnnNorm(self: Tensor, order: Scalar, dims: list[int], keepdim: bool, out: 
 
 @kernel()
 def aclnnRenorm(self: Tensor, order: Scalar, dim: int, max_norm: Scalar) -> Tensor:
-    return self.renorm(order, dim, max_norm)
+    if order != 0:
+        return self.renorm(order, dim, max_norm)
+    # CANN takes the count of nonzero elements for a norm, which torch does not.
+    slices = self.movedim(dim, -1)
+    counts = slices.ne(0).flatten(0, -2).sum(0)
+    factors = torch.where(counts > max_norm, max_norm / (counts + 1e-7), 1)
+    return (slices * factors).movedim(-1, dim)
 
 
 @kernel()
 def aclnnInplaceRenorm(self: Out, order: Scalar, dim: int, max_norm: Scalar) -> None:
-    self.renorm_(order, dim, max_norm)
+    self.copy_(aclnnRenorm(self, order, dim, max_norm))
 
 
 @kernel()
