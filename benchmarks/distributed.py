@@ -19,7 +19,7 @@ _RANKS = 2
 _PEER = "Gloo on CPU tensors"
 
 
-def _all_reduce(device: str, group: dist.ProcessGroup, size: int) -> Work:
+def _all_reduce(device: str, group: dist.ProcessGroup | None, *, size: int) -> Work:
     x = torch.zeros(size // 4, device=device)
 
     def work() -> float:
@@ -30,7 +30,7 @@ def _all_reduce(device: str, group: dist.ProcessGroup, size: int) -> Work:
     return work
 
 
-def _training_step(device: str, group: dist.ProcessGroup) -> Work:
+def _training_step(device: str, group: dist.ProcessGroup | None) -> Work:
     torch.manual_seed(0)
     resnet = torchvision.models.resnet18().to(device)
     model = torch.nn.parallel.DistributedDataParallel(resnet, process_group=group)
@@ -39,12 +39,13 @@ def _training_step(device: str, group: dist.ProcessGroup) -> Work:
 
 def _measure(rank: int, folder: str, results: SimpleQueue[list[Row]]) -> None:
     torch.set_num_threads(max(1, torch.get_num_threads() // _RANKS))
-    torch.npu.set_device(rank % torch.npu.device_count())
+    npu = torch.get_device_module("npu")
+    npu.set_device(rank % npu.device_count())
     dist.init_process_group("hccl", f"file://{folder}/store", rank=rank, world_size=_RANKS)
     sides = ("npu", dist.group.WORLD), ("cpu", dist.new_group(backend="gloo"))
     # The ranks must make equally many calls.
-    large = race(*(_all_reduce(*side, 64 << 20) for side in sides), calls=1)
-    small = race(*(_all_reduce(*side, 4) for side in sides), calls=50)
+    large = race(*(_all_reduce(*side, size=64 << 20) for side in sides), calls=1)
+    small = race(*(_all_reduce(*side, size=4) for side in sides), calls=50)
     step = race(*(_training_step(*side) for side in sides), samples=7, calls=1)
     rows = [
         Row("All-reduce of 64 MiB, 2 ranks", _PEER, *large, target=0.8),

@@ -20,8 +20,13 @@ import torch_ascend_ops
 from ._harness import Row, race
 
 _SIZES: dict[str, Any] = {"hidden_size": 128, "intermediate_size": 256, "num_attention_heads": 4}
-_TEXT = _SIZES | {"vocab_size": 100, "pad_token_id": 0, "bos_token_id": 1, "eos_token_id": 2}
-_DECODER = _TEXT | {"num_key_value_heads": 2, "head_dim": 32}
+_TEXT: dict[str, Any] = _SIZES | {
+    "vocab_size": 100,
+    "pad_token_id": 0,
+    "bos_token_id": 1,
+    "eos_token_id": 2,
+}
+_DECODER: dict[str, Any] = _TEXT | {"num_key_value_heads": 2, "head_dim": 32}
 _CONFIGS: dict[str, Callable[..., Any]] = {
     "Llama": lambda **more: hf.LlamaConfig(**_DECODER, **more),
     "Qwen2": lambda **more: hf.Qwen2Config(**_DECODER, **more),

@@ -38,7 +38,7 @@ def _processor(kind: Any, image: object) -> Any:
 
 
 def _from_files() -> Row:
-    processor = transformers.Qwen2VLImageProcessor(max_pixels=_MAX_PIXELS)
+    processor: Any = transformers.Qwen2VLImageProcessor(max_pixels=_MAX_PIXELS)
     with tempfile.TemporaryDirectory() as folder, threads(2):
         paths = [Path(folder, f"{index}.jpg") for index in range(4)]
         for path in paths:
@@ -70,13 +70,14 @@ def rows() -> Iterator[Row]:
             times, floor = race(ours, default), moving(image.nbytes, ours()[0].nbytes)
             yield Row(work, _DEFAULT, *times, target=6, chart=chart, floor=floor)
             yield Row(work, "transformers, PIL backend", *race(ours, pil), target=7)
-    for name, given in (("tensor", image), ("PIL image", Image.fromarray(image.numpy()))):
+    picture = Image.fromarray(image.numpy())
+    for name, given, target in (("tensor", image, None), ("PIL image", picture, 4)):
         times = race(
             _processor(hf.Qwen2VLImageProcessor, given),
             _processor(transformers.Qwen2VLImageProcessor, given),
         )
         work = f"`hf.Qwen2VLImageProcessor`, 1920 x 1080 {name}"
-        yield Row(work, _DEFAULT, *times, target=4, floor=floor)
+        yield Row(work, _DEFAULT, *times, target=target, floor=floor)
     yield _from_files()
     extra = in_new_process(_extra_memory)
     yield Row("`qwen2vl_preprocess`, extra memory", "its input", extra, image.nbytes, 1, unit="B")

@@ -162,7 +162,7 @@ def build(package: Path, scratch: Path) -> None:
             write_target(writer, target, package.resolve(), scratch.resolve())
     # ninja cannot join the job server of make before 4.4, and prints an error if it sees one.
     environment = os.environ | {"MAKEFLAGS": ""}
-    command = [Path(ninja.BIN_DIR, "ninja"), "-C", scratch]
+    command = [str(Path(ninja.BIN_DIR, "ninja")), "-C", str(scratch)]
     if subprocess.run(command, env=environment, check=False).returncode:
         sys.exit("The C++ build failed; the compiler's messages are above.")
 

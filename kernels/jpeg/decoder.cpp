@@ -8,6 +8,7 @@
 // It needs <cstdio> first.
 #include <jpeglib.h>
 
+#include "common/pages.h"
 #include "jpeg/exif.h"
 #include "jpeg/split.h"
 
@@ -166,6 +167,7 @@ bool jpeg_decode_planes(const uint8_t* data, size_t size, int32_t channels, int3
                                width * jpeg.output_components + kMisalignment, kRowsAtOnce);
     for (int i = 0; i < kRowsAtOnce; ++i) rows[i] += kMisalignment;
     const size_t plane = size_t{jpeg.output_height} * width;
+    ascend::prefer_huge_pages(planes, planes + channels * plane);
     while (jpeg.output_scanline < jpeg.output_height) {
       uint8_t* out = planes + size_t{jpeg.output_scanline} * width;
       const int count = jpeg_read_scanlines(&jpeg, rows, kRowsAtOnce);

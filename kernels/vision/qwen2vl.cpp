@@ -1,12 +1,11 @@
 // Splits the work into bands, each one patch high, and turns resized bands into patches.
 #include "vision/qwen2vl.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <type_traits>
 
 #include "common/half.h"
+#include "common/pages.h"
 #include "common/parallel.h"
 #include "common/simd.h"
 #include "vision/resizer.h"
@@ -91,14 +90,6 @@ void write_bands(const VisionClip& clip, const VisionOptions& options, Side side
       }
     });
   }
-}
-
-// Faulting in fresh small pages would take longer than all the arithmetic. This is only advice.
-void prefer_huge_pages(const void* begin, const void* end) {
-  constexpr uintptr_t kHugePage = 2 << 20;
-  const uintptr_t first = (reinterpret_cast<uintptr_t>(begin) + kHugePage - 1) & -kHugePage;
-  const uintptr_t last = reinterpret_cast<uintptr_t>(end) & -kHugePage;
-  if (first < last) madvise(reinterpret_cast<void*>(first), last - first, MADV_HUGEPAGE);
 }
 
 // Threads take equal shares of the pixels, however the clips' sizes differ.

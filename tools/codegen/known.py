@@ -25,7 +25,7 @@ def _rule_on(chip: Chip, kernel: Kernel, position: int, inputs: Mapping[str, str
     """Empty unless the table leaves the chip one dtype for that parameter."""
     for row in rows_of(kernel.prototype.name, chip):
         if row.positions == (position,):
-            if row.dtype_of in inputs:
+            if row.dtype_of and row.dtype_of in inputs:
                 return Like(inputs[row.dtype_of])
             if row.dtypes and len(row.dtypes) == 1 and row.dtypes <= set(DTYPES):
                 return tuple(row.dtypes)

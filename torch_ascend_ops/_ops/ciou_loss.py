@@ -6,7 +6,9 @@ boxes without area, so pairs where that could show are handed to torchvision its
 
 from __future__ import annotations
 
+import functools
 import math
+from collections.abc import Iterator
 
 import torch
 from torch import Tensor
@@ -26,21 +28,34 @@ _MIN_LOSS, _MAX_LOSS = 1e-3, 3.0
 _FEW = 4096
 
 
-def _all_ordinary(sides: Tensor, gt_sides: Tensor, loss: Tensor) -> bool:
-    """A quick test of the extremes, which boxes in pixels nearly always pass."""
+def _are_large_or_apart(boxes: Tensor, gtboxes: Tensor, sides: Tensor, gt_sides: Tensor) -> Tensor:
+    """The epsilon in the union does not show where the boxes share nothing, and lie well apart."""
+    passes = torch.maximum(sides[0] * sides[1], gt_sides[0] * gt_sides[1]) > _MIN_AREA
+    small = (~passes).nonzero()[:, 0]
+    first, second = boxes.index_select(1, small), gtboxes.index_select(1, small)
+    gap = torch.maximum(first[:2] - second[2:], second[:2] - first[2:]).amax(0)
+    return passes.index_copy_(0, small, gap > math.sqrt(_MIN_AREA))
+
+
+def _tests(boxes: Tensor, gtboxes: Tensor, loss: Tensor) -> Iterator[Tensor]:
+    """An ordinary pair passes them all. Every comparison is false for NaN.
+
+    A test that the extremes settle is left out. For boxes in pixels, that is nearly always each.
+    """
+    sides, gt_sides = boxes[2:] - boxes[:2], gtboxes[2:] - gtboxes[:2]
     extremes = torch.stack([end for values in (sides, gt_sides, loss) for end in values.aminmax()])
     shortest, longest, gt_shortest, gt_longest, least, most = extremes.tolist()
-    floor = max(math.sqrt(_MIN_AREA), longest / _MAX_ASPECT, gt_longest / _MAX_ASPECT)
-    return shortest > floor and gt_shortest > floor and least > _MIN_LOSS and most < _MAX_LOSS
 
+    def all_sides_exceed(floor: float) -> bool:
+        return shortest > floor and gt_shortest > floor
 
-def _are_ordinary(sides: Tensor, gt_sides: Tensor, loss: Tensor) -> Tensor:
-    """Every comparison is false for NaN."""
-    area = torch.maximum(sides[0] * sides[1], gt_sides[0] * gt_sides[1])
-    shortest = torch.minimum(*torch.minimum(sides, gt_sides))
-    widest = torch.maximum(sides[0], gt_sides[0])
-    ordinary = shortest > widest.div_(_MAX_ASPECT).clamp_min_(_MIN_SIDE)
-    return ordinary & (area > _MIN_AREA) & (loss > _MIN_LOSS) & (loss < _MAX_LOSS)
+    if not all_sides_exceed(max(_MIN_SIDE, longest / _MAX_ASPECT, gt_longest / _MAX_ASPECT)):
+        floors = torch.maximum(sides[0], gt_sides[0]).div_(_MAX_ASPECT).clamp_min_(_MIN_SIDE)
+        yield torch.minimum(*torch.minimum(sides, gt_sides)) > floors
+    if not (least > _MIN_LOSS and most < _MAX_LOSS):
+        yield (loss > _MIN_LOSS) & (loss < _MAX_LOSS)
+    if not all_sides_exceed(math.sqrt(_MIN_AREA)):
+        yield _are_large_or_apart(boxes, gtboxes, sides, gt_sides)
 
 
 def _share_no_edge(boxes: Tensor, gtboxes: Tensor) -> Tensor:
@@ -63,10 +78,9 @@ def _stock_loss(boxes: Tensor, gtboxes: Tensor, eps: float) -> Tensor:
 def forward(boxes: Tensor, gtboxes: Tensor, eps: float) -> tuple[Tensor, Tensor, Tensor]:
     score, atan_sub = kernel_scores(boxes, gtboxes, False)
     loss = 1 - score
-    sides = boxes[2:] - boxes[:2], gtboxes[2:] - gtboxes[:2]
-    if not loss.numel() or _all_ordinary(*sides, loss):
+    if not (tests := list(_tests(boxes, gtboxes, loss)) if loss.numel() else []):
         return loss, atan_sub, torch.ones_like(loss, dtype=torch.bool)
-    ordinary = _are_ordinary(*sides, loss)
+    ordinary = functools.reduce(torch.bitwise_and, tests)
     others = (~ordinary).nonzero()[:, 0]
     if len(others):
         stock = _stock_loss(_gather(boxes, others), _gather(gtboxes, others), eps)

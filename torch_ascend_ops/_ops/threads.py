@@ -1,28 +1,34 @@
-"""Shares a batch among threads that act as the caller would, on its stream."""
+"""Shares a batch among torch's threads, which act as the caller would, on its stream.
+
+Threads of our own would compete for the cores with torch's, which spin for a while after each
+operator. A batch's time would then depend on what ran before it.
+"""
 
 from __future__ import annotations
 
 import collections
+import contextlib
+import ctypes
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from ctypes import c_int32, c_int64, c_void_p
 
 import torch
+
+from .._common.torch_internals import thread_pool
+
+_Range = ctypes.CFUNCTYPE(None, c_int64, c_int64, c_void_p)
+# torch_parallel_for: begin, end, grain, callback and its context.
+_ParallelFor = ctypes.CFUNCTYPE(c_int32, c_int64, c_int64, c_int64, _Range, c_void_p)
 
 
 def for_each(work: Callable[[int], None], items: Sequence[int], device: torch.device) -> None:
     """Starts the items in order, on `torch.get_num_threads()` threads, and none after a failure."""
-    pending = iter(items)
-
-    def take() -> None:
-        try:
-            for item in pending:
-                work(item)
-        finally:
-            collections.deque(pending, maxlen=0)
-
-    helpers = min(len(items), torch.get_num_threads()) - 1
-    if helpers < 1:
-        return take()
+    count = min(len(items), torch.get_num_threads())
+    if count < 2 or not thread_pool():
+        for item in items:
+            work(item)
+        return
+    pending, faults = iter(items), list[BaseException]()
     is_inference, stream = torch.is_inference_mode_enabled(), None
     if device.type == "npu":
         npu = torch.get_device_module(device)
@@ -30,15 +36,20 @@ def for_each(work: Callable[[int], None], items: Sequence[int], device: torch.de
         with npu.device(device):
             stream = npu.current_stream()
 
-    def take_as_the_caller() -> None:
-        if stream is not None:
-            npu.set_device(device)
-            npu.set_stream(stream)
-        with torch.inference_mode(is_inference):
-            take()
+    def take(begin: int, _end: int, _context: object) -> None:
+        try:
+            # The first range runs on the caller's own thread.
+            if begin and stream is not None:
+                npu.set_device(device)
+                npu.set_stream(stream)
+            with torch.inference_mode(is_inference) if begin else contextlib.nullcontext():
+                for item in pending:
+                    work(item)
+        except BaseException as fault:
+            faults.append(fault)
+            collections.deque(pending, maxlen=0)
 
-    with ThreadPoolExecutor(helpers) as pool:
-        others = [pool.submit(take_as_the_caller) for _ in range(helpers)]
-        take()
-        for other in others:
-            other.result()
+    if _ParallelFor(thread_pool())(0, count, 1, _Range(take), None):
+        raise RuntimeError("torch's thread pool failed")
+    if faults:
+        raise faults[0]

@@ -54,7 +54,7 @@ def install() -> None:
         if type(self) is not inductor or not _uses_npu(module, inputs):
             return compile_with_inductor(self, module, inputs, **options)
         _announce()
-        return torch._dynamo.lookup_backend("ascend")(module, inputs)
+        return torch._dynamo.lookup_backend("ascend")(module, list(inputs))
 
     inductor.__call__ = compile_graph
     after_import("torch_npu.contrib.transfer_to_npu", _hide_triton)

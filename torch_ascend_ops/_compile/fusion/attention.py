@@ -205,8 +205,9 @@ def _takes_grouped_heads(site: Site) -> bool:
     )
 
 
-def _fit(query: Tensor, key: Tensor, value: Tensor, result: Tensor) -> bool:
+def _fit(operands: Sequence[Tensor], result: Tensor) -> bool:
     """Of a product's broadcasting, the kernel has only one key head for all."""
+    query, key, value = operands
     heads = [1] if hint(key.shape[1]) == 1 else query.shape[1:2]
     return (
         same(query.shape[:3], result.shape[:3])
@@ -227,7 +228,7 @@ def _replace(is_transposed: bool, site: Site) -> Replacement | None:
         query, key, value = (_four_dims(site.value(name), rank) for name in names)
         return [query, key.mT if transposes_key else key, value]
 
-    if not _fit(*operands(), _four_dims(site.result, rank)):
+    if not _fit(operands(), _four_dims(site.result, rank)):
         return None
     if not same(value_of(steps["softmax"]).shape, value_of(steps["matmul"]).shape):
         return None
@@ -275,7 +276,7 @@ def grouped_heads(
 
 def _replace_sdpa(site: Site) -> Replacement | None:
     names = "query", "key", "value"
-    if site.value("query").dim() != 4 or not _fit(*map(site.value, names), site.result):
+    if site.value("query").dim() != 4 or not _fit([*map(site.value, names)], site.result):
         return None
     if not _takes_grouped_heads(site):
         return None

@@ -140,7 +140,7 @@ def _fusible_modules(module: GraphModule) -> Iterator[GraphModule]:
     yield module
     for node in module.graph.nodes:
         if node.target is torch.ops.higher_order.tag_activation_checkpoint:
-            yield from _fusible_modules(module.get_submodule(node.args[0].target))
+            yield from _fusible_modules(getattr(module, node.args[0].target))
 
 
 def fuse(module: GraphModule, aliasing: Aliasing, ledger: Ledger) -> bool:

@@ -182,7 +182,7 @@ def _einsum(equation: Any, left: Any, right: Any) -> Reading:
     batch, letters = result[:-2], result.replace("...", "") + first[-1:]
     if len(result) < 2 or len(set(letters)) != len(letters) or "." in letters:
         return None
-    row, column, inner = letters[-3:] if len(letters) > 2 else "..."
+    row, column, inner = list(letters[-3:] if len(letters) > 2 else "...")
     kinds = {batch + inner + column: "matmul", batch + column + inner: "matmul_transposed"}
     if first != batch + row + inner or second not in kinds:
         return None

@@ -107,7 +107,8 @@ def _retrace_views(node: Node, stale: set[StorageWeakRef]) -> None:
             if not stale.isdisjoint(storages(user)):
                 args, kwargs = map_arg((user.args, user.kwargs), lambda each: each.meta["val"])
                 with tree_leaves(user.meta["val"])[0].fake_mode:
-                    user.meta["val"] = user.target(*args, **kwargs)
+                    target: Any = user.target
+                    user.meta["val"] = target(*args, **kwargs)
                 _retrace_views(user, stale)
 
 

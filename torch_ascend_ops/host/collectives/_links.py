@@ -8,6 +8,7 @@ from __future__ import annotations
 import contextlib
 import threading
 from datetime import timedelta
+from typing import Any
 
 import torch
 import torch.distributed as dist
@@ -52,7 +53,8 @@ class Links:
         # The garbage collector may destroy a group on any thread.
         if threading.current_thread() is not self._thread:
             self._thread.join()
-        gloo, self._gloo = self._gloo, None
+        gloo: Any = self._gloo
+        self._gloo = None
         # Gloo has no abort, but a receive that times out closes every connection and ends every wait.
         # One from a peer that has left fails sooner, so each is tried.
         for peer in range(self._size):

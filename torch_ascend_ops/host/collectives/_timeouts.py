@@ -32,8 +32,8 @@ def _group_served_by(name: str) -> dist.ProcessGroup | None:
     # The communicator of a pair of ranks has no name, and is made inside `isend` or `irecv`.
     for frame, _ in traceback.walk_stack(sys._getframe()):
         is_torchs = frame.f_globals is vars(dist.distributed_c10d)
-        if is_torchs and isinstance(group := frame.f_locals.get("group"), dist.ProcessGroup):
-            return group
+        if is_torchs and isinstance(given := frame.f_locals.get("group"), dist.ProcessGroup):
+            return given
     return dist.group.WORLD
 
 

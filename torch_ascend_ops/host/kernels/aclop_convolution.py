@@ -88,7 +88,7 @@ def _bias_grad(grad: Tensor) -> Tensor:
 def _unfold(
     x: Tensor, ksizes: list[int], strides: list[int], dilations: list[int], pads: list[int]
 ) -> Tensor:
-    return F.unfold(F.pad(x, pads[2:] + pads[:2]), ksizes, dilations, 0, strides)
+    return F.unfold(F.pad(x, pads[2:] + pads[:2]), (*ksizes,), (*dilations,), 0, (*strides,))
 
 
 @computed("Col2im")

@@ -19,7 +19,7 @@ _UNARY: dict[str, Callable[[Tensor], Tensor]] = {
     "gelu_erf": gelu,
     "gelu_tanh": lambda y: gelu(y, approximate="tanh"),
 }
-_BINARY = {"add": torch.add, "mul": torch.mul}
+_BINARY: dict[str, Callable[..., Tensor]] = {"add": torch.add, "mul": torch.mul}
 # The `cube_math` under which the product reaches the second step unrounded.
 _KEEPS_FLOAT32 = 4
 

@@ -105,7 +105,8 @@ def bias_shape(
     ):
         return None
     q, k, _ = attention_sizes(query, key, value, layout, heads)
-    if pse.shape in itertools.product((q.batch, 1), [heads], (q.length, 1, ALIBI_ROWS), [k.length]):
+    shapes = itertools.product((q.batch, 1), [heads], (q.length, 1, ALIBI_ROWS), [k.length])
+    if list(pse.shape) in map(list, shapes):
         return None
     return untileable(
         f"pse has shape {list(pse.shape)}; it must be [B or 1, N, Sq or 1, Skv], "
