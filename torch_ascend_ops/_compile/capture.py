@@ -102,9 +102,11 @@ class _Recording:
         self._graph, self._copied = npu.NPUGraph(), copied
         given = [self._buffers.get(index, tensor) for index, tensor in enumerate(inputs)]
         # A capture that fails as it ends would leave its own stream current.
-        with npu.stream(npu.current_stream()):
-            with npu.graph(self._graph, pool, _capture_stream(), capture_error_mode="thread_local"):
-                self._outputs = list(run(given))
+        with (
+            npu.stream(npu.current_stream()),
+            npu.graph(self._graph, pool, _capture_stream(), capture_error_mode="thread_local"),
+        ):
+            self._outputs = list(run(given))
         lent = {_address(t) for t in self._outputs[copied:] if isinstance(t, Tensor)}
         self._lent = list(lent - {_address(inputs[index]) for index in fixed})
         self._own_uses = self._uses()

@@ -14,6 +14,8 @@ from torch._guards import TracingContext
 from .report import logger
 
 _MODES = ("default", "lite", "reduce-overhead", "max-autotune", "max-autotune-no-cudagraphs")
+# Stands for the source of the nodes that a fusion makes, whose launches it has counted already.
+FUSION = "ascend fusion"
 
 
 class Rewrite(enum.Enum):

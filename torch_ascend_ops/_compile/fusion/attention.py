@@ -236,9 +236,9 @@ def _replace(is_transposed: bool, site: Site) -> Replacement | None:
         return None
     if not transposes_key:
         _takes_grouped_heads(site)
-    if is_call(site.bound["query"], "scale") and len(site.bound["query"].users) == 1:
-        if value_of(site["query"]).dtype == site.dtype:
-            site.look_through("query", "scale", "query", "factor2", "divides2")
+    is_scaled = is_call(site.bound["query"], "scale") and len(site.bound["query"].users) == 1
+    if is_scaled and value_of(site["query"]).dtype == site.dtype:
+        site.look_through("query", "scale", "query", "factor2", "divides2")
 
     masking = _masking(site, steps)
     scale, dynamic_scales = _scales(site)

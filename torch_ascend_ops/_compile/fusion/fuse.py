@@ -14,7 +14,7 @@ from torch.autograd import forward_ad
 from torch.fx import Graph, GraphModule, Node
 
 from ..aliasing import Aliasing
-from ..ledger import Ledger, Rewrite
+from ..ledger import FUSION, Ledger, Rewrite
 from ..lowering import overrides_are_on
 from . import attention, bias, gates, norms, rotary
 from .patterns import expression
@@ -65,8 +65,7 @@ def _substitute(site: Site, replacement: Replacement) -> None:
     results = [root, *filter(None, [site.second_result])]
     with graph.inserting_after(root):
         fused = graph.call_function(replacement.function, replacement.arguments)
-    # The waste pass knows by this what a fusion has already counted.
-    fused.meta = root.meta | {"source_fn_stack": [(fused.name, Replacement)]}
+    fused.meta = root.meta | {"source_fn_stack": [(fused.name, FUSION)]}
     given = [fused]
     if site.second_result:
         fused.meta["example_value"] = tuple(node.meta["example_value"] for node in results)
@@ -82,7 +81,9 @@ def _substitute(site: Site, replacement: Replacement) -> None:
 
 
 class _Fuser:
-    def __init__(self, graph: Graph, aliasing: Aliasing, ledger: Ledger, obstacle: str | None):
+    def __init__(
+        self, graph: Graph, aliasing: Aliasing, ledger: Ledger, obstacle: str | None
+    ) -> None:
         self._graph, self._aliasing, self._ledger = graph, aliasing, ledger
         self._obstacle = obstacle
         self._restated = {

@@ -18,8 +18,7 @@ from torch.fx import Graph, Node, map_arg
 from torch.multiprocessing.reductions import StorageWeakRef
 from torch.utils._pytree import tree_leaves
 
-from ..fusion.site import Replacement
-from ..ledger import Ledger, Rewrite
+from ..ledger import FUSION, Ledger, Rewrite
 from .buffers import may_alias_unseen, storages, surely_equal
 
 aten = torch.ops.aten
@@ -103,13 +102,13 @@ def _is_repeatable(target: OpOverload) -> bool:
 def _retrace_views(node: Node, stale: set[StorageWeakRef]) -> None:
     """Later passes tell what shares memory from the traced values."""
     for user in node.users:
-        if isinstance(user.target, OpOverload) or user.target is operator.getitem:
-            if not stale.isdisjoint(storages(user)):
-                args, kwargs = map_arg((user.args, user.kwargs), lambda each: each.meta["val"])
-                with tree_leaves(user.meta["val"])[0].fake_mode:
-                    target: Any = user.target
-                    user.meta["val"] = target(*args, **kwargs)
-                _retrace_views(user, stale)
+        target: Any = user.target
+        is_traceable = isinstance(target, OpOverload) or target is operator.getitem
+        if is_traceable and not stale.isdisjoint(storages(user)):
+            args, kwargs = map_arg((user.args, user.kwargs), lambda each: each.meta["val"])
+            with tree_leaves(user.meta["val"])[0].fake_mode:
+                user.meta["val"] = target(*args, **kwargs)
+            _retrace_views(user, stale)
 
 
 class _Sweep:
@@ -153,7 +152,7 @@ class _Sweep:
     def _replace(self, rewrite: Rewrite, node: Node, by: Node, outcome: str) -> None:
         operands = node.all_input_nodes
         is_free = any(_is_view_of(node, each) for each in operands) or not node.meta["val"].numel()
-        is_counted = node.meta.get("source_fn_stack", [("", None)])[-1][1] is Replacement
+        is_counted = node.meta.get("source_fn_stack", [("", None)])[-1][1] == FUSION
         if not is_free and not is_counted:
             self._ledger.rewrote(rewrite, node, outcome, 1)
         stale = set(storages(node)) - set(storages(by))
