@@ -100,13 +100,15 @@ def build_programs(variant: Variant) -> None:
 
 def run_programs(variant: Variant) -> None:
     # Only x86-64 picks its vector code at run time.
-    has_two_paths = platform.machine() == "x86_64" and not variant.emulator
-    for path in ("vector", "portable") if has_two_paths else ("vector",):
+    has_paths = platform.machine() == "x86_64" and not variant.emulator
+    has_avx512 = has_paths and "avx512_vnni" in Path("/proc/cpuinfo").read_text()
+    paths = {"widest": ""} | ({"portable": "default"} if has_paths else {})
+    for path, capability in (paths | ({"AVX2": "avx2"} if has_avx512 else {})).items():
         for program in ("c", "cpp"):
             print(f"{variant.name}, {path} path, test/{program}: ", end="", flush=True)
             run(
                 [*shlex.split(variant.emulator), str(variant.scratch / program)],
-                ATEN_CPU_CAPABILITY="default" if path == "portable" else "",
+                ATEN_CPU_CAPABILITY=capability,
             )
 
 

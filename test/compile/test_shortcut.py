@@ -1,5 +1,7 @@
 """The launcher's Shortcut skips a function only when one launch is all that the function does."""
 
+import sys
+
 import pytest
 import torch
 
@@ -45,3 +47,19 @@ def test_a_function_that_does_more_always_runs(after):
 def test_arguments_in_one_storage_are_always_checked():
     x = torch.zeros(6).npu()
     assert count_python_calls([(x[:3], x[3:])] * 5) == 5
+
+
+def test_the_dispatcher_repeats_masked_fill_without_entering_python():
+    x, mask = torch.zeros(3).npu(), torch.tensor([True, False, True]).npu()
+    frames = []
+    for _ in range(3):
+        x.masked_fill_(mask, 5)
+    x.zero_()
+    sys.setprofile(lambda frame, event, _: frames.append(frame) if event == "call" else None)
+    try:
+        result = x.masked_fill_(mask, 5)
+    finally:
+        sys.setprofile(None)
+    assert (frames, result is x, x.tolist()) == ([], True, [5, 0, 5])
+    with pytest.raises(RuntimeError, match="overflow"):
+        x.masked_fill_(mask, 1e300)

@@ -11,7 +11,7 @@ JOBS = Path(__file__).parent / "jobs"
 COLLECTIVES = (
     *("all_reduce", "rooted", "gather_and_scatter", "uneven", "pairs", "objects", "subgroups"),
     *("asynchronous", "opposite_orders", "limits", "disagreement", "coalesced", "in_kernels"),
-    "set_up",
+    *("captured", "set_up"),
 )
 TRAINING = (
     *("ddp", "ddp_no_sync", "ddp_unused_parameters", "ddp_grad_scaler", "compiled_ddp"),

@@ -232,6 +232,20 @@ def in_kernels():
         group_named("other")
 
 
+def captured():
+    x = empty(3)
+    dist.all_reduce(x)
+    graph = torch.npu.NPUGraph()
+    with torch.npu.graph(graph):
+        total = x * 2
+        dist.all_reduce(total)
+        out = total + 1
+    for step in range(3):
+        x.copy_(of(RANK, 3) + step)
+        graph.replay()
+        same(out, (of_all(3) + step).sum(0) * 2 + 1)
+
+
 def set_up():
     assert torch.npu.device_count() == int(os.environ["LOCAL_WORLD_SIZE"])
     dist.barrier()
