@@ -44,6 +44,12 @@ def test_one_entry_gives_three_variants(ops):
         ops.times_(given.int(), given)
 
 
+def test_a_variant_reads_its_inputs_before_it_writes(ops):
+    x = torch.arange(1.0, 7).npu()
+    assert ops.times_(x[1:], x[:-1]).tolist() == [2, 6, 12, 20, 30]
+    assert ops.times(x[:3], x[:3], out=x[1:4]).tolist() == [1, 4, 36]
+
+
 @pytest.mark.parametrize("shape", [(), (3,)])
 @pytest.mark.parametrize("first", [torch.int32, torch.float16, torch.bfloat16], ids=str)
 @pytest.mark.parametrize("second", [torch.int64, torch.float16, torch.float32], ids=str)

@@ -58,7 +58,7 @@ custom:
     op_api: all_version
     gen_opapi:
       new_params:
-        axis: dim.value_or(-1)
+        axis: dim.value_or(-1.5)
       y:
         size: op_infer::glu_npu_output_size(x, axis)
         dtype: x.scalar_type()
@@ -212,3 +212,9 @@ def test_a_file_loads_in_part_only_when_asked(path):
 def test_a_file_from_windows_gives_the_same(path):
     path.write_bytes(FUNCTIONS.replace("\n", "\r\n").encode("utf-8-sig"))
     assert_computes(load_ops(path))
+
+
+def test_an_input_in_the_outputs_place_is_refused(path):
+    path.write_text(FUNCTIONS.replace("aclnnMul", "aclnnMul, out, b, a"))
+    with pytest.raises(ValueError, match="the input a would be passed as"):
+        load_ops(path)

@@ -284,3 +284,19 @@ def test_the_log_ends_with_what_was_saved():
     heading, row = (line.split() for line in log.text.splitlines()[-2:])
     assert heading == ["rewrite", "made", "declined", "launches", "saved"]
     assert row == ["rms_norm", "1", "1", str(saved)]
+
+
+def test_a_graph_that_also_returns_a_size():
+    function = compiled(lambda *xs: (rotate_halves(*xs).sum(), len(xs[0]) + 1), dynamic=True)
+    inputs = tables()
+    total, size = function(*on_npu(*inputs))
+    assert (total.item(), size) == (pytest.approx(rotate_halves(*inputs).sum().item(), abs=1e-4), 3)
+
+
+def test_a_later_call_may_retain_its_graph():
+    function, x = compiled(lambda x: (x * 2).sin().sin().sum()), leaf(3)
+    (given,) = on_npu(x)
+    function(given).backward()
+    loss = function(given)
+    loss.backward(retain_graph=True), loss.backward()
+    torch.testing.assert_close(given.grad.cpu(), 6 * (2 * x).sin().cos() * (2 * x).cos())

@@ -23,6 +23,8 @@ ENDINGS = {
     "killed:2": [(1, "HcclAllReduce: rank 1 has died"), KILLED],
     "killed:3": [(1, "has died")] * 2 + [KILLED],
     "never_arrives:2": [(1, "timed out waiting for rank 1"), FINE],
+    "arrives_late:2": [(1, "timed out waiting for rank 1"), (1, "rank 0 gave up waiting")],
+    "wrong_own_split:2": [(1, "RuntimeError"), (1, "rank 0 has died, failed|could not|gave up")],
     "stops_calling:2": [(1, "timed out after 3.5 s, waiting for rank 1"), FINE],
     "other_operation:2": [disagreement("all_reduce", "broadcast")] * 2,
     "other_size:3": [disagreement(".* 4 float32", ".* 100000 float32")] * 3,

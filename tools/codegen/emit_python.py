@@ -110,6 +110,13 @@ class _EntryEmitter:
     def _return(self) -> str:
         return f"return {', '.join(self._entry.schema.returns)}".rstrip()
 
+    def _kept_apart(self) -> dict[str, str]:
+        """The kernel was bound for a new output, and may write an input before it has read it."""
+        schema = self._entry.schema
+        written = ", ".join(each.name for each in schema.arguments if each.is_mutated)
+        read = (tensor.name for tensor in schema.tensor_inputs if not tensor.is_mutated)
+        return {name: f"{self._support}.apart({name}, {written})" for name in read}
+
     def _launch(self, kernel: Kernel) -> Block:
         dense = {
             t.name: f"{self._support}.contiguous({t.name})"
@@ -118,6 +125,8 @@ class _EntryEmitter:
             for t in self._entry.schema.tensor_inputs
             if not t.is_mutated and not kernel.takes_strides
         }
+        if self._entry.is_variant:
+            dense = self._kept_apart()
         operands = [py.operand(operand, self._names) for operand in kernel.operands]
         passed = [dense.get(operand, operand) for operand in operands]
         launch = py.wrapped(f"{self._kernel_name(kernel)}(", passed)

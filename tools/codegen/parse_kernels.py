@@ -54,6 +54,12 @@ def _check_order(kernel: Kernel, schema: Schema, hint: str) -> None:
                 f"{kernel.prototype.name}: {operand} would be passed as {parameter.name}, although "
                 f"the schema has {namesake}: the order differs{hint}"
             )
+    check_directions(kernel, schema, hint)
+
+
+def check_directions(kernel: Kernel, schema: Schema, hint: str = "") -> None:
+    """An input where the kernel writes, together with an output where it reads, is a swap."""
+    pairs = list(zip(kernel.operands, kernel.prototype.parameters, strict=True))
     written = {argument.name for argument in schema.arguments if argument.is_mutated}
     written |= {output.name for output in schema.outputs}
     as_const = [pair for pair in pairs if pair[0] in written and not pair[1].is_output]

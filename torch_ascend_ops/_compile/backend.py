@@ -68,6 +68,10 @@ class _Compiler:
     def compile(self, kind: str, module: GraphModule, _inputs: Sequence[Any]) -> Callable[..., Any]:
         for part in _graph_modules(module):
             self._rewrite(part.graph)
+        if kind == "backward":
+            # Only Inductor writes over saved tensors, which forbids a later `retain_graph=True`.
+            metadata: Any = TracingContext.get().fw_metadata
+            metadata.bw_donated_idxs = []
         wrap = self._capturer(kind, module.graph)
         for part in _graph_modules(module):
             lower(part.graph)

@@ -16,6 +16,7 @@ from . import functions
 from .autograd import is_needed, mark_constant, needed, save, saved
 from .known_limits import KnownLimits, soc_family
 from .rules import (
+    apart,
     beside,
     broadcast_shape,
     contiguous,
@@ -44,6 +45,7 @@ __all__ = [
     "Operator",
     "Original",
     "Prototype",
+    "apart",
     "beside",
     "broadcast_shape",
     "contiguous",

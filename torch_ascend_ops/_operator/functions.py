@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .rules import reduced_shape
+from . import rules
 
 __all__ = [
     *("abs", "broadcast", "float", "int", "is_complex", "is_cpu_scalar", "is_floating"),
@@ -23,7 +23,8 @@ __all__ = [
 # Under these names, since an operator or an argument may hide the builtin from generated code.
 abs, len, max, min = builtins.abs, builtins.len, builtins.max, builtins.min
 float, int = torch.sym_float, torch.sym_int
-prod, reduce, item = math.prod, reduced_shape, Tensor.item
+prod, reduce, item = math.prod, rules.reduced_shape, Tensor.item
+is_cpu_scalar = rules.is_cpu_scalar
 
 
 def range(count: Any) -> list[Any]:

@@ -14,6 +14,7 @@ from torch.utils._python_dispatch import _disable_current_modes
 from torch.utils._pytree import tree_map_only
 
 from .._common.tensors import tensor_type, tensors_in
+from .._common.torch_internals import share_storage
 
 
 def _described(value: Tensor | Sequence[Tensor]) -> str:
@@ -159,6 +160,14 @@ def beside(scalar: Any, *others: Tensor | Sequence[Tensor] | None) -> Any:
         return scalar
     devices = (tensor.device for tensor in tensors_in(others) if tensor.device.type != "cpu")
     return scalar.to(next(devices, "npu"))
+
+
+def apart(value: Any, *written: Tensor | Sequence[Tensor]) -> Any:
+    """An input, or a copy if it shares its storage with what the kernel writes."""
+    if isinstance(value, Sequence):
+        return [apart(each, *written) for each in value]
+    is_shared = value is not None and any(share_storage(value, t) for t in tensors_in(written))
+    return value.clone() if is_shared else value
 
 
 def store(results: Any, *targets: Tensor | Sequence[Tensor]) -> None:

@@ -47,6 +47,24 @@ def never_arrives(rank):
     wait_for_rank_zero_to_end() if rank else reduced(ones(), group=group)
 
 
+def arrives_late(rank):
+    dist.barrier()
+    group, gave_up = dist.new_group(timeout=SHORT), Path(f"{STEM}.gave_up")
+    while rank and not gave_up.exists():
+        time.sleep(0.05)
+    try:
+        reduced(ones(), group=group)
+    finally:
+        gave_up.touch()
+        # Rank 0 lives on, as it would to save a checkpoint.
+        dist.barrier()
+
+
+def wrong_own_split(rank):
+    dist.all_to_all_single(out := ones(), ones(), [2, 2], [2, 2] if rank else [1, 3])
+    out.cpu()
+
+
 def stops_calling(rank):
     dist.barrier()
     dist.barrier(group := dist.new_group(timeout=SHORT))

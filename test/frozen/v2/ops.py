@@ -163,7 +163,7 @@ def _times__fake(x: Tensor, y: Tensor) -> Tensor:
 def _times__real(x: Tensor, y: Tensor) -> Tensor:
     y = _support.beside(y, x, y)
     _times__check(x, y)
-    _times__aclnnMul(x, y, x)
+    _times__aclnnMul(x, _support.apart(y, x), x)
     return x
 
 
@@ -198,7 +198,7 @@ def _times_out_fake(x: Tensor, y: Tensor, *, out: Tensor) -> Tensor:
 def _times_out_real(x: Tensor, y: Tensor, *, out: Tensor) -> Tensor:
     y = _support.beside(y, x, y)
     _times_out_check(x, y, out=out)
-    _times_out_aclnnMul(x, y, out)
+    _times_out_aclnnMul(_support.apart(x, out), _support.apart(y, out), out)
     return out
 
 
@@ -405,7 +405,7 @@ def _negate_all_out_fake(xs: Sequence[Tensor], *, out: Sequence[Tensor]) -> None
 
 def _negate_all_out_real(xs: Sequence[Tensor], *, out: Sequence[Tensor]) -> None:
     _negate_all_out_check(xs, out=out)
-    _negate_all_out_aclnnForeachNeg(xs, out)
+    _negate_all_out_aclnnForeachNeg(_support.apart(xs, out), out)
     return
 
 

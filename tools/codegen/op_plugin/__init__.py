@@ -16,6 +16,7 @@ from ..known import known_prototype
 from ..model import FORMAT_VERSION, Entry, Omission, OperatorFile, Options, Schema
 from ..parse_backward import parse_backward
 from ..parse_entries import Overrides, check_references, parse_entry
+from ..parse_kernels import check_directions
 from ..prototype import Prototype
 from ..source import OperatorFileError, Value, did_you_mean
 from ..torch_operators import find_schema, overloads_of
@@ -138,6 +139,8 @@ class _FileTranslation:
                 is_official=declared.is_official,
             ).keys()
         (entry,) = parse_entry(value_at(declared.value, keys), self._namespace, Overrides.CHECKED)
+        for kernel in () if "args" in fields else entry.kernels:
+            check_directions(kernel, entry.schema)
         self.entries.append((entry, keys))
         self._loaded[schema.name] = entry
 

@@ -221,7 +221,11 @@ class Translator:
         kind = self.type_of(owner)
         keys = ((each, name, len(operands)) for each in (kind, kind[-2:], None))
         template = next(filter(None, map(idioms.METHODS.get, keys)), None) or _unknown(method)
-        return template.format(owner, *map(self._one, operands))
+        passed = list(map(self._one, operands))
+        # The default is converted to the optional's own type.
+        if name == "value_or" and kind == "int" and self.type_of(passed[0]) == "float":
+            passed = [f"int({passed[0]})"]
+        return template.format(owner, *passed)
 
     def _on_call_expression(self, node: Node) -> Translated:
         callee, operands = _field(node, "function"), _children(_field(node, "arguments"))

@@ -17,7 +17,7 @@ from ..ledger import Rewrite
 from . import chip
 from .patterns import call, commuted, named
 from .site import DeclinedError, Fusion, Replacement, Site
-from .values import hint, same, storage_of
+from .values import are_views, hint, same
 
 # The leading dimensions that make B, S and N.
 _Groups = Sequence[Sequence[int]]
@@ -80,8 +80,8 @@ def _replace(mode: int, doubles: bool, site: Site) -> Replacement | None:
     shared = (site.casts("cos", "sin") + 2 * doubles) / len(site.bound["cos"].users) * (1 + doubles)
 
     # Later views were traced with the result's strides. But the caller gets what torch_npu gives.
-    returned = map(storage_of, site.root.graph.output_node().all_input_nodes)
-    is_returned = storage_of(site.root) in returned
+    returned = site.root.graph.output_node().all_input_nodes
+    is_returned = any(are_views(site.root, each) for each in returned)
     result_order = list(range(x.dim())) if is_returned else _memory_order(site.result)
     groups = _groups(_memory_order(x), cos)
 

@@ -20,7 +20,7 @@ from torch.utils._python_dispatch import _disable_current_modes
 from ..aliasing import Aliasing
 from . import spellings, views
 from .spellings import Reading, is_in_place, name_of
-from .values import FLOATS, holds, is_plain, same, storage_of, value_of
+from .values import FLOATS, are_views, holds, is_plain, same, storage_of, value_of
 
 _RESHAPES = {"view", "view_as", "reshape", "reshape_as", "flatten"}
 _VIEWS = _RESHAPES | {
@@ -117,11 +117,11 @@ class Shadow:
 
     def _bases(self, node: Node) -> Iterator[Node]:
         """The tensors of which it is a view, the nearest first."""
-        storage = storage_of(node)
+        view = node
         while name_of(node) in _VIEWS and not is_in_place(node) and node.args:
             parent: Any = node.args[0]
             is_tuple = isinstance(value_of(parent), tuple | list)
-            if not is_tuple and storage_of(parent) != storage:
+            if not is_tuple and not are_views(parent, view):
                 return
             self.operands[node] = [parent]
             node = parent

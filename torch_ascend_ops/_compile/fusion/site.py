@@ -15,7 +15,7 @@ from ..ledger import Rewrite
 from .patterns import Pattern
 from .shadow import Shadow, is_call
 from .spellings import is_in_place, name_of
-from .values import hint, holds, storage_of, value_of
+from .values import are_views, hint, holds, storage_of, value_of
 
 _METADATA = {"size", "shape", "dim", "numel", "stride", "dtype", "device"}
 _METADATA |= {"new_zeros", "new_ones", "new_empty", "new_full"}
@@ -190,7 +190,7 @@ class Site:
             return 1
         if storage_of(node) is None or name_of(node) == "getitem":
             return 0
-        if storage_of(node) == storage_of(operands[0]):
+        if are_views(node, operands[0]):
             return 0
         casts_first = operation == "softmax" and value_of(node).dtype != value_of(operands[0]).dtype
         return _FORWARD.get(operation, 1) + (casts_first or name_of(node) == "masked_fill")

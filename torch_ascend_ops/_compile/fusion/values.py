@@ -35,6 +35,12 @@ def storage_of(argument: Any) -> StorageWeakRef | None:
     return StorageWeakRef(value.untyped_storage()) if is_strided else None
 
 
+def are_views(left: Any, right: Any) -> bool:
+    """Whether both are tensors, and in one storage."""
+    first, second = storage_of(left), storage_of(right)
+    return first is not None and second is not None and first == second
+
+
 def hint(size: Any) -> Any:
     """What a size is in the call that is being traced. It adds no guard."""
     return size.node.hint if isinstance(size, torch.SymInt) else size

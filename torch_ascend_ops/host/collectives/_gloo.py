@@ -113,11 +113,9 @@ class GlooCommunicator(Communicator):
         self._one_at_a_time = threading.Lock(), threading.Lock()
 
     def run(self, collective: Collective, age: float = 0.0) -> None:
-        # Unlike a failure after this point, it leaves no transfer under way.
-        own_parts = _agreement.own_parts(collective, self.rank)
         with self._one_at_a_time[collective.is_in_kernel]:
             try:
-                self._run(collective, own_parts, age)
+                self._run(collective, _agreement.own_parts(collective, self.rank), age)
             except BaseException:
                 # Gloo must let go of the memory, and the other ranks must not wait for this one.
                 self.close()

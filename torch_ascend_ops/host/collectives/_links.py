@@ -86,8 +86,13 @@ class Links:
             for peer in [peer for peer in self._absent if store.check([f"label/{peer}"])]:
                 self.labels[peer] = store.get(f"label/{peer}").decode()
                 self._absent.remove(peer)
+            if store.check(["gave up"]):
+                self._fault = f"{store.get('gave up').decode()} gave up waiting for the others"
+                return False
             if not self._absent:
                 return True
             if self.is_closed.wait(pause):
+                # Or a rank that comes later would wait for this one inside Gloo.
+                store.set("gave up", self.labels[self._rank])
                 return False
             pause = min(2 * pause, _LONGEST_PAUSE)
