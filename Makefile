@@ -57,7 +57,7 @@ lint: $(INSTALLED)
 format: $(INSTALLED)
 	$(BIN)/ruff check --fix-only --quiet .
 	$(BIN)/ruff format --quiet .
-	-clang-format -i $$(git ls-files -co --exclude-standard '*.cpp' '*.h' '*.c')
+	-clang-format -i $$(git ls-files -co --exclude-standard '*.cpp' '*.h' '*.c' ':!*/generated/*')
 
 generate: $(INSTALLED)
 	$(BIN)/python tools/generate.py

@@ -205,3 +205,7 @@ def _explain_a_missing_card(torch_npu: Any) -> None:
 def torch_npu_is_ready() -> bool:
     """Whether torch and torch_npu have both finished loading."""
     return _torch_npu_is_loaded and not _torch_is_importing
+
+
+def torch_is_importing() -> bool:
+    return _torch_is_importing

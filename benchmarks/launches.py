@@ -48,7 +48,7 @@ def _launches(model: Any, inputs: Tensor, trains: bool) -> int:
             result = model(inputs)
         if trains:
             model.zero_grad()
-            (result if isinstance(result, Tensor) else result[0]).sum().backward()
+            (result if isinstance(result, Tensor) else result[0]).square().sum().backward()
 
     step()
     with torch_ascend_ops.trace() as calls:
@@ -56,7 +56,7 @@ def _launches(model: Any, inputs: Tensor, trains: bool) -> int:
     return len(calls)
 
 
-def _both(model: Any, inputs: Tensor, trains: bool) -> tuple[int, int]:
+def both(model: Any, inputs: Tensor, trains: bool) -> tuple[int, int]:
     torch._dynamo.reset()
     model.train(trains)
     compiled = torch.compile(model, backend="ascend")
@@ -70,7 +70,7 @@ def per_layer(name: str, dtype: torch.dtype, trains: bool, **options: Any) -> tu
     counts = []
     for depth in _DEPTHS:
         model = hf.AutoModel.from_config(_CONFIGS[name](num_hidden_layers=depth, **options))
-        counts.append(_both(model.to("npu", dtype), inputs.to("npu"), trains))
+        counts.append(both(model.to("npu", dtype), inputs.to("npu"), trains))
     return counts[1][0] - counts[0][0], counts[1][1] - counts[0][1]
 
 
@@ -84,7 +84,7 @@ def _counts() -> Iterator[Row]:
         else:
             model = torchvision.models.resnet18().to("npu", dtype)
             images = torch.rand(2, 3, 32, 32).to("npu", dtype)
-            work, counts = f"{name}, launches", _both(model, images, trains)
+            work, counts = f"{name}, launches", both(model, images, trains)
         work += f", {'training' if trains else 'inference'}, {str(dtype).removeprefix('torch.')}"
         yield Row(work, "eager", *counts, target=_TARGETS.get(name, (1, 1))[trains], unit="")
 

@@ -7,7 +7,7 @@ import torch
 import transformers as hf
 from torch import nn
 
-from benchmarks.launches import per_layer
+from benchmarks.launches import both, per_layer
 from support import models
 from support.compiling import _frees_plans, report  # noqa: F401
 from support.parity import assert_like_cpu
@@ -93,3 +93,10 @@ def test_generate_with_a_static_cache():
         actual = model.generate(**prompt, **options, cache_implementation="static")
     assert actual.tolist() == expected.tolist()
     assert "is captured" in log.text
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16], ids=str)
+def test_batch_norm_trains_with_no_more_launches(dtype):
+    model = nn.Sequential(nn.Conv2d(3, 4, 1), nn.BatchNorm2d(4)).to("npu", dtype)
+    compiled, eager = both(model, torch.rand(2, 3, 4, 4).to("npu", dtype), trains=True)
+    assert 0 < compiled <= eager

@@ -223,3 +223,21 @@ def test_masks_that_the_caller_gets_stay_apart():
     first, second = compiled(two_masks)(torch.zeros(1).npu())
     first.zero_()
     assert second.cpu().equal(torch.ones(4, 4).triu(1))
+
+
+@pytest.mark.parametrize("keeps_old", [False, True])
+def test_a_cache_is_updated_where_it_lies(keeps_old):
+    def store(cache, position, row):
+        old = cache.clone() if keeps_old else row
+        cache.index_copy_(0, position, row)
+        position.add_(1)
+        return cache.sum(0) + old
+
+    def run(function, *state):
+        return [function(*state, row.to(state[0].device)) for row in rows], state
+
+    rows, state = torch.randn(3, 1, 2), (torch.zeros(4, 2), torch.zeros(1, dtype=torch.long))
+    with report() as log:
+        assert_close(run(compiled(store), *on_npu(*state)), run(store, *state))
+    assert "aten.add_" in log.text
+    assert keeps_old or "aten.copy_" not in log.text

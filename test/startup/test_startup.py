@@ -19,6 +19,10 @@ assert x.masked_fill(mask, 3).tolist() == [3, 0]
 """
 
 
+def test_asking_for_our_log_leaves_our_kernels_on():
+    assert run_python(WHO_FILLS, TORCH_LOGS="torch_ascend_ops").stdout == "ours\n"
+
+
 @pytest.mark.parametrize("first", ["torch", "torch_npu", "torchvision", "torch_ascend_ops"])
 def test_any_import_order_gives_a_quiet_device_with_our_kernels(first):
     result = run_python(f"import {first}\n{WHO_FILLS}", PLAIN_PYTHON=1)

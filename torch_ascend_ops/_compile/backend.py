@@ -27,7 +27,7 @@ from .fusion.fuse import fuse
 from .ledger import Ledger, Rewrite, ledger_of_this_trace
 from .lowering import lower, overrides_are_on
 from .report import Listing, left_to_eager, logger
-from .rewrites import batch_norm, buffers, fills, mutations, views, waste
+from .rewrites import batch_norm, buffers, fills, mutations, updates, views, waste
 
 
 def _graph_modules(module: GraphModule) -> list[GraphModule]:
@@ -61,6 +61,7 @@ class _Compiler:
     def partition(self, joint: GraphModule, inputs: Sequence[Any], **settings: Any) -> Any:
         # Before the masks are saved for the backward pass, and so look like results.
         waste.remove_waste(joint.graph, self._ledger, is_joint=True)
+        updates.save_no_running_statistics(joint.graph)
         self._returned = settings["num_fwd_outputs"]
         # The min-cut partitioner recomputes what it expects a code generator to fuse.
         return default_partition(joint, inputs, **settings)
@@ -86,6 +87,7 @@ class _Compiler:
         views.relax_views(graph)
         if self._ledger.allows(Rewrite.IN_PLACE):
             rewrites = [fills.fill_in_place, fills.where_to_fill, mutations.unwrap]
+            rewrites += [updates.update_in_place, updates.update_running_statistics]
             buffers.reuse_buffers(graph, self._ledger, rewrites)
 
     def _capturer(self, kind: str, graph: Graph) -> Callable[[Any], Any]:

@@ -1,5 +1,5 @@
 # Generated from "native_functions.yaml" by torch_ascend_ops. Do not edit.
-# ruff: noqa: E501, E714, F401, I001, RUF100, SIM102
+# ruff: noqa: E501, E714, F401, I001, RUF100, SIM102, SIM201
 # mypy: no-warn-return-any
 # fmt: off
 from __future__ import annotations
@@ -2103,7 +2103,7 @@ def _swiglu_check(x: Tensor) -> None:
             "[..., 2*D]",
             (*batch_sizes, 2 * size_D),
         )
-    if x.dtype not in _swiglu_x_dtypes:
+    if not (x.dtype in _swiglu_x_dtypes):
         _support.refuse("torch_ascend_ops::_swiglu", "x: float16, bfloat16, float32", x=x)
 
 
@@ -2229,7 +2229,7 @@ def _geglu_check(x: Tensor, tanh: int, gate_first: bool) -> None:
             "[..., 2*D]",
             (*batch_sizes, 2 * size_D),
         )
-    if x.dtype not in _geglu_x_dtypes:
+    if not (x.dtype in _geglu_x_dtypes):
         _support.refuse("torch_ascend_ops::_geglu", "x: float16, bfloat16, float32", x=x)
 
 

@@ -13,6 +13,9 @@ def start() -> None:
     """Load torch, torch_npu unless it is off, and our operators."""
     import torch  # noqa: F401
 
+    # For TORCH_LOGS, torch imports our packages while it loads, before there is an npu to serve.
+    if lifecycle.torch_is_importing():
+        return
     with contextlib.suppress(ModuleNotFoundError):
         import torch_npu  # noqa: F401
     register_operators()

@@ -4,11 +4,6 @@
 
 using ascend::host::delegate;
 
-extern "C" aclnnStatus aclnnFlashAttentionScoreGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* value_, const aclTensor* pse_, const aclTensor* drop_mask_, const aclTensor* padding_mask_, const aclTensor* mask_, const aclIntArray* prefix_, double scale_, double keep_prob_, int64_t pre_tokens_, int64_t next_tokens_, int64_t heads_, const char* layout_, int64_t inner_precise_, int64_t sparse_mode_, aclTensor* row_max_, aclTensor* row_sum_, aclTensor* softmax_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnFlashAttentionScore", {query_, key_, value_, pse_, drop_mask_, padding_mask_, mask_, prefix_, scale_, keep_prob_, pre_tokens_, next_tokens_, heads_, layout_, inner_precise_, sparse_mode_, row_max_, row_sum_, softmax_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnFlashAttentionScore)
-
 extern "C" aclnnStatus aclnnFlashAttentionScoreGradGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* value_, const aclTensor* grad_, const aclTensor* pse_, const aclTensor* drop_mask_, const aclTensor* padding_mask_, const aclTensor* mask_, const aclTensor* row_max_, const aclTensor* row_sum_, const aclTensor* softmax_, const aclTensor* out_, const aclIntArray* prefix_, double scale_, double keep_prob_, int64_t pre_tokens_, int64_t next_tokens_, int64_t heads_, const char* layout_, int64_t inner_precise_, int64_t sparse_mode_, aclTensor* d_query_, aclTensor* d_key_, aclTensor* d_value_, aclTensor* d_pse_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnFlashAttentionScoreGrad", {query_, key_, value_, grad_, pse_, drop_mask_, padding_mask_, mask_, row_max_, row_sum_, softmax_, out_, prefix_, scale_, keep_prob_, pre_tokens_, next_tokens_, heads_, layout_, inner_precise_, sparse_mode_, d_query_, d_key_, d_value_, d_pse_}, size, executor);
 }

@@ -39,11 +39,6 @@ extern "C" aclnnStatus aclnnLayerNormBackwardGetWorkspaceSize(const aclTensor* g
 }
 ACLNN_PHASE_TWO(aclnnLayerNormBackward)
 
-extern "C" aclnnStatus aclnnRmsNormGetWorkspaceSize(const aclTensor* x_, const aclTensor* gamma_, double eps_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnRmsNorm", {x_, gamma_, eps_, out0_, out1_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnRmsNorm)
-
 extern "C" aclnnStatus aclnnRmsNormGradGetWorkspaceSize(const aclTensor* grad_, const aclTensor* x_, const aclTensor* rstd_, const aclTensor* gamma_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnRmsNormGrad", {grad_, x_, rstd_, gamma_, out0_, out1_}, size, executor);
 }

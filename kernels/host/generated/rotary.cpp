@@ -29,11 +29,6 @@ extern "C" aclnnStatus aclnnRopeWithSinCosCacheV2GetWorkspaceSize(const aclTenso
 }
 ACLNN_PHASE_TWO(aclnnRopeWithSinCosCacheV2)
 
-extern "C" aclnnStatus aclnnRotaryPositionEmbeddingGetWorkspaceSize(const aclTensor* x_, const aclTensor* cos_, const aclTensor* sin_, int64_t mode_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnRotaryPositionEmbedding", {x_, cos_, sin_, mode_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnRotaryPositionEmbedding)
-
 extern "C" aclnnStatus aclnnRotaryPositionEmbeddingGradGetWorkspaceSize(const aclTensor* grad_, const aclTensor* cos_, const aclTensor* sin_, const aclTensor* x_, int64_t mode_, aclTensor* dx_, aclTensor* d_cos_, aclTensor* d_sin_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnRotaryPositionEmbeddingGrad", {grad_, cos_, sin_, x_, mode_, dx_, d_cos_, d_sin_}, size, executor);
 }

@@ -50,6 +50,20 @@ def is_expanded(tensor: Tensor) -> bool:
     )
 
 
+def mismatch(source: Tensor, result: Tensor) -> str | None:
+    """Why the result does not fit the source's memory, if it does not."""
+    if source.device != result.device:
+        return "its source is on another device"
+    if source.dtype != result.dtype:
+        return "the result has another dtype than its source"
+    if not surely_equal(source.shape, result.shape):
+        return "its source is broadcast"
+    strides = zip(source.shape, source.stride(), result.stride(), strict=True)
+    if not all(surely_equal(size, 1) or surely_equal(old, new) for size, old, new in strides):
+        return "the result has another layout than its source"
+    return None
+
+
 def _is_dense(tensor: Tensor) -> bool:
     """Whether it is the whole of its storage, each element once."""
     size = tensor.numel() * tensor.element_size()

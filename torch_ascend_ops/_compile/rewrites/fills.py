@@ -8,14 +8,13 @@ from __future__ import annotations
 from typing import Any
 
 import torch
-from torch import Tensor
 from torch._subclasses.fake_tensor import unset_fake_temporarily
 from torch.fx import Node
 from torch.utils._python_dispatch import _disable_current_modes
 
 from ..._ops.masked_fill import Number
 from ..lowering import overrides_are_on
-from .buffers import Buffers, surely_equal
+from .buffers import Buffers, mismatch, surely_equal
 
 aten = torch.ops.aten
 
@@ -39,23 +38,10 @@ def _constant(node: Node, dtype: torch.dtype) -> Number | None:
         return torch.tensor(value, dtype=made.dtype, device="cpu").to(dtype).item()
 
 
-def _mismatch(source: Tensor, result: Tensor) -> str | None:
-    if source.device != result.device:
-        return "its source is on another device"
-    if source.dtype != result.dtype:
-        return "the result has another dtype than its source"
-    if not surely_equal(source.shape, result.shape):
-        return "its source is broadcast"
-    strides = zip(source.shape, source.stride(), result.stride(), strict=True)
-    if not all(surely_equal(size, 1) or surely_equal(old, new) for size, old, new in strides):
-        return "the result has another layout than its source"
-    return None
-
-
 def _obstacle(node: Node, source: Node, buffers: Buffers) -> str | None:
     if not overrides_are_on():
         return "this package's overrides are off"
-    return _mismatch(source.meta["val"], node.meta["val"]) or buffers.obstacle(node, source, node)
+    return mismatch(source.meta["val"], node.meta["val"]) or buffers.obstacle(node, source, node)
 
 
 def fill_in_place(node: Any, buffers: Buffers) -> None:

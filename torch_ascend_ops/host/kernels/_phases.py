@@ -49,7 +49,9 @@ def atb(name: str) -> Callable[[_Phased], _Phased]:
     return declare
 
 
-def versions(family: str, call: type, method: _Phased, **prototypes: str) -> None:
+def versions(
+    family: str, call: type, method: _Phased, *with_cpp_entry: str, **prototypes: str
+) -> None:
     """Declare operators whose prototypes are different choices of the fields of one dataclass.
 
     `family` is the declaring module. Each prototype is the fields' names, in order.
@@ -61,7 +63,11 @@ def versions(family: str, call: type, method: _Phased, **prototypes: str) -> Non
             return method(call(**dict(zip(names, values, strict=True))))
 
         function.__name__, function.__module__ = operator, family
-        _declare(function, {name: hints[name] for name in names})
+        _declare(
+            function,
+            {name: hints[name] for name in names},
+            has_cpp_entry=operator in with_cpp_entry,
+        )
 
     for operator, prototype in prototypes.items():
         declare(operator, prototype.split())

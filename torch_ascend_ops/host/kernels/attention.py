@@ -21,6 +21,7 @@ versions(
     __name__,
     ForwardCall,
     ForwardCall.run,
+    "aclnnFlashAttentionScore",
     aclnnFlashAttentionScore=f"{_QKV} {_MASKS} prefix {_OPTIONS} {_RESULTS}",
     aclnnFlashAttentionScoreV2=f"{_QKV} {_MASKS} prefix {_STARTS} {_OPTIONS} pse_type {_RESULTS}",
     aclnnFlashAttentionScoreV3=f"""

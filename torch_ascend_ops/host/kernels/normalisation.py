@@ -76,7 +76,7 @@ def normalised_dims(x: Tensor, gamma: Tensor) -> list[int]:
     return list(range(-gamma.dim(), 0))
 
 
-@kernel()
+@kernel(has_cpp_entry=True)
 def aclnnRmsNorm(x: Tensor, gamma: Tensor, eps: float) -> tuple[Tensor, Tensor]:
     x = wide(x)
     rstd = x.square().mean(normalised_dims(x, gamma), keepdim=True).add_(eps).rsqrt_()

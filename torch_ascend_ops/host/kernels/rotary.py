@@ -13,7 +13,7 @@ from ._rotation import Pairing, arranged, rotate, rotate_start, turned
 _HEAD_DIMS = {1: 2, 2: 2, 3: 1, 4: 1}
 
 
-@kernel()
+@kernel(has_cpp_entry=True)
 def aclnnRotaryPositionEmbedding(x: Tensor, cos: Tensor, sin: Tensor, mode: int) -> Tensor:
     return rotate(x, cos, sin, Pairing(mode))
 
