@@ -260,7 +260,7 @@ def _header(file: OperatorFile, names: Names, homes: Mapping[str, str]) -> Block
     modules = sorted({function.module for entry in file.entries for function in entry.functions})
     return [
         f"# Generated from {py.quoted(file.name)}{GENERATED_MARK}",
-        "# ruff: noqa: E501, E714, F401, I001, RUF100, SIM102, SIM201",
+        "# ruff: noqa: E501, E713, E714, F401, I001, RUF100, SIM102",
         "# mypy: no-warn-return-any",
         "# fmt: off",
         "from __future__ import annotations",

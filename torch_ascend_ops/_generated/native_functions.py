@@ -1,5 +1,5 @@
 # Generated from "native_functions.yaml" by torch_ascend_ops. Do not edit.
-# ruff: noqa: E501, E714, F401, I001, RUF100, SIM102, SIM201
+# ruff: noqa: E501, E713, E714, F401, I001, RUF100, SIM102
 # mypy: no-warn-return-any
 # fmt: off
 from __future__ import annotations
