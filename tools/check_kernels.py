@@ -95,7 +95,7 @@ def build_programs(variant: Variant) -> None:
             for source, name in zip(sources, objects, strict=True):
                 writer.build([name], "compile", [str(source)], variables={"flags": options})
             writer.build([program], "link", [*objects, *map(str, libraries)])
-    run([str(Path(ninja.BIN_DIR, "ninja")), "-C", str(variant.scratch)])
+    run([str(Path(ninja.BIN_DIR, "ninja")), "-C", str(variant.scratch)], MAKEFLAGS="")
 
 
 def run_programs(variant: Variant) -> None:

@@ -12,6 +12,8 @@ from support import models
 from support.compiling import _frees_plans, report  # noqa: F401
 from support.parity import assert_like_cpu
 
+slow = pytest.mark.matrix("subprocess", only=True)
+
 
 @torch.compile(backend="ascend")
 def call(model, batch):
@@ -44,6 +46,7 @@ def batches(*lengths):
     return [models.text(length=length) | models.labels(length) for length in lengths]
 
 
+@slow
 @pytest.mark.parametrize("name", models.VISION_MODELS)
 def test_vision_model(name):
     model = models.without_dropout(models.VISION_MODELS[name]())
@@ -51,7 +54,9 @@ def test_vision_model(name):
 
 
 @pytest.mark.parametrize("attention", ["sdpa", "eager"])
-@pytest.mark.parametrize("name", models.DECODERS)
+@pytest.mark.parametrize(
+    "name", [pytest.param(name, marks=() if name == "llama" else slow) for name in models.DECODERS]
+)
 def test_decoder_with_padding_and_dynamic_lengths(name, attention):
     config = models.DECODERS[name]()
     model = hf.AutoModelForCausalLM.from_config(config, attn_implementation=attention)
@@ -61,14 +66,17 @@ def test_decoder_with_padding_and_dynamic_lengths(name, attention):
     assert ("fused into rotary" in log) == (name != "gpt2")
 
 
+@slow
 def test_bert():
     check(models.LossAndLogits(hf.BertForMaskedLM(hf.BertConfig(**models.SMALL))), *batches(7))
 
 
+@slow
 def test_t5():
     assert "rms_norm" in check(models.LossAndLogits(models.t5()), *batches(7))
 
 
+@slow
 def test_whisper():
     batch = {"input_features": torch.randn(2, 8, 20)} | models.labels()
     check(models.LossAndLogits(models.whisper()), batch)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from support import llm
 from support.llm import SEEDS, assert_near, attend, laid_out, on_npu, totals
+from support.references import IS_950
 
 pytestmark = pytest.mark.matrix("ascend950")
 
@@ -64,6 +65,7 @@ def test_layouts_and_sinks(layout, rows, extra, mode, has_sink, seed):
         [count + extra for count in rows],
         sees=lambda at, row, column: (column - row >= first) & (column - row <= last),
         sink=torch.randn(HEADS, requires_grad=True) if has_sink else None,
+        v2=has_sink and IS_950,
         **{"atten_mask": llm.triangle(), "sparse_mode": mode, "pre_tockens": 2, "next_tockens": 1},
     )
 

@@ -221,9 +221,10 @@ def test_operands_that_share_memory(overlap, dtype, value_kind):
 
 
 def test_other_threads_go_on_while_one_enters_and_leaves_unregistered():
-    x, mask = torch.zeros(64).npu(), torch.ones(64).bool().npu()
+    mask = torch.ones(64).bool().npu()
 
     def work():
+        x = torch.zeros(64).npu()
         for value in range(1500):
             x.masked_fill_(mask, value)
         return x.masked_fill(~mask, 0).tolist()

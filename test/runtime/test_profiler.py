@@ -32,6 +32,8 @@ SCRIPT = f"""
             x @ torch.empty(3, 5, device="npu")
             with torch.npu.stream(side):
                 x.cos()
+            # Or a kernel that is still in the task queue would count for the next step.
+            torch.npu.synchronize()
             profile.step()
 """
 

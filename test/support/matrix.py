@@ -14,7 +14,7 @@ CONFIGURATIONS = {
     "checking": {"TORCH_ASCEND_OPS_CHECK": "1", "PYTORCH_NO_NPU_MEMORY_CACHING": "1"},
     "queue1": {"TASK_QUEUE_ENABLE": "1"},
     "queue2": {"TASK_QUEUE_ENABLE": "2"},
-    # For the further cases of a test that starts a process with settings of its own.
+    # For the further cases of a test that starts a process, or that compiles a model.
     "subprocess": {},
 }
 # tools/check_kernels.py starts these, on a build with that sanitizer.
