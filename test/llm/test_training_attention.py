@@ -59,14 +59,22 @@ def test_layouts_and_sinks(layout, rows, extra, mode, has_sink, seed):
     torch.manual_seed(seed)
     rows = rows if layout == "TND" else [rows[0]] * len(rows)
     first, last = {2: (-99, 0), 3: (-99, extra), 4: (extra - 2, extra + 1)}[mode]
+    # On Ascend950, only the second version passes the sink on. It spells "tokens" correctly.
+    v2 = has_sink and IS_950
+    tokens = "tokens" if v2 else "tockens"
     check(
         layout,
         rows,
         [count + extra for count in rows],
         sees=lambda at, row, column: (column - row >= first) & (column - row <= last),
         sink=torch.randn(HEADS, requires_grad=True) if has_sink else None,
-        v2=has_sink and IS_950,
-        **{"atten_mask": llm.triangle(), "sparse_mode": mode, "pre_tockens": 2, "next_tockens": 1},
+        v2=v2,
+        **{
+            "atten_mask": llm.triangle(),
+            "sparse_mode": mode,
+            f"pre_{tokens}": 2,
+            f"next_{tokens}": 1,
+        },
     )
 
 
