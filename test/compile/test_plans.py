@@ -95,8 +95,10 @@ def test_threads_streams_and_devices():
         with torch.npu.device(device), torch.npu.stream(torch.npu.Stream()):
             assert_steps_right(function, device, seed)
 
-    with ThreadPoolExecutor(6) as pool:
-        list(pool.map(work, range(6)))
+    # Dynamo compiles again in a new thread, and in torch 2.9 no other thread may call meanwhile.
+    for threads in (1, 6):
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(work, range(6)))
     assert torch.npu.current_device() == 0
 
 
