@@ -73,7 +73,7 @@ def test_bert():
 
 @slow
 def test_t5():
-    assert "rms_norm" in check(models.LossAndLogits(models.t5()), *batches(7))
+    assert "fused into rms_norm" in check(models.LossAndLogits(models.t5()), *batches(7))
 
 
 @slow

@@ -77,6 +77,11 @@ def test_box_loss_on_awkward_pairs(eps):
     assert assert_like_torchvision(compiled(box_loss), *pair, eps=eps)
 
 
+def test_box_loss_with_a_short_side_and_no_small_area():
+    pair = torch.tensor([[0.0, 0, 0.05, 9]]), torch.tensor([[0.01, 1, 2, 7]])
+    assert assert_like_torchvision(compiled(box_loss), *pair)
+
+
 def test_box_loss_on_many_small_or_tied_boxes():
     function = compiled(box_loss)
     # Gradients grow as the boxes shrink, and their rounding errors with them.

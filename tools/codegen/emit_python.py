@@ -110,6 +110,15 @@ class _EntryEmitter:
     def _return(self) -> str:
         return f"return {', '.join(self._entry.schema.returns)}".rstrip()
 
+    def _made_dense(self, kernel: Kernel) -> dict[str, str]:
+        return {
+            t.name: f"{self._support}.contiguous({t.name})"
+            if t.is_list or t.is_optional
+            else f"{t.name}.contiguous()"
+            for t in self._entry.schema.tensor_inputs
+            if not t.is_mutated and not kernel.takes_strides
+        }
+
     def _kept_apart(self) -> dict[str, str]:
         """The kernel was bound for a new output, and may write an input before it has read it."""
         schema = self._entry.schema
@@ -118,17 +127,9 @@ class _EntryEmitter:
         return {name: f"{self._support}.apart({name}, {written})" for name in read}
 
     def _launch(self, kernel: Kernel) -> Block:
-        dense = {
-            t.name: f"{self._support}.contiguous({t.name})"
-            if t.is_list or t.is_optional
-            else f"{t.name}.contiguous()"
-            for t in self._entry.schema.tensor_inputs
-            if not t.is_mutated and not kernel.takes_strides
-        }
-        if self._entry.is_variant:
-            dense = self._kept_apart()
+        copies = self._kept_apart() if self._entry.is_variant else self._made_dense(kernel)
         operands = [py.operand(operand, self._names) for operand in kernel.operands]
-        passed = [dense.get(operand, operand) for operand in operands]
+        passed = [copies.get(operand, operand) for operand in operands]
         launch = py.wrapped(f"{self._kernel_name(kernel)}(", passed)
         schema, reads = (
             self._entry.schema,

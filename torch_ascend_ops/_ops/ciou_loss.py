@@ -78,7 +78,8 @@ def _stock_loss(boxes: Tensor, gtboxes: Tensor, eps: float) -> Tensor:
 def forward(boxes: Tensor, gtboxes: Tensor, eps: float) -> tuple[Tensor, Tensor, Tensor]:
     score, atan_sub = kernel_scores(boxes, gtboxes, False)
     loss = 1 - score
-    if not (tests := list(_tests(boxes, gtboxes, loss)) if loss.numel() else []):
+    tests = list(_tests(boxes, gtboxes, loss)) if loss.numel() else []
+    if not tests:
         return loss, atan_sub, torch.ones_like(loss, dtype=torch.bool)
     ordinary = functools.reduce(torch.bitwise_and, tests)
     others = (~ordinary).nonzero()[:, 0]

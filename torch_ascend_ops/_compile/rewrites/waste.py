@@ -19,7 +19,7 @@ from torch.multiprocessing.reductions import StorageWeakRef
 from torch.utils._pytree import tree_leaves
 
 from ..ledger import FUSION, Ledger, Rewrite
-from .buffers import may_alias_unseen, storages, surely_equal
+from .buffers import may_alias_unseen, mismatch, storages, surely_equal
 
 aten = torch.ops.aten
 
@@ -41,13 +41,9 @@ def _dtypes(node: Node) -> set[torch.dtype]:
 
 
 def _may_be_view_of(node: Node, operand: Node) -> bool:
-    if _is_view_of(node, operand):
-        return True
-    if not isinstance(node.target, OpOverload):
-        return may_alias_unseen(node)
     # What one of torch_npu's operators hands back keeps its dtype.
-    dtypes = [_dtypes(each) for each in (node, operand)]
-    return may_alias_unseen(node) and not dtypes[0].isdisjoint(dtypes[1])
+    is_apart = isinstance(node.target, OpOverload) and _dtypes(node).isdisjoint(_dtypes(operand))
+    return _is_view_of(node, operand) or (may_alias_unseen(node) and not is_apart)
 
 
 def _exposed(graph: Graph) -> set[Node]:
@@ -65,15 +61,10 @@ def _exposed(graph: Graph) -> set[Node]:
 def _has_same_layout(left: Any, right: Any) -> bool:
     if type(left) is not FakeTensor or type(right) is not FakeTensor:
         return False
-    kinds = [(t.dtype, t.device, t.layout, t.dim(), t.is_conj(), t.is_neg()) for t in (left, right)]
+    kinds = [(t.layout, t.dim(), t.is_conj(), t.is_neg()) for t in (left, right)]
     if kinds[0] != kinds[1] or left.layout is not torch.strided:
         return False
-    steps = zip(left.shape, left.stride(), right.stride(), strict=True)
-    return (
-        surely_equal(left.shape, right.shape)
-        and all(surely_equal(size, 1) or surely_equal(one, other) for size, one, other in steps)
-        and surely_equal(left.storage_offset(), right.storage_offset())
-    )
+    return not mismatch(left, right) and surely_equal(left.storage_offset(), right.storage_offset())
 
 
 def _is_zeros(argument: Any) -> bool:

@@ -69,7 +69,7 @@ def beside_scalar(tensor: Tensor, scalar: complex, out: Tensor) -> Tensor:
 
 
 def addcmul(x: Tensor, first: Tensor, second: Tensor, *, value: Any, **out: Tensor) -> Tensor:
-    """In float16, a card rounds after each step."""
+    """In float16, Huawei's tests for cards expect a rounding after each step."""
     if x.dtype == first.dtype == second.dtype == torch.float16:
         return torch.add(x, first * second * value, **out)
     return torch.addcmul(x, first, second, value=value, **out)

@@ -81,7 +81,7 @@ def aclnnCdistBackward(
     grad, x1, x2, distances = (wide(x).contiguous() for x in (grad, x1, x2, distances))
     if p not in (-1, math.inf):
         return torch.ops.aten._cdist_backward(grad, x1, x2, p, distances)
-    # torch looks for equality with the distance, which rounding to float16 would nearly always hide.
+    # Huawei's tests expect this where torch looks for equality. A distance rounded up still misses.
     steps = x1.unsqueeze(-2) - x2.unsqueeze(-3)
     is_longest = steps.abs() >= distances.unsqueeze(-1)
     return (grad.unsqueeze(-1) * steps.sign() * is_longest).sum(-2)
