@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -15,6 +15,12 @@ def tensors_in(value: Any) -> list[Tensor]:
     if isinstance(value, list | tuple):
         return [tensor for element in value for tensor in tensors_in(element)]
     return [value] if isinstance(value, Tensor) else []
+
+
+def replace_tensors(value: Any, make: Callable[[Tensor], Tensor]) -> Any:
+    if isinstance(value, list):
+        return [replace_tensors(element, make) for element in value]
+    return make(value) if isinstance(value, Tensor) else value
 
 
 def dtype_name(dtype: torch.dtype) -> str:

@@ -16,6 +16,7 @@ import torch_npu
 from .._common.dtypes import ACL_DTYPES, NARROW_ACL_DTYPES
 from .._common.torch_internals import thread_pool, torch_symbol
 from .._launch import trace
+from .._launch.environment import IMPLEMENTATION_OFFSET
 from . import _bridge, _dispatch
 from ._plain_torch import EXCLUDED, INCLUDED, plain_torch
 from .collectives import registry
@@ -44,7 +45,9 @@ def _connect() -> None:
     _bridge.take_totals()
     dtypes = ACL_DTYPES | NARROW_ACL_DTYPES
     plain_keys = INCLUDED.raw_repr(), EXCLUDED.raw_repr()
-    _bridge.install(_dispatch, torch._C._from_dlpack, dtypes, thread_pool(), *plain_keys)
+    _bridge.install(
+        _dispatch, torch._C._from_dlpack, dtypes, thread_pool(), *plain_keys, IMPLEMENTATION_OFFSET
+    )
     _bridge.lend_transport(registry)
     trace.add_runtime_source(_bridge.set_observer)
     libc = ctypes.CDLL(None)

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .._common.tensors import tensors_in
+from .._common.tensors import replace_tensors, tensors_in
 from ._kernel import Kernel
 
 _StandIn = Callable[[Tensor], Tensor]
@@ -43,14 +43,8 @@ def check_present(kernel: Kernel, values: list[Any], attributes: dict[str, Any] 
             raise NullArgumentError(f"{parameter.name} is NULL")
 
 
-def _replace_tensors(value: Any, make: _StandIn) -> Any:
-    if isinstance(value, list):
-        return [_replace_tensors(element, make) for element in value]
-    return make(value) if isinstance(value, Tensor) else value
-
-
 def _rehearse(kernel: Kernel, values: list[Any], make: _StandIn) -> None:
-    stand_ins = _replace_tensors(values, make)
+    stand_ins = replace_tensors(values, make)
     outputs = [
         (parameter.name, tensor, tensor.shape)
         for parameter, value in zip(kernel.parameters, stand_ins, strict=True)

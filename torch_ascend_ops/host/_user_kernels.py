@@ -15,6 +15,7 @@ from torch import Tensor
 
 from .._codegen.c_types import CType
 from .._codegen.prototype import PHASE_ONE
+from .._common.tensors import replace_tensors
 from .._common.torch_internals import hidden_from_dynamo
 from .._launch.symbols import MissingSymbolError, library_symbol
 from .._operator import Prototype
@@ -118,7 +119,9 @@ def declare_kernel(
     """Returns the C functions of both phases. `allocator` is who makes the outputs, for errors."""
 
     def run(*values: Any) -> None:
-        for position, result in call_function(function, prototype, values).items():
+        # What a user's function attaches to a tensor must not outlive the call: see Note [Reused views].
+        own = replace_tensors(list(values), Tensor.detach)
+        for position, result in call_function(function, prototype, own).items():
             if values[position] is not None:
                 _store(prototype.parameters[position][1], values[position], result, allocator)
 

@@ -37,13 +37,15 @@ void reshape_outputs(const Arguments& arguments, py::handle shapes) {
 
 class PythonEmbedder final : public host::Embedder {
  public:
-  PythonEmbedder(py::object kernels, PlainTorch::KeySets plain_keys, ToPython to_python)
+  PythonEmbedder(py::object kernels, PlainTorch::KeySets plain_keys, ToPython to_python,
+                 size_t implementation_offset)
       : check_(kernels.attr("check")),
         report_(kernels.attr("report")),
         run_(kernels.attr("run")),
         run_packed_(kernels.attr("run_packed")),
         plain_keys_(plain_keys),
-        to_python_(std::move(to_python)) {}
+        to_python_(std::move(to_python)),
+        views_(implementation_offset) {}
 
   Verdict check(const Call& call, const std::string& signature, bool in_cpp) override {
     // A C++ kernel is so quick that new sizes or scalars must not send it to Python.
@@ -73,8 +75,11 @@ class PythonEmbedder final : public host::Embedder {
     const py::object& run = has_packed ? run_packed_ : run_;
     in_python(is_aclop ? int{ACL_ERROR_INVALID_PARAM} : int{ACLNN_ERR_INNER}, [&] {
       const PlainTorch plain(plain_keys_);
-      reshape_outputs(call.arguments,
-                      run(call.name, to_python_(call.arguments), attributes_of(call)));
+      ViewPool::Loan loan(views_);
+      const py::object shapes =
+          run(name_of(call), to_python_(call.arguments, &loan), attributes_of(call));
+      loan.give_back();
+      reshape_outputs(call.arguments, shapes);
     });
   }
 
@@ -95,6 +100,13 @@ class PythonEmbedder final : public host::Embedder {
   Verdicts verdicts;
 
  private:
+  // Kept, since Python hashes each new string to find its kernel.
+  py::handle name_of(const Call& call) {
+    py::object& name = names_[call.name.data()];
+    if (!name) name = py::str(call.name);
+    return name;
+  }
+
   // An aclop call has attributes, and an aclnn call has None.
   py::object attributes_of(const Call& call) const {
     if (call.interface == host::Interface::kAclnn) return py::none();
@@ -106,6 +118,8 @@ class PythonEmbedder final : public host::Embedder {
   py::object check_, report_, run_, run_packed_;
   PlainTorch::KeySets plain_keys_;
   ToPython to_python_;
+  ViewPool views_;
+  std::unordered_map<const char*, py::object> names_;
   py::object observer_ = py::none();
   std::atomic<bool> observing_{false};
 };
@@ -137,14 +151,16 @@ PythonEmbedder* installed = nullptr;
 }  // namespace
 
 PYBIND11_MODULE(_bridge, module) {
-  module.def("install", [](py::object kernels, py::object from_dlpack, py::dict dtypes,
-                           uintptr_t pool, uint64_t included_keys, uint64_t excluded_keys) {
-    thread_pool = reinterpret_cast<ThreadPool>(pool);
-    installed = new PythonEmbedder(kernels, {included_keys, excluded_keys},
-                                   ToPython(from_dlpack, kernels.attr("from_bytes"), dtypes));
-    host::embedder = installed;
-    host::lent_waiter = wait_without_gil;
-  });
+  module.def(
+      "install", [](py::object kernels, py::object from_dlpack, py::dict dtypes, uintptr_t pool,
+                    uint64_t included_keys, uint64_t excluded_keys, size_t implementation_offset) {
+        thread_pool = reinterpret_cast<ThreadPool>(pool);
+        installed = new PythonEmbedder(kernels, {included_keys, excluded_keys},
+                                       ToPython(from_dlpack, kernels.attr("from_bytes"), dtypes),
+                                       implementation_offset);
+        host::embedder = installed;
+        host::lent_waiter = wait_without_gil;
+      });
   module.def("set_observer", [](py::object observer) { installed->set_observer(observer); });
   module.def("forget_checks", [] { installed->verdicts.clear(); });
   module.def("live_executors", &host::live_executors);

@@ -45,8 +45,7 @@ constexpr bool is_list =
 
 }  // namespace
 
-py::object ToPython::value(const aclTensor* tensor) const {
-  if (!tensor) return py::none();
+py::object ToPython::new_view(const aclTensor* tensor) const {
   auto* managed = new ManagedTensor;
   managed->data = tensor->data();
   managed->rank = tensor->rank();
@@ -55,12 +54,18 @@ py::object ToPython::value(const aclTensor* tensor) const {
   // torch copies the shape and the strides at once.
   managed->shape = const_cast<int64_t*>(tensor->shape.data());
   managed->strides = const_cast<int64_t*>(tensor->strides.data());
-  py::object view = from_dlpack_(py::capsule(managed, "dltensor"));
-  if (!kPassedAsBytes.contains(tensor->dtype)) return view;
-  return from_bytes_(view, value(tensor->dtype), int{tensor->packed_dim});
+  return from_dlpack_(py::capsule(managed, "dltensor"));
 }
 
-py::object ToPython::value(const aclScalar* scalar) const {
+py::object ToPython::value(const aclTensor* tensor, Loan* loan) const {
+  if (!tensor) return py::none();
+  if (kPassedAsBytes.contains(tensor->dtype)) {
+    return from_bytes_(new_view(tensor), value(tensor->dtype, loan), int{tensor->packed_dim});
+  }
+  return loan ? loan->view_of(*tensor, [&] { return new_view(tensor); }) : new_view(tensor);
+}
+
+py::object ToPython::value(const aclScalar* scalar, Loan*) const {
   if (!scalar) return py::none();
   return host::visit_dtype(scalar->dtype, [&](auto typed) -> py::object {
     using T = std::conditional_t<host::is_16_bit_float<decltype(typed)>, float, decltype(typed)>;
@@ -68,16 +73,16 @@ py::object ToPython::value(const aclScalar* scalar) const {
   });
 }
 
-py::object ToPython::value(aclDataType dtype) const {
+py::object ToPython::value(aclDataType dtype, Loan*) const {
   return dtypes_.attr("get")(static_cast<int>(dtype));
 }
 
 template <class T>
-py::object ToPython::value(const T& other) const {
+py::object ToPython::value(const T& other, Loan* loan) const {
   if constexpr (is_list<T>) {
     if (!other) return py::none();
     py::list elements;
-    for (const auto& element : other->values) elements.append(value(element.get()));
+    for (const auto& element : other->values) elements.append(value(element.get(), loan));
     return std::move(elements);
   } else if constexpr (std::is_pointer_v<T>) {
     return other ? py::cast(other->values) : py::none();
@@ -86,13 +91,13 @@ py::object ToPython::value(const T& other) const {
   }
 }
 
-py::object ToPython::operator()(const host::Argument& argument) const {
-  return std::visit([&](const auto& held) { return value(held); }, argument.value());
+py::object ToPython::operator()(const host::Argument& argument, Loan* loan) const {
+  return std::visit([&](const auto& held) { return value(held, loan); }, argument.value());
 }
 
-py::list ToPython::operator()(const host::Arguments& arguments) const {
+py::list ToPython::operator()(const host::Arguments& arguments, Loan* loan) const {
   py::list values(arguments.size());
-  for (size_t i = 0; i < arguments.size(); ++i) values[i] = (*this)(arguments[i]);
+  for (size_t i = 0; i < arguments.size(); ++i) values[i] = (*this)(arguments[i], loan);
   return values;
 }
 

@@ -4,6 +4,7 @@
 #include <pybind11/pybind11.h>
 
 #include "host/aclnn/arguments.h"
+#include "host/bridge/view_pool.h"
 
 namespace ascend::bridge {
 
@@ -16,15 +17,18 @@ class ToPython {
         from_bytes_(std::move(from_bytes)),
         dtypes_(std::move(dtypes)) {}
 
-  pybind11::object operator()(const host::Argument& argument) const;
-  pybind11::list operator()(const host::Arguments& arguments) const;
+  // With a `loan`, the views are for the time of one launch: see Note [Reused views].
+  using Loan = ViewPool::Loan;
+  pybind11::object operator()(const host::Argument& argument, Loan* loan = nullptr) const;
+  pybind11::list operator()(const host::Arguments& arguments, Loan* loan = nullptr) const;
 
  private:
-  pybind11::object value(const aclTensor* tensor) const;
-  pybind11::object value(const aclScalar* scalar) const;
-  pybind11::object value(aclDataType dtype) const;
+  pybind11::object new_view(const aclTensor* tensor) const;
+  pybind11::object value(const aclTensor* tensor, Loan* loan) const;
+  pybind11::object value(const aclScalar* scalar, Loan*) const;
+  pybind11::object value(aclDataType dtype, Loan*) const;
   template <class T>
-  pybind11::object value(const T& other) const;
+  pybind11::object value(const T& other, Loan* loan) const;
 
   pybind11::object from_dlpack_, from_bytes_;
   pybind11::dict dtypes_;
