@@ -42,6 +42,8 @@ void cast_and_fill(Shape shape, Shape mask_shape, Layout layout, Random& random)
 }  // namespace
 
 void test_elementwise(Random& random) {
+  // So long a row is walked in tiles.
+  arithmetic<float>({1, 2, 65541}, {1, 1, 65541}, kDense, random);
   for (const Shape shape : {Shape{1, 1, 1}, {2, 3, 37}, {2, 67, 3}, {3, 33, 70}, {1, 131, 523}}) {
     for (const Layout layout : {kDense, kTransposed, kGaps}) {
       const Shape others[] = {shape, {1, 1, shape[2]}, {shape[0], shape[1], 1}};

@@ -183,3 +183,13 @@ def test_complex_numbers():
 def test_a_cpu_scalar_on_the_left_of_a_comparison(name):
     compare, x = getattr(torch, name), torch.arange(3.0)
     assert_identical(compare(torch.tensor(1.0), x.npu()), compare(torch.tensor(1.0), x))
+
+
+@pytest.mark.parametrize("shapes", [[(3,), ()], [(2, 1), (1, 3)], [(1,), (2, 3)]])
+def test_long_rows_that_are_read_several_times(shapes):
+    a, b = (torch.randint(3, (*shape, 70_001)).float() for shape in shapes)
+    for operation in operator.sub, operator.ne:
+        assert_identical(operation(a.npu(), b.npu()), operation(a, b))
+    full = a + b
+    assert_identical(b.npu().expand_as(full).half(), b.expand_as(full).half())
+    assert_identical(full.npu().masked_fill_(b.npu() > 1, 9), full.masked_fill(b > 1, 9))

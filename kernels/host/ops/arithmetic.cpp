@@ -75,9 +75,14 @@ bool fits(const aclTensor& self, const aclScalar& other, const aclTensor& out) {
 }
 
 bool fits(const aclTensor& self, const aclTensor& other, const aclTensor& out) {
-  return other.dtype == self.dtype &&
-         ((self.shape == out.shape && broadcasts_to(other.shape, out.shape)) ||
-          (other.shape == out.shape && broadcasts_to(self.shape, out.shape)));
+  if (other.dtype != self.dtype || out.rank() != std::max(self.rank(), other.rank())) return false;
+  for (int64_t back = 1; back <= out.rank(); ++back) {
+    const auto size = [=](const aclTensor& of) {
+      return back > of.rank() ? 1 : of.shape.end()[-back];
+    };
+    if (size(self) != size(out) && size(other) != size(out)) return false;
+  }
+  return broadcasts_to(self.shape, out.shape) && broadcasts_to(other.shape, out.shape);
 }
 
 bool is_expanded(const aclTensor& tensor) {

@@ -48,6 +48,7 @@ class StridedLoop {
   // Calls body(row) on rows that cover every element once.
   template <class Body>
   void for_each_row(const Body& body) const {
+    if (rereads_long_rows()) return for_each_tiled_row(body);
     parallel_for(numel_, kGrain, [&](int64_t begin, int64_t end) { walk(begin, end, body); });
   }
 
@@ -57,6 +58,8 @@ class StridedLoop {
 
  private:
   static constexpr int64_t kGrain = 1 << 16;
+  // So few elements of a row stay in the cache until they are read again.
+  static constexpr int64_t kTile = 1 << 12;
   // Axes of size 1 are dropped, so more than 63 would overflow the element count.
   static constexpr size_t kMaxAxes = 64;
 
@@ -88,6 +91,28 @@ class StridedLoop {
       }
     }
     rank_ = last + 1;
+  }
+
+  bool rereads_long_rows() const {
+    if (rank_ < 2 || axes_[0].size < 16 * kTile) return false;
+    for (size_t t = 1; t < N; ++t) {
+      const auto repeats = [t](const Axis& axis) { return axis.step[t] == 0; };
+      if (!repeats(axes_[0]) && std::any_of(&axes_[1], &axes_[0] + rank_, repeats)) return true;
+    }
+    return false;
+  }
+
+  template <class Body>
+  void for_each_tiled_row(const Body& body) const {
+    const int64_t length = axes_[0].size, rows = numel_ / length;
+    parallel_for(length, kTile, [&](int64_t begin, int64_t end) {
+      StridedLoop tile = *this;
+      for (; begin < end; begin += kTile) {
+        tile.axes_[0].size = std::min(kTile, end - begin);
+        for (size_t t = 0; t < N; ++t) tile.base_[t] = base_[t] + begin * axes_[0].step[t];
+        tile.walk(0, rows * tile.axes_[0].size, body);
+      }
+    });
   }
 
   template <class Body>
