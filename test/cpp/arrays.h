@@ -77,6 +77,11 @@ class Array {
   ~Array() { OK(aclDestroyTensor(tensor_)); }
 
   operator aclTensor*() const { return tensor_; }
+  // Its last two axes. The caller destroys it.
+  aclTensor* new_matrix() const {
+    return aclCreateTensor(&shape_[1], 2, kDtype<T>, &strides_[1], 0, ACL_FORMAT_ND, nullptr, 0,
+                           memory_.data());
+  }
   float operator()(int64_t i, int64_t j, int64_t k) const {
     return memory_
         .data()[offset(shape_[0] > 1 ? i : 0, shape_[1] > 1 ? j : 0, shape_[2] > 1 ? k : 0)];
@@ -98,3 +103,4 @@ void test_elementwise(Random& random);
 void test_jpeg(Random& random);
 void test_qwen2vl(Random& random);
 void test_reductions(Random& random);
+void test_row_product(Random& random);

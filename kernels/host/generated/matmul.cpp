@@ -9,11 +9,6 @@ extern "C" aclnnStatus aclnnAddbmmGetWorkspaceSize(const aclTensor* self_, const
 }
 ACLNN_PHASE_TWO(aclnnAddbmm)
 
-extern "C" aclnnStatus aclnnAddmmGetWorkspaceSize(const aclTensor* self_, const aclTensor* mat1_, const aclTensor* mat2_, const aclScalar* beta_, const aclScalar* alpha_, aclTensor* out_, int8_t cube_math_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnAddmm", {self_, mat1_, mat2_, beta_, alpha_, out_, cube_math_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnAddmm)
-
 extern "C" aclnnStatus aclnnAddmmWeightNzGetWorkspaceSize(const aclTensor* self_, const aclTensor* mat1_, const aclTensor* mat2_, const aclScalar* beta_, const aclScalar* alpha_, aclTensor* out_, int8_t cube_math_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnAddmmWeightNz", {self_, mat1_, mat2_, beta_, alpha_, out_, cube_math_}, size, executor);
 }
@@ -59,20 +54,10 @@ extern "C" aclnnStatus aclnnInplaceAddrGetWorkspaceSize(aclTensor* self_, const 
 }
 ACLNN_PHASE_TWO(aclnnInplaceAddr)
 
-extern "C" aclnnStatus aclnnMatmulGetWorkspaceSize(const aclTensor* self_, const aclTensor* mat2_, aclTensor* out_, int8_t cube_math_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnMatmul", {self_, mat2_, out_, cube_math_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnMatmul)
-
 extern "C" aclnnStatus aclnnMatmulWeightNzGetWorkspaceSize(const aclTensor* self_, const aclTensor* mat2_, aclTensor* out_, int8_t cube_math_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnMatmulWeightNz", {self_, mat2_, out_, cube_math_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnMatmulWeightNz)
-
-extern "C" aclnnStatus aclnnMmGetWorkspaceSize(const aclTensor* self_, const aclTensor* mat2_, aclTensor* out_, int8_t cube_math_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnMm", {self_, mat2_, out_, cube_math_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnMm)
 
 extern "C" aclnnStatus aclnnMvGetWorkspaceSize(const aclTensor* self_, const aclTensor* mat2_, aclTensor* out_, int8_t cube_math_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnMv", {self_, mat2_, out_, cube_math_}, size, executor);

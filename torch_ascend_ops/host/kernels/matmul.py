@@ -14,6 +14,9 @@ from .._kernel import kernel, store
 from .._types import Int8, Int32, Out, Scalar
 from ._layers import wide
 
+# kernels/host/ops/row_product.cpp takes one row times a large matrix.
+_ROW_PRODUCTS = ("aclnnMatmul", "aclnnMm", "aclnnAddmm")
+
 
 def _product(
     function: Callable[..., Tensor], out: Tensor, *operands: Tensor, **scales: Scalar
@@ -47,13 +50,13 @@ def _baddbmm(self: Tensor, first: Tensor, second: Tensor, **options: Any) -> Ten
 
 
 def _declare_product(name: str, function: Callable[..., Tensor]) -> None:
-    @kernel(name)
+    @kernel(name, has_cpp_entry=name in _ROW_PRODUCTS)
     def product(self: Tensor, mat2: Tensor, out: Out, cube_math: Int8) -> None:
         _product(function, out, self, mat2)
 
 
 def _declare_added_product(name: str, function: Callable[..., Tensor]) -> None:
-    @kernel(name)
+    @kernel(name, has_cpp_entry=name in _ROW_PRODUCTS)
     def added_product(
         self: Tensor,
         mat1: Tensor,
