@@ -13,6 +13,8 @@ namespace ascend::host::ciou {
 namespace {
 
 constexpr int64_t kBlock = 512;
+// Short, so that memory is read while the stretch before is computed.
+constexpr int64_t kStretch = 64;
 constexpr int64_t kGrain = 1 << 14;
 constexpr int64_t kColumnMultiple = 1024;
 
@@ -22,29 +24,41 @@ class Block {
  public:
   Block(const aclTensor& tensor, int64_t begin, int64_t count)
       : tensor_(tensor), begin_(begin), count_(count) {
-    for (int row = 0; row < kRows; ++row) {
-      rows[row] = is_direct() ? tensor.data<float>() + offset(row) : copy_[row];
-    }
+    float* const own = is_direct() ? static_cast<float*>(tensor.storage) + tensor.offset : nullptr;
+    for (int row = 0; row < kRows; ++row) rows[row] = own ? own + offset(row) : copy_[row];
   }
   Block(const Block&) = delete;
 
   void load() {
+    if (is_direct()) return;
     for_each_copied([](const auto& element, float& value) { value = element; });
   }
 
   void store() {
+    if (is_direct()) return;
     for_each_copied(
         [](auto& element, float value) { element = std::decay_t<decltype(element)>(value); });
   }
 
   template <bool kCentered>
-  Box box(int64_t i) const {
-    return {to_span<kCentered>(rows[0][i], rows[2][i]), to_span<kCentered>(rows[1][i], rows[3][i])};
+  Span span(int axis, int64_t i) const {
+    return to_span<kCentered>(rows[axis][i], rows[axis + 2][i]);
   }
 
-  void set(int64_t i, Box box) {
-    rows[0][i] = box.x.low, rows[1][i] = box.y.low, rows[2][i] = box.x.high,
-    rows[3][i] = box.y.high;
+  template <bool kCentered>
+  Box box(int64_t i) const {
+    return {span<kCentered>(0, i), span<kCentered>(1, i)};
+  }
+
+  void set(int axis, int64_t i, Span span) {
+    rows[axis][i] = span.low, rows[axis + 2][i] = span.high;
+  }
+
+  // The CPU does not foresee so many streams.
+  void prefetch(int64_t at) const {
+    for (const float* row : rows) {
+      for (int64_t i = 0; i < kStretch; i += 16) __builtin_prefetch(row + at + i);
+    }
   }
 
   float* rows[kRows];
@@ -58,7 +72,6 @@ class Block {
 
   template <class Move>
   __attribute__((noinline)) void for_each_copied(const Move& move) {
-    if (is_direct()) return;
     const auto move_rows = [&, step = tensor_.strides.back()](auto* data) {
       for (int row = 0; row < kRows; ++row) {
         auto* elements = data + offset(row);
@@ -71,6 +84,37 @@ class Block {
   const aclTensor& tensor_;
   int64_t begin_, count_;
   alignas(64) float copy_[kRows][kBlock];
+};
+
+// One step's results for a stretch of pairs. The whole formula is so long a chain that the CPU
+// would wait for each link, where the loop of a short step lets it work on many vectors at once.
+template <class Value>
+class Stage {
+ public:
+  template <class Step>
+  Stage(int64_t count, const Step& step) {
+#pragma GCC ivdep
+    for (int64_t i = 0; i < count; ++i) scatter(step(i), i, kFields);
+  }
+
+  Value operator[](int64_t i) const { return gather(i, kFields); }
+
+ private:
+  // `Value` is made of floats.
+  static constexpr std::make_index_sequence<sizeof(Value) / sizeof(float)> kFields{};
+
+  template <size_t... kField>
+  void scatter(const Value& value, int64_t i, std::index_sequence<kField...>) {
+    const char* bytes = reinterpret_cast<const char*>(&value);
+    ((rows_[kField][i] = *reinterpret_cast<const float*>(bytes + kField * sizeof(float))), ...);
+  }
+
+  template <size_t... kField>
+  Value gather(int64_t i, std::index_sequence<kField...>) const {
+    return {rows_[kField][i]...};
+  }
+
+  alignas(64) float rows_[kFields.size()][kStretch];
 };
 
 // Calls body(centered, begin, count) on each block, with `centered` as a compile-time constant.
@@ -108,11 +152,24 @@ struct Forward {
       Block<1> scores(overlap, begin, count), angles(atan_sub, begin, count);
       b.load(), g.load();
       const float union_share = over_truth ? 0 : 1;
+      const Bounds bounds;
+      for (int64_t at = 0; at < count; at += kStretch) {
+        const int64_t size = std::min(kStretch, count - at);
+        const Stage<Terms> terms(size, [&](int64_t i) {
+          return terms_of(b.box<is_centered>(at + i), g.box<is_centered>(at + i), union_share,
+                          bounds);
+        });
+        b.prefetch(at + kStretch);
+        const Stage<Direction> turns(size,
+                                     [&](int64_t i) { return turn_between(terms[i], bounds); });
+        g.prefetch(at + kStretch);
+        const Stage<float> from_axis(size, [&](int64_t i) { return arctan(turns[i].slope); });
 #pragma GCC ivdep
-      for (int64_t i = 0; i < count; ++i) {
-        const Score result = score(b.box<is_centered>(i), g.box<is_centered>(i), union_share);
-        scores.rows[0][i] = result.overlap;
-        angles.rows[0][i] = result.atan_sub;
+        for (int64_t i = 0; i < size; ++i) {
+          const float angle = angle_of(turns[i], from_axis[i]);
+          scores.rows[0][at + i] = score(terms[i], angle);
+          angles.rows[0][at + i] = angle;
+        }
       }
       scores.store(), angles.store();
     });
@@ -160,12 +217,38 @@ struct Backward {
       const Block<4> b(boxes, begin, count), g(truth, begin, count);
       const Block<1> d(upstream, begin, count), angles(atan_sub, begin, count);
       Block<4> db(boxes_grad, begin, count), dg(truth_grad, begin, count);
+      const Bounds bounds;
+      for (int64_t at = 0; at < count; at += kStretch) {
+        const int64_t size = std::min(kStretch, count - at);
+        const auto extents_along = [&](int axis) {
+          return Stage<Extents>(size, [&](int64_t i) {
+            return extents_of(b.span<is_centered>(axis, at + i), g.span<is_centered>(axis, at + i),
+                              bounds);
+          });
+        };
+        const Stage<Extents> x = extents_along(0), y = extents_along(1);
+        db.prefetch(at);
+        const Stage<Slopes> slopes(
+            size, [&](int64_t i) { return slopes_of(x[i], y[i], d.rows[0][at + i], bounds); });
+        dg.prefetch(at);
+        const Stage<Turns> turns(size, [&](int64_t i) {
+          return turns_of(x[i], y[i], slopes[i].iou, angles.rows[0][at + i], d.rows[0][at + i]);
+        });
+        const auto write_along = [&](int axis, const Stage<Extents>& along,
+                                     const Stage<Extents>& across) {
 #pragma GCC ivdep
-      for (int64_t i = 0; i < count; ++i) {
-        const Gradients result = gradients<is_centered>(
-            b.box<is_centered>(i), g.box<is_centered>(i), angles.rows[0][i], d.rows[0][i]);
-        db.set(i, result.b);
-        dg.set(i, result.g);
+          for (int64_t i = 0; i < size; ++i) {
+            const SpanGradients result = span_gradients<is_centered>(
+                axis == 0, b.span<is_centered>(axis, at + i), g.span<is_centered>(axis, at + i),
+                along[i], across[i], slopes[i], turns[i]);
+            db.set(axis, at + i, result.b);
+            dg.set(axis, at + i, result.g);
+          }
+        };
+        d.prefetch(at + kStretch), angles.prefetch(at + kStretch), b.prefetch(at + kStretch);
+        write_along(0, x, y);
+        g.prefetch(at + kStretch);
+        write_along(1, y, x);
       }
     });
   }
