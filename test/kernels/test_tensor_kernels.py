@@ -146,3 +146,14 @@ def test_torch_npu_picks_the_kernels_that_exist():
     with trace() as calls:
         torch.randn(3, 4).npu().topk(2).values.cumsum(0).var()
     assert {"aclnnTopk", "aclnnCumsum", "aclnnVarCorrection"} <= {call.name for call in calls}
+
+
+@pytest.mark.parametrize("share", [0, 0.1, 0.9, 1])
+def test_questions_of_a_large_mask(share):
+    mask = torch.rand(5, 3001) < share
+    questions = [
+        *(torch.all, torch.any, lambda mask: mask.all(0), lambda mask: mask.any(0, keepdim=True)),
+        *(lambda mask: mask[:, 1].nonzero(), lambda mask: mask[2].nonzero(as_tuple=True)[0]),
+    ]
+    for question in questions:
+        torch.testing.assert_close(question(mask.npu()).cpu(), question(mask))

@@ -59,9 +59,9 @@ def _tests(boxes: Tensor, gtboxes: Tensor, loss: Tensor) -> Iterator[Tensor]:
 
 
 def _share_no_edge(boxes: Tensor, gtboxes: Tensor) -> Tensor:
-    apart = boxes != gtboxes
-    apart = apart[:2] & apart[2:] & (boxes[2:] != gtboxes[:2]) & (boxes[:2] != gtboxes[2:])
-    return apart[0] & apart[1]
+    """Along each axis, both edges of one box are compared with both of the other."""
+    apart = boxes.unflatten(0, (2, 1, 2)) != gtboxes.unflatten(0, (1, 2, 2))
+    return apart.flatten(0, 2).all(0)
 
 
 def _gather(tensor: Tensor, columns: Tensor) -> Tensor:

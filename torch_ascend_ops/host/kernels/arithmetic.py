@@ -89,9 +89,13 @@ def aclnnRsub(self: Tensor, other: Tensor, alpha: Scalar, out: Out) -> None:
     write(out, torch.sub, other, self, alpha=alpha)
 
 
+def _subtract_from(self: Tensor, other: Scalar, **options: Any) -> Tensor:
+    return torch.sub(other, self, **options)
+
+
 @pointwise()
 def aclnnRsubs(self: Tensor, other: Scalar, alpha: Scalar, out: Out) -> None:
-    write(out, torch.sub, other, beside_scalar(self, other, out), alpha=alpha)
+    write(out, _subtract_from, beside_scalar(self, other, out), other, alpha=alpha)
 
 
 @pointwise(in_place=True)

@@ -34,14 +34,21 @@ def aclnnMaskedSelect(self: Tensor, mask: Tensor, out: Out) -> None:
     store_resized(out, bits(self).masked_select(mask.bool()).view(self.dtype))
 
 
+def _nonzero(self: Tensor) -> Tensor:
+    if self.dtype is torch.bool and self.dim() == 1:
+        # NumPy skips through a mask many times as quickly.
+        return torch.from_numpy(self.numpy().nonzero()[0])[:, None]
+    return bits(self).nonzero()
+
+
 @kernel(check=_value_checks.nonzero, resizes=True)
 def aclnnNonzero(self: Tensor, out: Out) -> None:
-    store_resized(out, bits(self).nonzero())
+    store_resized(out, _nonzero(self))
 
 
 @kernel(check=_value_checks.nonzero, resizes=True)
 def aclnnNonzeroV2(self: Tensor, out: Out) -> None:
-    store_resized(out, bits(self).nonzero().T)
+    store_resized(out, _nonzero(self).T)
 
 
 @kernel()

@@ -48,13 +48,22 @@ def aclnnLogSumExp(self: Tensor, dims: list[int], keepdim: bool) -> Tensor:
     return self.logsumexp(dims or list(range(self.dim())), keepdim)
 
 
+def _is_large_mask(self: Tensor) -> bool:
+    """torch finds the extremes of bytes ten times as quickly as `all` or `any`."""
+    return self.dtype is torch.bool and self.numel() >= 1 << 12
+
+
 @kernel()
 def aclnnAll(self: Tensor, dims: list[int], keepdim: bool) -> Tensor:
+    if _is_large_mask(self):
+        return self.view(torch.uint8).amin(dims, keepdim)
     return self.all(dims or None, keepdim)
 
 
 @kernel()
 def aclnnAny(self: Tensor, dims: list[int], keepdim: bool) -> Tensor:
+    if _is_large_mask(self):
+        return self.view(torch.uint8).amax(dims, keepdim)
     return self.any(dims or None, keepdim)
 
 
