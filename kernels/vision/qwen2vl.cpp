@@ -7,7 +7,6 @@
 #include "common/half.h"
 #include "common/pages.h"
 #include "common/parallel.h"
-#include "common/simd.h"
 #include "vision/resizer.h"
 
 namespace ascend::vision {
@@ -16,13 +15,17 @@ namespace {
 // In pixels read and written. It also bounds the number of threads, each with its own strips.
 constexpr int64_t kGrain = 1 << 18;
 
-// In the steps and precisions of NumPy, so that it gives the very same values.
-struct Normalizer {
-  double rescale_factor;
-  float mean, std;
+// The value of each level of one channel.
+template <class T>
+struct Levels {
+  T values[256];
 
-  float operator()(int32_t level) const {
-    return (static_cast<float>(level * rescale_factor) - mean) / std;
+  // In the steps and precisions of NumPy, so that it gives the very same values.
+  Levels(const VisionOptions& options, int channel) {
+    for (int level = 0; level < 256; ++level) {
+      const auto rescaled = static_cast<float>(level * options.rescale_factor);
+      values[level] = T((rescaled - options.mean[channel]) / options.std[channel]);
+    }
   }
 };
 
@@ -47,12 +50,13 @@ void prefetch_to_write(T* start, int64_t count) {
 // Writes one channel of a patch, `copies` times. `Side` is an integer, or a constant that lets the
 // compiler unroll.
 template <class T, class Side>
-void write_square(const uint8_t* from, int64_t stride, Side side, Normalizer normalize,
-                  int64_t copies, uint8_t* __restrict levels, T* __restrict to) {
+void write_square(const uint8_t* __restrict from, int64_t stride, Side side,
+                  const T* __restrict values, int64_t copies, T* __restrict to) {
   const int64_t area = side * side;
-  for (int64_t y = 0; y < side; ++y) std::memcpy(levels + y * side, from + y * stride, side);
-  for (int64_t i = 0; i < area; ++i) to[i] = T(normalize(levels[i]));
-  for (int64_t i = 1; i < copies; ++i) std::memcpy(to + i * area, to, area * sizeof(T));
+  for (int64_t y = 0; y < side; ++y) {
+    for (int64_t x = 0; x < side; ++x) to[y * side + x] = values[from[y * stride + x]];
+  }
+  for (int64_t i = 1; i < copies; ++i) std::copy_n(to, area, to + i * area);
 }
 
 // Writes bands [begin, end) of a clip, counted through its frames.
@@ -63,7 +67,8 @@ void write_bands(const VisionClip& clip, const VisionOptions& options, Side side
   const int64_t merge = options.merge_size, slots = options.temporal_patch_size, area = side * side;
   Resizer resizer(clip);
   const int64_t stride = resizer.layout().size(), plane = resizer.layout().channel_stride;
-  Buffer rows(side * stride), levels(area);
+  Buffer rows(side * stride);
+  const Levels<T> levels[kChannels] = {{options, 0}, {options, 1}, {options, 2}};
   for (int64_t band = begin; band < end; ++band) {
     const int64_t frame = band / grid.height, y = band % grid.height;
     if (band == begin || y == 0) {
@@ -79,16 +84,13 @@ void write_bands(const VisionClip& clip, const VisionOptions& options, Side side
       const int64_t patch = first_patch + x / merge * merge * merge + x % merge;
       return out + patch * values_per_patch(options) + (c * slots + slot) * area;
     };
-    with_widest_vectors([&](auto) {
-      for (int64_t x = 0; x < grid.width; ++x) {
-        for (int64_t c = 0; c < kChannels; ++c) {
-          if (x + 1 < grid.width) prefetch_to_write(square_at(x + 1, c), copies * area);
-          write_square(&rows[c * plane + x * side], stride, side,
-                       {options.rescale_factor, options.mean[c], options.std[c]}, copies,
-                       levels.data(), square_at(x, c));
-        }
+    for (int64_t x = 0; x < grid.width; ++x) {
+      for (int64_t c = 0; c < kChannels; ++c) {
+        if (x + 1 < grid.width) prefetch_to_write(square_at(x + 1, c), copies * area);
+        write_square(&rows[c * plane + x * side], stride, side, levels[c].values, copies,
+                     square_at(x, c));
       }
-    });
+    }
   }
 }
 
