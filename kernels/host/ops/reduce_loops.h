@@ -160,6 +160,25 @@ class ReductionLoop {
     }
   }
 
+  // Bytes of one channel may be summed in any order, so none is widened. The sum of the words
+  // wraps, but less that of their high bytes it is that of their low ones.
+  static void add_bytes(const Input* const* rows, int64_t begin, int64_t end, Total (*totals)[1]) {
+    Lanes words[kRowsAlong] = {}, highs[kRowsAlong] = {};
+#pragma GCC unroll 4
+    for (; begin < end; begin += sizeof(Lanes)) {
+      for (int r = 0; r < kRowsAlong; ++r) {
+        const Lanes loaded = load_unaligned<Lanes>(rows[r] + begin);
+        words[r] += loaded, highs[r] += loaded >> 8;
+      }
+    }
+    for (int r = 0; r < kRowsAlong; ++r) {
+      using Wide = Vector<Total, kLanes / 2>;
+      const Wide low = bit_cast<Wide>(words[r] - (highs[r] << 8)), high = bit_cast<Wide>(highs[r]);
+      const Wide sums = (low & 0xffff) + (low >> 16) + (high & 0xffff) + (high >> 16);
+      fold<1, kLanes / 2>(std::array<Wide, 1>{sums}, totals[r]);
+    }
+  }
+
   template <int kChannels>
   void along_rows(int64_t begin, int64_t end) const {
     constexpr int kCount = kChannels == 3 ? 3 : 2, kLine = kCount * kLanes;
@@ -177,7 +196,11 @@ class ReductionLoop {
         std::fill_n(totals[r], kChannels, Reducer::kIdentity);
       }
       for (int64_t i = 0; i < whole; i += kRun) {
-        along_run<kChannels, kCount>(rows, i, std::min(i + kRun, whole), totals);
+        if constexpr (kChannels == 1 && std::is_same_v<Reducer, Sum<uint8_t>>) {
+          add_bytes(rows, i, std::min(i + kRun, whole), totals);
+        } else {
+          along_run<kChannels, kCount>(rows, i, std::min(i + kRun, whole), totals);
+        }
       }
       for (int r = 0; r < kRowsAlong; ++r) {
         for (int64_t i = whole; i < length; i += kChannels) {
