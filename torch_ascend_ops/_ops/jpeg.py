@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import contextlib
 import enum
-from collections.abc import Iterator, Sequence
-from typing import overload
+from collections.abc import Callable, Sequence
+from typing import TypeVar, overload
 
 import torch
 from torch import Tensor
@@ -17,6 +16,7 @@ from .threads import for_each
 
 _ops = torch.ops.torch_ascend_ops
 
+_Result = TypeVar("_Result")
 Mode = str | enum.Enum
 Device = str | torch.device
 
@@ -91,19 +91,21 @@ def unknown_images(
     return [files[0].new_empty(shape, device=device) for shape in shapes]
 
 
-def _cann_takes(header: Header, device: torch.device) -> bool:
+def _cann_takes(header: Header) -> bool:
     fits = 4 <= header.height <= 32768 and 6 <= header.width <= 32768
-    plain = header.components in (1, 3)
-    return fits and plain and device.type == "npu" and soc_family() in _SOCS_WITH_DECODER
+    return fits and header.components in (1, 3)
 
 
-def _decode(file: Tensor, header: Header, channels: int, device: torch.device) -> Tensor:
+def _decode(
+    file: Tensor, header: Header, channels: int, device: torch.device, has_decoder: bool
+) -> Tensor:
     channels = channels or header.components
-    if not _cann_takes(header, device):
+    if not (has_decoder and _cann_takes(header)):
         return jpeg_cpu.decode(file, channels, header.height, header.width).to(device)
     # CANN does not say what three channels of a grey file are.
     decoded = min(channels, header.components)
-    image = _ops._dvpp_decode_jpeg(file.to(device), decoded, header.height, header.width)[0]
+    batch = _ops._dvpp_decode_jpeg.default(file.to(device), decoded, header.height, header.width)
+    image = batch.select(0, 0)
     return image if decoded == channels else image.expand(channels, -1, -1).contiguous()
 
 
@@ -113,10 +115,11 @@ def _upright(image: Tensor, orientation: int) -> Tensor:
     return image.flip(flips) if flips else image
 
 
-@contextlib.contextmanager
-def _naming_file(index: int, count: int) -> Iterator[None]:
+def _naming_file(
+    index: int, count: int, function: Callable[..., _Result], *arguments: object
+) -> _Result:
     try:
-        yield
+        return function(*arguments)
     except RuntimeError as error:
         if count == 1:
             raise
@@ -127,18 +130,18 @@ def decode_all(
     files: Sequence[Tensor], channels: int, device: torch.device, upright: bool
 ) -> list[Tensor]:
     # Every header first: with the task queue on, a fault in a kernel would surface late.
-    headers = []
-    for index, file in enumerate(files):
-        with _naming_file(index, len(files)):
-            headers.append(jpeg_cpu.read_header(file))
-
+    count = len(files)
+    headers = [
+        _naming_file(index, count, jpeg_cpu.read_header, file) for index, file in enumerate(files)
+    ]
     device, images = _with_index(device), list(files)
+    has_decoder = device.type == "npu" and soc_family() in _SOCS_WITH_DECODER
 
     def decode(index: int) -> None:
-        with _naming_file(index, len(files)):
-            image = _decode(files[index], headers[index], channels, device)
-        images[index] = _upright(image, headers[index].orientation) if upright else image
+        file, header = files[index], headers[index]
+        image = _naming_file(index, count, _decode, file, header, channels, device, has_decoder)
+        images[index] = _upright(image, header.orientation) if upright else image
 
     # Largest first, so that the threads finish together.
-    for_each(decode, sorted(range(len(files)), key=lambda index: -files[index].numel()), device)
+    for_each(decode, sorted(range(count), key=lambda index: -files[index].numel()), device)
     return images
