@@ -99,6 +99,9 @@ def aclnnArgMin(self: Tensor, dim: int, keepdim: bool) -> Tensor:
 
 @kernel()
 def aclnnAminmax(self: Tensor, dims: list[int], keepdim: bool) -> tuple[Tensor, Tensor]:
+    if dims == list(range(self.dim())):
+        # One pass, which torch has only for all dims or for one.
+        return self.aminmax(keepdim=keepdim)
     return self.amin(dims, keepdim), self.amax(dims, keepdim)
 
 
