@@ -96,16 +96,14 @@ def _cann_takes(header: Header) -> bool:
     return fits and header.components in (1, 3)
 
 
-def _decode(
-    file: Tensor, header: Header, channels: int, device: torch.device, has_decoder: bool
-) -> Tensor:
+def _decode(file: Tensor, header: Header, channels: int, device: torch.device) -> Tensor:
+    """CANN decodes a file that is on the device."""
     channels = channels or header.components
-    if not (has_decoder and _cann_takes(header)):
+    if file.is_cpu:
         return jpeg_cpu.decode(file, channels, header.height, header.width).to(device)
     # CANN does not say what three channels of a grey file are.
     decoded = min(channels, header.components)
-    batch = _ops._dvpp_decode_jpeg.default(file.to(device), decoded, header.height, header.width)
-    image = batch.select(0, 0)
+    image = _ops._dvpp_decode_jpeg.default(file, decoded, header.height, header.width).select(0, 0)
     return image if decoded == channels else image.expand(channels, -1, -1).contiguous()
 
 
@@ -134,12 +132,17 @@ def decode_all(
     headers = [
         _naming_file(index, count, jpeg_cpu.read_header, file) for index, file in enumerate(files)
     ]
-    device, images = _with_index(device), list(files)
+    device = _with_index(device)
     has_decoder = device.type == "npu" and soc_family() in _SOCS_WITH_DECODER
+    # Every copy before any kernel, which a copy would wait for. Each file gives way to its image.
+    images = [
+        file.to(device) if has_decoder and _cann_takes(header) else file
+        for file, header in zip(files, headers, strict=True)
+    ]
 
     def decode(index: int) -> None:
-        file, header = files[index], headers[index]
-        image = _naming_file(index, count, _decode, file, header, channels, device, has_decoder)
+        header = headers[index]
+        image = _naming_file(index, count, _decode, images[index], header, channels, device)
         images[index] = _upright(image, header.orientation) if upright else image
 
     # Largest first, so that the threads finish together.
