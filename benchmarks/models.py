@@ -7,11 +7,14 @@ from typing import Any
 
 import torch
 import torchvision
+from torch.nn.functional import linear
 
-from ._harness import Row, Work, race
+from ._harness import Row, Work, moving, race
 from ._memory import in_new_process, peak_growth
 
 _NEW_TOKENS = 32
+# Of distilgpt2, in float32. Each token reads them all.
+_WEIGHT_BYTES = 4 * 81_912_576
 
 
 def training_step(model: torch.nn.Module, device: str, batch: int) -> Work:
@@ -60,6 +63,14 @@ def _generation(device: str) -> Work:
     return lambda: model.generate(prompt, attention_mask=mask, pad_token_id=0, **lengths).cpu()
 
 
+def _linear_layer(dtype: torch.dtype) -> Row:
+    operands = torch.randn(1, 4096).to(dtype), torch.randn(11008, 4096).to(dtype)
+    on_npu = [operand.to("npu") for operand in operands]
+    times = race(lambda: linear(*on_npu), lambda: linear(*operands))
+    work = f"One token through `Linear(4096, 11008)`, {str(dtype).removeprefix('torch.')}"
+    return Row(work, "CPU torch", *times, floor=moving(operands[1].nbytes, 0))
+
+
 def rows() -> Iterator[Row]:
     work = "ResNet-18 training step, `[16, 3, 224, 224]`"
     times = race(_training_step("npu"), _training_step("cpu"), samples=7)
@@ -71,4 +82,6 @@ def rows() -> Iterator[Row]:
 
     ours, theirs = race(_generation("npu"), _generation("cpu"), samples=5)
     times = ours / _NEW_TOKENS, theirs / _NEW_TOKENS
-    yield Row("distilgpt2, one greedy token", "CPU torch", *times, target=0.9)
+    floor = moving(_WEIGHT_BYTES, 0)
+    yield Row("distilgpt2, one greedy token", "CPU torch", *times, target=0.9, floor=floor)
+    yield from map(_linear_layer, (torch.float32, torch.bfloat16))
