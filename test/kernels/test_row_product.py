@@ -13,6 +13,7 @@ DTYPES = [torch.float32, torch.float16, torch.bfloat16]
 PRODUCTS = {
     "mm": lambda row, matrix, bias: row.mm(matrix),
     "matmul": lambda row, matrix, bias: row[None] @ matrix,
+    "vector": lambda row, matrix, bias: row[0] @ matrix,
     "addmm": lambda row, matrix, bias: torch.addmm(bias, row, matrix),
     "addmm of one number": lambda row, matrix, bias: torch.addmm(bias[:1], row, matrix),
     "addmm in place": lambda row, matrix, bias: bias[None].clone().addmm_(row, matrix),
@@ -54,16 +55,18 @@ def test_infinity_and_nan_reach_only_their_columns(by_columns):
 
 
 @pytest.mark.parametrize("by_columns", [False, True])
-def test_it_needs_no_python_and_no_certain_number_of_threads(by_columns, monkeypatch):
-    row, matrix, _ = on_npu(*operands(777, 1001, torch.float32, by_columns))
+@pytest.mark.parametrize("name", ["mm", "matmul", "vector", "addmm"])
+def test_it_needs_no_python_and_no_certain_number_of_threads(name, by_columns, monkeypatch):
+    placed = on_npu(*operands(777, 1001, torch.float32, by_columns))
     load_kernels()
     _bridge.forget_checks()
-    monkeypatch.delitem(ACLNN_KERNELS, "aclnnMm")
+    for kernel in "aclnnMm", "aclnnMatmul", "aclnnAddmm":
+        monkeypatch.delitem(ACLNN_KERNELS, kernel)
     previous, results = torch.get_num_threads(), []
     try:
         for count in 1, 2, 5:
             torch.set_num_threads(count)
-            results.append(row.mm(matrix).cpu())
+            results.append(PRODUCTS[name](*placed).cpu())
     finally:
         torch.set_num_threads(previous)
     assert all(each.equal(results[0]) for each in results)

@@ -127,7 +127,7 @@ struct RowProduct {
 
   bool fits() const {
     if (!row || !matrix || !out || matrix->rank() != 2) return false;
-    if (row->rank() < 2 || row->rank() > kMaxRank || out->rank() != row->rank()) return false;
+    if (row->rank() == 0 || row->rank() > kMaxRank || out->rank() != row->rank()) return false;
     const int64_t depth = matrix->shape[0], width = matrix->shape[1];
     const auto is_row = [&](const aclTensor* tensor, int64_t length) {
       return tensor->dtype == matrix->dtype && tensor->shape.back() == length &&
