@@ -193,3 +193,12 @@ def test_long_rows_that_are_read_several_times(shapes):
     full = a + b
     assert_identical(b.npu().expand_as(full).half(), b.expand_as(full).half())
     assert_identical(full.npu().masked_fill_(b.npu() > 1, 9), full.masked_fill(b > 1, 9))
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.float16, torch.int32, torch.uint8])
+def test_subtracting_from_a_number(dtype):
+    x = (torch.rand(5, 9) * 100).to(dtype)
+    for number, alpha in (1, 1), (7, 3), (0.25, 1):
+        assert_identical(
+            torch.rsub(x.npu(), number, alpha=alpha), torch.rsub(x, number, alpha=alpha)
+        )

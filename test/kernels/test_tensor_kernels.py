@@ -157,3 +157,14 @@ def test_questions_of_a_large_mask(share):
     ]
     for question in questions:
         torch.testing.assert_close(question(mask.npu()).cpu(), question(mask))
+
+
+@pytest.mark.parametrize("odd", [0.5, torch.inf, torch.nan])
+@pytest.mark.parametrize("keepdim", [False, True])
+def test_both_extremes_of_a_whole_tensor(odd, keepdim):
+    x = torch.randn(33, 70)
+    x[20, 7] = odd
+    for look in torch.clone, torch.t, lambda x: x[20, 7]:
+        actual = [each.cpu() for each in look(x.npu()).aminmax(keepdim=keepdim)]
+        expected = [look(x).amin(keepdim=keepdim), look(x).amax(keepdim=keepdim)]
+        torch.testing.assert_close(actual, expected, rtol=0, atol=0, equal_nan=True)

@@ -99,8 +99,8 @@ def aclnnArgMin(self: Tensor, dim: int, keepdim: bool) -> Tensor:
 
 @kernel()
 def aclnnAminmax(self: Tensor, dims: list[int], keepdim: bool) -> tuple[Tensor, Tensor]:
-    if dims == list(range(self.dim())):
-        # One pass, which torch has only for all dims or for one.
+    if dims == list(range(self.dim())) and self.is_contiguous():
+        # One pass, but torch would copy any other layout first.
         return self.aminmax(keepdim=keepdim)
     return self.amin(dims, keepdim), self.amax(dims, keepdim)
 
