@@ -96,14 +96,32 @@ def test_a_search_for_tensors_finds_no_view_of_freed_memory():
     assert not [each for each in found if each.shape == x.shape]
 
 
-def test_a_users_function_gets_tensors_of_its_own(monkeypatch):
-    uses, view, name = [], torch.ones(2), "aclnnCounted"
+@pytest.fixture
+def run_in_place(monkeypatch):
+    """Runs a user's function as an in-place kernel, on a view that the bridge might lend."""
+    name = "aclnnInplaceOfAUser"
     monkeypatch.setattr(_user_kernels, "_closures", lambda *_: None)
     monkeypatch.setitem(ACLNN_KERNELS, name, None)
-    prototype = Prototype(name, ((CType.TENSOR.value, "self"),), ())
-    _user_kernels.declare_kernel(
-        name, prototype, lambda self: uses.append(count_uses(self)), allocator=""
-    )
-    for _ in range(2):
+
+    def run(function, view):
+        prototype = Prototype(name, ((CType.TENSOR.value, "self"),), ())
+        _user_kernels.declare_kernel(name, prototype, function, allocator="")
         ACLNN_KERNELS[name].call([view])
+
+    return run
+
+
+def test_a_users_function_gets_tensors_of_its_own(run_in_place):
+    uses, view = [], torch.ones(2)
+    for _ in range(2):
+        run_in_place(lambda self: uses.append(count_uses(self)), view)
     assert uses == [1, 1]
+
+
+@pytest.mark.parametrize("transpose", [torch.t, torch.Tensor.t_, lambda x: x.t().detach()])
+@pytest.mark.parametrize("is_inference", [False, True])
+def test_a_users_function_may_return_its_input_rearranged(transpose, is_inference, run_in_place):
+    with torch.inference_mode(is_inference):
+        view = torch.arange(4).view(2, 2).clone()
+        run_in_place(transpose, view)
+    assert view.tolist() == [[0, 2], [1, 3]]

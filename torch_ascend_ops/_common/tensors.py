@@ -17,10 +17,11 @@ def tensors_in(value: Any) -> list[Tensor]:
     return [value] if isinstance(value, Tensor) else []
 
 
-def replace_tensors(value: Any, make: Callable[[Tensor], Tensor]) -> Any:
-    if isinstance(value, list):
-        return [replace_tensors(element, make) for element in value]
-    return make(value) if isinstance(value, Tensor) else value
+def map_value(function: Callable[[Tensor], Any], value: Any) -> Any:
+    if isinstance(value, Tensor):
+        return function(value)
+    is_sequence = isinstance(value, list) or tensors_in(value)
+    return [map_value(function, each) for each in value] if is_sequence else value
 
 
 def dtype_name(dtype: torch.dtype) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .._common.tensors import replace_tensors, tensors_in
+from .._common.tensors import map_value, tensors_in
 from ._kernel import Kernel
 
 _StandIn = Callable[[Tensor], Tensor]
@@ -44,7 +44,7 @@ def check_present(kernel: Kernel, values: list[Any], attributes: dict[str, Any] 
 
 
 def _rehearse(kernel: Kernel, values: list[Any], make: _StandIn) -> None:
-    stand_ins = replace_tensors(values, make)
+    stand_ins = map_value(make, values)
     outputs = [
         (parameter.name, tensor, tensor.shape)
         for parameter, value in zip(kernel.parameters, stand_ins, strict=True)

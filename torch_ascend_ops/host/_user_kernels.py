@@ -15,7 +15,7 @@ from torch import Tensor
 
 from .._codegen.c_types import CType
 from .._codegen.prototype import PHASE_ONE
-from .._common.tensors import replace_tensors
+from .._common.tensors import map_value
 from .._common.torch_internals import hidden_from_dynamo
 from .._launch.symbols import MissingSymbolError, library_symbol
 from .._operator import Prototype
@@ -73,7 +73,8 @@ def _store(name: str, out: Tensor | list[Tensor], value: Any, allocator: str) ->
         )
     else:
         # A view of an input, in an in-place kernel, could overlap `out`.
-        out.copy_(value.clone() if value._is_view() else value)
+        is_alias = value.untyped_storage().data_ptr() == out.untyped_storage().data_ptr()
+        out.copy_(value.clone() if is_alias or value._is_view() else value)
 
 
 @functools.cache
@@ -120,7 +121,7 @@ def declare_kernel(
 
     def run(*values: Any) -> None:
         # What a user's function attaches to a tensor must not outlive the call: see Note [Reused views].
-        own = replace_tensors(list(values), Tensor.detach)
+        own = map_value(Tensor.detach, values)
         for position, result in call_function(function, prototype, own).items():
             if values[position] is not None:
                 _store(prototype.parameters[position][1], values[position], result, allocator)

@@ -24,9 +24,9 @@ from .._codegen.model import (
     Variable,
 )
 from .._codegen.source import did_you_mean
-from .._common.tensors import tensors_in
+from .._common.tensors import map_value, tensors_in
 from ._subject import Subject, evaluate, find_subject, split
-from ._tensors import Case, draw_layout, draw_values, map_value
+from ._tensors import Case, draw_layout, draw_values
 
 Strategy = st.SearchStrategy[Any]
 # A strategy, or a function that makes one from the arguments drawn so far.

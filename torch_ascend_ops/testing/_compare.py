@@ -7,9 +7,9 @@ from collections.abc import Collection, Sequence
 import torch
 from torch import Tensor
 
-from .._common.tensors import tensors_in
+from .._common.tensors import map_value, tensors_in
 from ._subject import Results, Runner, Subject
-from ._tensors import Case, map_tensors, map_value, ordinary_values, whole_storage
+from ._tensors import Case, map_tensors, ordinary_values, whole_storage
 
 _TOLERANCES = {torch.float64: 1e-9, torch.float32: 1e-4, torch.float16: 4e-3, torch.bfloat16: 3e-2}
 _EIGHT_BIT_TOLERANCE = 0.25

@@ -10,18 +10,12 @@ import torch
 from hypothesis import strategies as st
 from torch import Tensor
 
-from .._common.tensors import tensor_type, tensors_in
+from .._common.tensors import map_value, tensor_type, tensors_in
 
 # A call's arguments, by name.
 Case = dict[str, Any]
 
 _LAYOUTS = ("contiguous", "permuted", "sliced", "expanded")
-
-
-def map_value(function: Callable[[Tensor], Any], value: Any) -> Any:
-    if isinstance(value, Tensor):
-        return function(value)
-    return [map_value(function, each) for each in value] if tensors_in(value) else value
 
 
 def map_tensors(function: Callable[[Tensor], Any], case: Case) -> Case:
