@@ -70,12 +70,15 @@ class PythonEmbedder final : public host::Embedder {
   void run(const Call& call) override {
     const bool is_aclop = call.interface == host::Interface::kAclop;
     bool has_packed = false;
-    call.for_each_tensor(
-        [&](const aclTensor& tensor, bool) { has_packed |= tensor.packed_dim >= 0; });
+    int64_t elements = 0;
+    call.for_each_tensor([&](const aclTensor& tensor, bool) {
+      has_packed |= tensor.packed_dim >= 0;
+      elements += tensor.numel();
+    });
     const py::object& run = has_packed ? run_packed_ : run_;
     in_python(is_aclop ? int{ACL_ERROR_INVALID_PARAM} : int{ACLNN_ERR_INNER}, [&] {
       const PlainTorch plain(plain_keys_);
-      ViewPool::Loan loan(views_);
+      ViewPool::Loan loan(views_, elements);
       const py::object shapes =
           run(name_of(call), to_python_(call.arguments, &loan), attributes_of(call));
       loan.give_back();

@@ -32,8 +32,11 @@ bool ViewPool::has_layout(py::handle view, const aclTensor& tensor) const {
          std::equal(strides, strides + rank, tensor.strides.begin());
 }
 
-ViewPool::Loan::Loan(ViewPool& pool) : pool_(pool), is_inference_(is_inference_mode()) {
-  lent_.reserve(kMostLent);
+ViewPool::Loan::Loan(ViewPool& pool, int64_t elements)
+    : pool_(pool),
+      most_lent_(elements > kMaxElements ? 0 : kMostLent),
+      is_inference_(is_inference_mode()) {
+  lent_.reserve(most_lent_);
 }
 
 size_t ViewPool::Loan::place_of(const aclTensor& tensor) const {

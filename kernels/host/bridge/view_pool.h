@@ -22,11 +22,12 @@ class ViewPool {
   // The views of one launch.
   class Loan {
    public:
-    explicit Loan(ViewPool& pool);
+    // `elements` counts those of all its operands.
+    Loan(ViewPool& pool, int64_t elements);
     // A kept view of `tensor`, or else make().
     template <class Make>
     pybind11::object view_of(const aclTensor& tensor, const Make& make) {
-      if (lent_.size() == kMostLent || tensor.numel() == 0) return make();
+      if (lent_.size() == most_lent_ || tensor.numel() == 0) return make();
       const size_t place = place_of(tensor);
       pybind11::object view = take(place, tensor);
       return lent_.emplace_back(Lent{place, &tensor, view ? std::move(view) : make()}).view;
@@ -37,6 +38,8 @@ class ViewPool {
    private:
     // An optimiser's long lists would push everything else out.
     static constexpr size_t kMostLent = 16;
+    // A larger launch gains nothing, and views kept among its temporaries would fragment the heap.
+    static constexpr int64_t kMaxElements = 1 << 18;
 
     struct Lent {
       size_t place;
@@ -48,6 +51,7 @@ class ViewPool {
     pybind11::object take(size_t place, const aclTensor& tensor);
 
     ViewPool& pool_;
+    const size_t most_lent_;
     // A tensor that was made in inference mode cannot be written outside it.
     const bool is_inference_;
     std::vector<Lent> lent_;
