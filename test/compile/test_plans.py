@@ -85,20 +85,22 @@ def test_the_process_keeps_a_bounded_number(executors):
 
 
 def test_threads_streams_and_devices():
-    function = compiled(step)
-    devices = ["npu:0", "npu:1"]
-    for device in devices:
+    # One for each device. Threads that pick different graphs of one function can make Dynamo miss
+    # both and compile again, and in older versions no other thread may call meanwhile.
+    functions = {
+        "npu:0": compiled(lambda *tensors: step(*tensors)),
+        "npu:1": compiled(lambda *tensors: step(*tensors)),
+    }
+    for device, function in functions.items():
         assert_steps_right(function, device)
 
     def work(seed):
-        device = devices[seed % 2]
+        device = f"npu:{seed % 2}"
         with torch.npu.device(device), torch.npu.stream(torch.npu.Stream()):
-            assert_steps_right(function, device, seed)
+            assert_steps_right(functions[device], device, seed)
 
-    # Dynamo compiles again in a new thread, and in torch 2.9 no other thread may call meanwhile.
-    for threads in (1, 6):
-        with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(work, range(6)))
+    with ThreadPoolExecutor(6) as pool:
+        list(pool.map(work, range(6)))
     assert torch.npu.current_device() == 0
 
 
