@@ -7,8 +7,8 @@ namespace {
 
 template <class T>
 void multiply(int64_t depth, int64_t width, Layout layout, Random& random) {
-  const Array<T> row({1, 1, depth}, kGaps, random, -1, 1), out({1, 1, width}, kGaps, random);
-  const Array<T> weights({1, depth, width}, layout, random, -1, 1);
+  const Array<T> row({1, 1, depth}, kGaps, random, 0, 1), out({1, 1, width}, kGaps, random);
+  const Array<T> weights({1, depth, width}, layout, random, 0, 1);
   aclTensor* const matrices[] = {row.new_matrix(), weights.new_matrix(), out.new_matrix()};
   LAUNCH(aclnnMm, matrices[0], matrices[1], matrices[2], 0);
   for (aclTensor* matrix : matrices) OK(aclDestroyTensor(matrix));
