@@ -20,7 +20,8 @@ constexpr int kLines = 4;
 
 template <class Lanes, class T>
 Lanes floats_at(const T* from) {
-  Lanes lanes{};
+  // Without inlining, the caller's slot for the result is not aligned as `widen` needs.
+  alignas(64) Lanes lanes{};
   widen(lanes, from);
   return lanes;
 }
