@@ -33,9 +33,7 @@ def _cpp_unchecked() -> Iterator[None]:
 
 
 def _python_unchecked() -> contextlib.AbstractContextManager[object]:
-    return mock.patch.multiple(
-        _judge, by_table=lambda *_: (None, True), broken_rule=lambda *_: None
-    )
+    return mock.patch.multiple(_judge, by_table=lambda *_: None, broken_rule=lambda *_: None)
 
 
 def rows() -> Iterator[Row]:

@@ -12,7 +12,6 @@ from support import with_quick_start
 pytest_plugins = ["support.matrix"]
 
 os.environ.setdefault("TORCH_ASCEND_OPS_DEVICES", "2")
-os.environ.setdefault("TORCH_ASCEND_OPS_STRICT", "1")
 # Test processes share the cores, so an idle OpenMP thread must sleep and not spin.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 os.environ["PYTHONPATH"] = with_quick_start(os.environ.get("PYTHONPATH"))

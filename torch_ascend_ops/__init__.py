@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from ._preload import preload as preload
     from ._startup.info import info as info
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {
     "ciou": "_ops.ciou",

@@ -14,7 +14,7 @@ class Outcome(NamedTuple):
     status: Literal["passed", "failed", "crashed", "inapplicable"]
     detail: str = ""
     used_fallback: bool = False
-    # Of an entry that passed, and so would fail under TORCH_ASCEND_OPS_STRICT=1.
+    # Of an entry that passed, and so would raise on a card.
     findings: tuple[str, ...] = ()
 
 

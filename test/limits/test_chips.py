@@ -50,8 +50,8 @@ def test_ascend950_computes_with_wide_unsigned_integers(dtype):
 
 
 @pytest.mark.parametrize(("x", "call"), ONLY_950)
-def test_ascend910b_refuses_them_even_if_not_strict(x, call):
-    with _findings.strictness(False), pytest.raises(RuntimeError, match=r"(?i)float8|complex|uint"):
+def test_ascend910b_refuses_them(x, call):
+    with pytest.raises(RuntimeError, match=r"(?i)float8|complex|uint"):
         call(x.npu())
 
 

@@ -1,14 +1,15 @@
-"""A call that ran in a release goes on running, and is reported. One that never ran still raises."""
+"""A call that a card refuses raises. Where that is switched off, it goes on and is a finding."""
 
 import inspect
 
 import pytest
 import torch
+import torch_npu
 from torch.nn import functional as F
 
-from torch_ascend_ops._limits import Chip, rows_of
+import torch_ascend_ops
+from _torch_ascend_ops_boot import RUN_VARIABLE
 from torch_ascend_ops.host import _findings
-from torch_ascend_ops.host.limits import _judge, _released
 
 
 @pytest.fixture(autouse=True)
@@ -33,38 +34,62 @@ def test_a_finding_is_printed_once_for_each_place(capsys):
         assert part in first
 
 
-def test_a_call_that_was_let_through_raises_once_strict(monkeypatch):
+@pytest.mark.parametrize(
+    ("variable", "under_run", "raises"),
+    [(None, False, True), (None, True, False), ("0", False, False), ("1", True, True)],
+)
+def test_what_decides_between_an_error_and_a_finding(monkeypatch, variable, under_run, raises):
     x, weight = torch.randn(2, 2, 2).half().npu(), torch.ones(2).npu()
+    # Its verdict is now remembered.
     F.group_norm(x, 1, weight)
+    _findings.forget()
     _findings.set_strict(None)
-    monkeypatch.setenv("TORCH_ASCEND_OPS_STRICT", "1")
-    with pytest.raises(RuntimeError, match=r"(?s)161002.*gamma is torch\.float32"):
+    monkeypatch.delenv("TORCH_ASCEND_OPS_STRICT", raising=False)
+    if variable:
+        monkeypatch.setenv("TORCH_ASCEND_OPS_STRICT", variable)
+    if under_run:
+        monkeypatch.setenv(RUN_VARIABLE, "{}")
+    if raises:
+        with pytest.raises(RuntimeError, match=r"(?s)161002.*gamma is torch\.float32"):
+            F.group_norm(x, 1, weight)
+    else:
         F.group_norm(x, 1, weight)
+    assert len(_findings.found()) == (not raises)
 
 
-def test_a_call_that_never_ran_raises():
-    x = torch.ones(2, 2, dtype=torch.int64).npu()
-    with pytest.raises(RuntimeError, match=r"cannot be torch\.int64"):
+def fill(x):
+    with torch_ascend_ops.unregistered():
+        return x.clone().masked_fill_(x > 2, 7)
+
+
+def rms_norm(x):
+    ones = torch.ones(x.shape[-1], dtype=x.dtype, device=x.device)
+    return torch_npu.npu_rms_norm(x, ones)[0] if x.is_npu else F.rms_norm(x, ones.shape, eps=1e-6)
+
+
+X = torch.arange(4).view(2, 2)
+RANK_9 = torch.arange(512.0).view([2] * 9)
+REFUSED = {
+    "a dtype": (X, lambda x: x.mm(x), "cannot be torch.int64"),
+    "a dtype, in C++": (X.to(torch.uint8), fill, "cannot be torch.uint8"),
+    "a rank": (RANK_9, lambda x: x.cumsum(3), "rank 9"),
+    "a rank, in C++": (RANK_9, lambda x: x.sum((3, 8)), "rank 9"),
+    "a rank of a fused kernel": (RANK_9, rms_norm, "rank 9"),
+}
+
+
+@pytest.mark.parametrize(("x", "call", "words"), REFUSED.values(), ids=REFUSED)
+def test_every_kind_of_kernel_follows_the_rule(x, call, words):
+    on_npu = x.npu()
+    with _findings.strictness(True), pytest.raises(RuntimeError, match=words):
+        call(on_npu)
+    _findings.forget()
+    torch.testing.assert_close(call(on_npu).cpu(), call(x))
+    assert any(words in finding.message for finding in _findings.found())
+
+
+def test_a_call_whose_result_cannot_be_computed_raises_the_cards_reason():
+    x = torch.ones(2, 2, dtype=torch.bool).npu()
+    with pytest.raises(RuntimeError, match=r"cannot be torch\.bool"):
         x.mm(x)
     assert _findings.found() == []
-
-
-@pytest.mark.parametrize("chip", Chip)
-def test_a_dtype_that_the_release_refused_runs_only_where_a_row_says_so(chip):
-    everything = {"bool", "uint8", "int16", "uint32", "int64", "bfloat16", "float64", "complex64"}
-    made = {name: torch.empty(1, dtype=getattr(torch, name), device="meta") for name in everything}
-    wrong, count = [], 0
-    for operator in _released._record():
-        for old in _released.dtype_rows(operator):
-            (position,) = old.positions
-            rows = [row for row in rows_of(operator, chip) if position in row.positions]
-            for name in everything - old.dtypes:
-                count += 1
-                values = [None] * position + [made[name]]
-                is_refused, may_run = _judge.by_table(operator, values, chip)
-                assert not may_run
-                is_taken = any(row.dtype_of or name in (row.dtypes or ()) for row in rows)
-                if not is_refused and not is_taken:
-                    wrong.append((operator, old.parameter, name))
-    assert wrong == []
-    assert count > 500

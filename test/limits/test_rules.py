@@ -9,7 +9,7 @@ import torch_npu
 from torch.nn import functional as F
 
 from torch_ascend_ops.host import _findings
-from torch_ascend_ops.host.limits import _released, _rule
+from torch_ascend_ops.host.limits import _rule
 
 ON_950 = pytest.mark.matrix("ascend950", only=True)
 ALSO_950 = pytest.mark.matrix("ascend950")
@@ -697,11 +697,11 @@ def test_rule(each, messages_of, monkeypatch):
 
 def test_every_rule_has_a_case():
     _rule.load_rules()
-    # An operator that no release had raises, and its rules are tested beside its kernel.
-    released = [rules for name, rules in _rule.RULES.items() if _released.is_released(name)]
-    assert {name_of(rule) for rules in released for rule in rules} == {
-        each.values[0].rule for each in CASES
-    }
+    # The other families' rules are tested beside their kernels.
+    covered = {each.values[0].rule for each in CASES}
+    families = {name.partition(".")[0] for name in covered}
+    names = {name_of(rule) for rules in _rule.RULES.values() for rule in rules}
+    assert {name for name in names if name.partition(".")[0] in families} == covered
 
 
 REPORTED = {

@@ -16,7 +16,6 @@ from torch_ascend_ops import info
 from torch_ascend_ops._codegen.c_types import CType
 from torch_ascend_ops._launch._launcher import AclnnKernel
 from torch_ascend_ops._limits import TABLE, UNPUBLISHED, Chip, operators, rows_of
-from torch_ascend_ops.host import _bridge, _dispatch
 from torch_ascend_ops.host._kernel import ACLNN_KERNELS, ACLOP_KERNELS, load_kernels
 from torch_ascend_ops.host.limits._judge import broken_row
 
@@ -195,16 +194,7 @@ def test_a_call_is_refused_if_and_only_if_it_is_outside_a_row(chip):
     assert count > len(operators())
 
 
-@pytest.fixture
-def _without_trials(monkeypatch):
-    """The sizes and attributes here are nonsense, on which some of CPU torch's kernels crash."""
-    monkeypatch.setattr(_dispatch, "check_call", lambda *_: None)
-    yield
-    _bridge.forget_checks()
-
-
 @pytest.mark.matrix("ascend950", "ascend310p")
-@pytest.mark.usefixtures("_without_trials")
 def test_a_launch_outside_a_row_gets_the_cards_status():
     chip, wrong, count = Chip.of(info().soc), [], 0
     for operator, kernel in ACLNN_KERNELS.items():
@@ -216,10 +206,13 @@ def test_a_launch_outside_a_row_gets_the_cards_status():
         prototype = [
             (each.c_type.stored(is_output=each.is_output), each.name) for each in kernel.parameters
         ]
+        values = random.Random(operator).choice(outside)
         with pytest.raises(RuntimeError, match=operator) as raised:
-            AclnnKernel(operator, prototype)(*random.Random(operator).choice(outside))
+            AclnnKernel(operator, prototype)(*values)
         # A kernel with C++ of its own may find another fault first.
-        is_the_tables = kernel.has_cpp_entry or "a limit of" in str(raised.value)
+        is_the_tables = kernel.has_cpp_entry or broken_row(operator, values, chip).rule in str(
+            raised.value
+        )
         if not is_the_tables or "161002" not in str(raised.value):
             wrong.append((operator, str(raised.value)))
     assert wrong == []

@@ -33,7 +33,7 @@ def test_it_picks_the_devices_until_the_first_is_used():
         with pytest.raises(RuntimeError, match="ASCEND_RT_VISIBLE_DEVICES picks"):
             torch.npu.set_device(3)
     """
-    run_python(code, TORCH_ASCEND_OPS_DEVICES=None, TORCH_ASCEND_OPS_STRICT=1)
+    run_python(code, TORCH_ASCEND_OPS_DEVICES=None)
 
 
 def test_a_descending_list_is_a_finding():
@@ -41,7 +41,7 @@ def test_a_descending_list_is_a_finding():
         "import torch; print(torch.ones(1, device='npu:1').item())",
         ASCEND_RT_VISIBLE_DEVICES="1,0",
         TORCH_ASCEND_OPS_DEVICES=None,
-        TORCH_ASCEND_OPS_STRICT=None,
+        TORCH_ASCEND_OPS_STRICT=0,
     )
     assert result.stdout == "1.0\n"
     assert "<string>:1: aclrtGetDeviceCount: ASCEND_RT_VISIBLE_DEVICES is '1,0'" in result.stderr

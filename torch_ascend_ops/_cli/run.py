@@ -44,7 +44,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.allow_abbrev = False
     flag = functools.partial(parser.add_argument, action="store_true")
     flag("--json", help="write the report to stdout as JSON, and the script's own output to stderr")
-    flag("--j", "--js", "--jso", dest="json", help=argparse.SUPPRESS)
     flag("--strict", help="exit with status 1 if the script succeeds but has findings")
     flag("--races", help="report missing synchronisation as findings")
     flag("--dry", help="check the calls and allocate memory, but compute and send nothing")

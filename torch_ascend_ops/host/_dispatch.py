@@ -66,25 +66,25 @@ def check(name: str, values: list[Any], attributes: Attributes, in_cpp: bool, so
         kernel = None if in_cpp else _kernel_of(name, attributes)
         if kernel:
             check_present(kernel, values, attributes)
-        broken, may_run = _judge.by_table(name, values, chip)
+        broken = _judge.by_table(name, values, chip)
+        if broken and _findings.is_strict():
+            raise _judge.RefusedError(_judge.describe(broken, soc), broken.status)
         try:
-            if kernel and (may_run or not broken):
+            if kernel:
                 check_call(kernel, values, attributes)
         except Exception:
-            # The kernel cannot do it either, and the card's reason is the plainer one.
             if not broken:
                 raise
-            may_run = False
+            # The result cannot be computed, and the card's reason is the plainer one.
+            raise _judge.RefusedError(_judge.describe(broken, soc), broken.status) from None
         broken = broken or _judge.broken_rule(name, values, attributes, chip)
     finding, status = (_judge.describe(broken, soc), broken.status) if broken else ("", 0)
-    if broken and not may_run:
-        raise _judge.RefusedError(finding, status)
     return Verdict(bool(kernel and kernel.resizes), bool(rules_of(name, chip)), finding, status)
 
 
 @hidden_from_dynamo
 def report(name: str, finding: str, status: int) -> None:
-    """Told of every call whose verdict has a finding."""
+    """Told of every call that a card would refuse, and whose result can be computed."""
     if _findings.is_strict():
         raise _judge.RefusedError(finding, status)
     _findings.report(_findings.Kind.REFUSED, name, f"a card would refuse this call: {finding}")

@@ -127,7 +127,11 @@ def forget() -> None:
 
 def is_strict() -> bool:
     """Whether a call that a card refuses raises, instead of becoming a finding."""
-    return os.environ.get(f"{PREFIX}STRICT") == "1" if _strict is None else _strict
+    if _strict is not None:
+        return _strict
+    if chosen := os.environ.get(f"{PREFIX}STRICT"):
+        return chosen == "1"
+    return _torch_ascend_ops_boot.RUN_VARIABLE not in os.environ
 
 
 def set_strict(strict: bool | None) -> None:

@@ -117,9 +117,9 @@ def _try_out(kernel: Kernel, values: list[Any]) -> None:
     else:
         try:
             _rehearse(kernel, values, _zeros)
-        except Exception:
+        except Exception as error:
             # The zeros may be at fault: no matrix of them can be inverted.
-            if not _passes(kernel, values, _on_meta):
+            if isinstance(error, NotImplementedError) or not _passes(kernel, values, _on_meta):
                 raise
 
 

@@ -53,17 +53,17 @@ CheckedCall::CheckedCall(Call call, const Prepare& prepare, const std::string& s
          "the host runtime has no C++ kernel for this call, and Python's are not loaded");
   }
   Embedder::Verdict verdict = lent->check(*this, signature, in_cpp);
-  finding = std::move(verdict.finding);
+  if (!verdict.finding.message.empty()) work.finding = std::move(verdict.finding);
   if (in_cpp) return;
-  work = {[lent, has_tiles, this](void*) {
+  work.run = [lent, has_tiles, this](void*) {
     if (!has_tiles) return lent->run(*this);
     run_staged(*this, [lent](const Call& plain) { lent->run(plain); });
-  }};
+  };
   work.resizes = verdict.resizes;
 }
 
 void CheckedCall::report_finding() const {
-  if (!finding.message.empty()) embedder.load()->report(*this, finding);
+  if (!work.finding.message.empty()) refuse(name, work.finding);
 }
 
 Launch launch_of(std::shared_ptr<const CheckedCall> call, void* workspace) {

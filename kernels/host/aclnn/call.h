@@ -43,6 +43,13 @@ struct Call {
   }
 };
 
+// Why a card would refuse a call whose result can be computed, and with what status. Empty if it
+// would not.
+struct Finding {
+  std::string message;
+  int status = 0;
+};
+
 struct Work {
   // A C++ kernel leaves it empty to hand the call to the embedder.
   std::function<void(void* workspace)> run;
@@ -51,16 +58,12 @@ struct Work {
   bool repeatable = true;
   // The outputs' shapes depend on the data, and `run` writes them into the call's descriptors.
   bool resizes = false;
+  // A limit that only the C++ kernel knows of.
+  Finding finding = {};
 };
 
 // Fails on a bad argument, or returns the work, which may point into the call. It reads no values.
 using Prepare = std::function<Work(const Call&)>;
-
-// Why a card would refuse a call that runs here, and with what status. Empty if it would not.
-struct Finding {
-  std::string message;
-  int status = 0;
-};
 
 // A call that has passed its checks. Phase 1 makes one, and so does an aclop launch.
 struct CheckedCall : Call {
@@ -72,7 +75,6 @@ struct CheckedCall : Call {
   void report_finding() const;
 
   Work work;
-  Finding finding;
 };
 
 Launch launch_of(std::shared_ptr<const CheckedCall> call, void* workspace);

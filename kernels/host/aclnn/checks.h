@@ -2,6 +2,7 @@
 #pragma once
 
 #include "host/aclnn/descriptors.h"
+#include "host/aclnn/embedder.h"
 
 namespace ascend::host {
 
@@ -18,8 +19,14 @@ inline void check_dtype(const char* name, const aclTensor& tensor, DtypeSet allo
   }
 }
 
-inline void check_max_rank(const char* name, const aclTensor& tensor, int64_t limit = kMaxRank) {
-  if (tensor.rank() > limit) {
+// These two are for limits that the table has too, and that a kernel can compute beyond. They serve
+// C programs. An embedder asks the table, and may let the call go on.
+inline void limit_dtype(const char* name, const aclTensor& tensor, DtypeSet allowed) {
+  if (!embedder) check_dtype(name, tensor, allowed);
+}
+
+inline void limit_rank(const char* name, const aclTensor& tensor, int64_t limit = kMaxRank) {
+  if (tensor.rank() > limit && !embedder) {
     fail(ACLNN_ERR_PARAM_INVALID, name, " has rank ", tensor.rank(), "; the limit is ", limit);
   }
 }

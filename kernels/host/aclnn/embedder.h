@@ -20,7 +20,7 @@ class Embedder {
   // Holds any call against CANN's limits. Unless a C++ kernel has taken it, this is its phase 1.
   virtual Verdict check(const Call& call, const std::string& signature, bool in_cpp) = 0;
   // Told of each call that has a finding. It fails if findings are errors.
-  virtual void report(const Call& call, const Finding& finding) = 0;
+  virtual void report(std::string_view name, const Finding& finding) = 0;
   // Phase 2 of a call that no C++ kernel has taken.
   virtual void run(const Call& call) = 0;
   // Told of each call that passed its checks, on the caller's thread.
@@ -31,5 +31,8 @@ class Embedder {
 };
 
 extern std::atomic<Embedder*> embedder;
+
+// Fails as a card does, unless the embedder lets the call go on.
+void refuse(std::string_view name, const Finding& finding);
 
 }  // namespace ascend::host

@@ -63,8 +63,8 @@ class PythonEmbedder final : public host::Embedder {
     return verdict;
   }
 
-  void report(const Call& call, const host::Finding& finding) override {
-    in_python(ACLNN_ERR_INNER, [&] { report_(call.name, finding.message, finding.status); });
+  void report(std::string_view name, const host::Finding& finding) override {
+    in_python(ACLNN_ERR_INNER, [&] { report_(name, finding.message, finding.status); });
   }
 
   void run(const Call& call) override {

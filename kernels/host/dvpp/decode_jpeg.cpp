@@ -18,11 +18,7 @@ void check(const aclTensor& file, uint32_t channels, const aclTensor& out) {
   if (channels != 1 && channels != 3) fail(ACLNN_ERR_PARAM_INVALID, "channels must be 1 or 3");
   if (out.rank() != 4 || out.format != ACL_FORMAT_NCHW)
     fail(ACLNN_ERR_PARAM_INVALID, "the host runtime takes only an NCHW output");
-  const int64_t height = out.shape[2], width = out.shape[3];
-  check_shape("out", out, {1, channels, height, width});
-  if (height < kMinHeight || width < kMinWidth || height > kMaxSide || width > kMaxSide) {
-    fail(ACLNN_ERR_PARAM_INVALID, "the image must be 6 x 4 to 32768 x 32768");
-  }
+  check_shape("out", out, {1, channels, out.shape[2], out.shape[3]});
 }
 
 void decode(const aclTensor& file, const aclTensor& out) {
@@ -36,7 +32,12 @@ void decode(const aclTensor& file, const aclTensor& out) {
 Work prepare(const aclTensor* file, uint32_t channels, bool /*recovers*/, aclTensor* out) {
   check_not_null(file, out);
   check(*file, channels, *out);
-  return {[=](void*) { decode(*file, *out); }};
+  Work work{[=](void*) { decode(*file, *out); }};
+  const int64_t height = out->shape[2], width = out->shape[3];
+  if (height < kMinHeight || width < kMinWidth || height > kMaxSide || width > kMaxSide) {
+    work.finding = {"the image must be 6 x 4 to 32768 x 32768", ACLNN_ERR_PARAM_INVALID};
+  }
+  return work;
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // What HCCL takes on each chip, after the reference pages of its functions.
 #include <algorithm>
 
+#include "host/aclnn/embedder.h"
 #include "host/hccl/collective.h"
 #include "host/runtime/devices.h"
 #include "host/runtime/error.h"
@@ -91,16 +92,20 @@ const char* name_of(HcclReduceOp reduction) {
 }
 
 void check_limits(std::string_view name, HcclDataType type, std::optional<HcclReduceOp> reduction) {
-  const auto refuse = [](const auto&... what) {
-    fail(HCCL_E_NOT_SUPPORT, "HCCL on ", aclrtGetSocName(), " does not support ", what...);
-  };
-  const char* dtype = data_type(type).name;
+  const std::string dtype = data_type(type).name;
+  const std::string reduced = reduction ? name_of(*reduction) : "";
   const bool is_uneven = name == "HcclReduceScatterV";
-  if (!has_function(name)) refuse("this function");
-  if (!(reduction ? can_reduce(type, is_uneven) : can_move(type))) refuse(dtype, " here");
-  if (!reduction) return;
-  const char* reduction_name = name_of(*reduction);
-  if (!has_reduction(*reduction, type, is_uneven)) refuse("the ", reduction_name, " of ", dtype);
+  const auto lacks = [&](const std::string& what) {
+    const std::string chip = aclrtGetSocName();
+    refuse(name, {"HCCL on " + chip + " does not support " + what, HCCL_E_NOT_SUPPORT});
+  };
+  if (!has_function(name)) {
+    lacks("this function");
+  } else if (!(reduction ? can_reduce(type, is_uneven) : can_move(type))) {
+    lacks(dtype + " here");
+  } else if (reduction && !has_reduction(*reduction, type, is_uneven)) {
+    lacks("the " + reduced + " of " + dtype);
+  }
 }
 
 }  // namespace ascend::host::hccl

@@ -274,11 +274,12 @@ Work prepare(const aclTensor* boxes, const aclTensor* truth, bool centered, bool
   const bool over_truth = check_options(is_cross, mode ? Argument::Text(mode) : std::nullopt);
   const Forward forward{*boxes, *truth, *overlap, *atan_sub, centered, over_truth};
   forward.check();
-  if (boxes->shape[1] % kColumnMultiple != 0) {
-    fail(ACLNN_ERR_PARAM_INVALID, "the number of boxes, ", boxes->shape[1],
-         ", is not a multiple of 1024");
+  Work work{[=](void*) { forward.run(); }};
+  if (const int64_t count = boxes->shape[1]; count % kColumnMultiple != 0) {
+    work.finding = {"the number of boxes, " + std::to_string(count) + ", is not a multiple of 1024",
+                    ACLNN_ERR_PARAM_INVALID};
   }
-  return {[=](void*) { forward.run(); }};
+  return work;
 }
 
 }  // namespace

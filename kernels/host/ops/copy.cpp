@@ -99,8 +99,8 @@ Work fill_work(const aclTensor* self, aclScalar value) {
 
 Work prepare_copy(aclTensor* selfRef, const aclTensor* src) {
   check_not_null(selfRef, src);
-  check_max_rank("selfRef", *selfRef);
-  check_max_rank("src", *src);
+  limit_rank("selfRef", *selfRef);
+  limit_rank("src", *src);
   check_broadcasts_to("src", *src, selfRef->shape);
   return copy_work(selfRef, src);
 }
@@ -108,7 +108,7 @@ Work prepare_copy(aclTensor* selfRef, const aclTensor* src) {
 Work prepare_cast(const aclTensor* self, aclDataType dtype, aclTensor* out) {
   check_not_null(self, out);
   if (out->dtype != dtype) fail(ACLNN_ERR_PARAM_INVALID, "out is not ", name_of(dtype));
-  check_max_rank("self", *self);
+  limit_rank("self", *self);
   // Python sees the shapes of 4-bit tensors in elements.
   if (out->packed_dim != self->packed_dim) return {};
   check_shape("out", *out, self->shape);
@@ -118,7 +118,7 @@ Work prepare_cast(const aclTensor* self, aclDataType dtype, aclTensor* out) {
 Work prepare_fill(aclTensor* selfRef, const aclScalar* value) {
   check_not_null(selfRef, value);
   check_dtype("selfRef", *selfRef, kConvertible);
-  check_max_rank("selfRef", *selfRef);
+  limit_rank("selfRef", *selfRef);
   return fill_work(selfRef, *value);
 }
 

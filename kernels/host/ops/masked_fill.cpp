@@ -9,12 +9,14 @@ namespace {
 
 constexpr DtypeSet kFillable{ACL_BOOL,  ACL_INT8,    ACL_INT32, ACL_INT64,
                              ACL_FLOAT, ACL_FLOAT16, ACL_BF16};
+constexpr DtypeSet kComputable = kReal | DtypeSet{ACL_BOOL, ACL_COMPLEX64};
 
 void check(const aclTensor& self, const aclTensor& mask) {
-  check_dtype("selfRef", self, kFillable);
+  limit_dtype("selfRef", self, kFillable);
+  check_dtype("selfRef", self, kComputable);
   check_dtype("mask", mask, {ACL_BOOL});
-  check_max_rank("selfRef", self);
-  check_max_rank("mask", mask);
+  limit_rank("selfRef", self);
+  limit_rank("mask", mask);
   check_broadcasts_to("mask", mask, self.shape);
 }
 
@@ -65,9 +67,11 @@ Work fill_with_scalar(aclTensor* self, const aclTensor* mask, const aclScalar* v
 
 Work fill_with_tensor(aclTensor* self, const aclTensor* mask, const aclTensor* value) {
   check_not_null(self, mask, value);
-  check_dtype("value", *value, kFillable);
+  limit_dtype("value", *value, kFillable);
+  check_dtype("value", *value, kComputable);
   check(*self, *mask);
-  check_max_rank("value", *value, 0);
+  limit_rank("value", *value, 0);
+  if (value->numel() != 1) check_shape("value", *value, {});
   return {[=](void*) { fill(*self, *mask, value->data(), value->dtype); }};
 }
 

@@ -13,7 +13,8 @@ namespace ascend::host {
 namespace {
 
 enum class Kind { kSum, kMean, kMax, kMin };
-using Axes = std::bitset<kMaxRank>;
+// As many as torch allows.
+using Axes = std::bitset<64>;
 
 constexpr DtypeSet kFloats{ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_DOUBLE};
 constexpr DtypeSet kTuned{ACL_UINT8, ACL_FLOAT, ACL_FLOAT16, ACL_BF16};
@@ -79,7 +80,8 @@ void check_dtypes(const Reduction& call) {
 Axes check(const Reduction& call) {
   check_not_null(call.self, call.dims, call.out);
   check_dtypes(call);
-  check_max_rank("self", *call.self);
+  limit_rank("self", *call.self);
+  if (size_t(call.self->rank()) > Axes().size()) fail(ACLNN_ERR_PARAM_INVALID, "too many dims");
   const Axes axes = reduced_axes(call);
   Dims shape;
   for (int64_t axis = 0; axis < call.self->rank(); ++axis) {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -10,9 +11,8 @@ import torch
 from torch import Tensor
 
 from ..._common.tensors import tensors_in
-from ..._limits import Chip, rows_of
+from ..._limits import UNPUBLISHED, Chip, rows_of
 from .._kernel import ACLNN_KERNELS, ACLOP_KERNELS, load_kernels
-from . import _released
 from ._rows import first_broken
 from ._rule import Broken, rules_of
 
@@ -33,7 +33,8 @@ class RefusedError(ValueError):
 
 def describe(broken: Broken, soc: str) -> str:
     remedy = f". {broken.remedy}" if broken.remedy else ""
-    return f"{broken.rule}{f' (a limit of {soc})' if broken.source else ''}{remedy}"
+    whose = "" if broken.source in ("", UNPUBLISHED) else f" (a limit of {soc})"
+    return f"{broken.rule}{whose}{remedy}"
 
 
 def broken_row(operator: str, values: Sequence[Any], chip: Chip) -> Broken | None:
@@ -81,29 +82,13 @@ def refusal(
     return broken_row(operator, values, chip) or broken_rule(operator, values, attributes, chip)
 
 
-def ran_in_release(operator: str, values: Sequence[Any]) -> bool:
-    return (
-        _released.is_released(operator)
-        and _released.took_ranks(operator, values)
-        and not first_broken(_released.dtype_rows(operator), values)
-    )
-
-
-def own_limit(operator: str, values: Sequence[Any], chip: Chip) -> Broken | None:
-    """Where no row speaks of a parameter, we refuse what the release did, and ranks above 8."""
-    rows = rows_of(operator, chip)
-    limit: int | None = _MAX_RANK if rows else None
-    if _released.is_released(operator):
-        typed = {at for row in rows if row.dtypes or row.dtype_of for at in row.positions}
-        kept = [row for row in _released.dtype_rows(operator) if row.positions[0] not in typed]
-        if broken := first_broken(kept, values):
-            return broken
-        limit = _released.max_rank(operator)
-    ranked = {row.positions[0] for row in rows if row.ranks or row.rank_of}
-    for position, value in enumerate(values):
-        for tensor in tensors_in(value) if position not in ranked else ():
-            if limit is not None and tensor.dim() > limit:
-                return Broken(f"a tensor has rank {tensor.dim()}; the limit is {limit}")
+def _too_many_dimensions(operator: str, values: Sequence[Any], chip: Chip) -> Broken | None:
+    if not any(row.positions or operator.startswith("aclnn") for row in rows_of(operator)):
+        return None
+    ranked = {row.positions[0] for row in rows_of(operator, chip) if row.ranks or row.rank_of}
+    for tensor in tensors_in([value for at, value in enumerate(values) if at not in ranked]):
+        if tensor.dim() > _MAX_RANK:
+            return Broken(f"a tensor has rank {tensor.dim()}; the limit is {_MAX_RANK}")
     return None
 
 
@@ -121,18 +106,19 @@ def _outline(values: Sequence[Any]) -> tuple[Any, ...]:
 
 
 _MAX_OUTLINES = 1 << 12
-_by_outline: dict[tuple[Any, ...], tuple[Broken | None, bool]] = {}
+_by_outline: dict[tuple[Any, ...], Broken | None] = {}
 
 
-def by_table(operator: str, values: Sequence[Any], chip: Chip) -> tuple[Broken | None, bool]:
-    """The row or own limit that a call breaks, and whether the call ran in the release.
+def by_table(operator: str, values: Sequence[Any], chip: Chip) -> Broken | None:
+    """The limit on dtypes or ranks that a call breaks.
 
     The answer is kept, since a loop whose sizes or scalars change asks at every step.
     """
     key = operator, chip, _outline(values)
-    if (answer := _by_outline.get(key)) is None:
-        if len(_by_outline) >= _MAX_OUTLINES:
-            _by_outline.clear()
-        broken = broken_row(operator, values, chip) or own_limit(operator, values, chip)
-        answer = _by_outline[key] = broken, ran_in_release(operator, values)
-    return answer
+    with contextlib.suppress(KeyError):
+        return _by_outline[key]
+    if len(_by_outline) >= _MAX_OUTLINES:
+        _by_outline.clear()
+    broken = broken_row(operator, values, chip) or _too_many_dimensions(operator, values, chip)
+    _by_outline[key] = broken
+    return broken

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from ..._common.tensors import dtype_name, tensors_in
-from ..._limits import Row
+from ..._limits import UNPUBLISHED, Row
 from ._rule import Broken, Status
 
 
@@ -70,7 +70,7 @@ def _faults(row: Row, rows: Sequence[Row], values: Sequence[Any]) -> Iterator[tu
     name = row.parameter
     if row.dtypes is not None:
         subject = name if len(row.positions) == 1 else f"the common dtype of {name}"
-        taker = "CANN" if row.source else "the host runtime"
+        taker = "the host runtime" if row.source == UNPUBLISHED else "CANN"
         for dtype in _dtypes(values, row.positions):
             if dtype_name(dtype) not in row.dtypes:
                 taken = ", ".join(f"torch.{each}" for each in sorted(row.dtypes))
