@@ -78,6 +78,12 @@ def rotary(x, cos, sin=None, mode="half", make=ones):
     return torch_npu.npu_rotary_mul(make(*x), make(*cos), make(*sin or cos), mode)
 
 
+def fused_rotary(size, mode):
+    """On Ascend310P, torch_npu does not call this kernel."""
+    table = ones(1, 2, 1, size)
+    return torch.ops.torch_ascend_ops._rotary(ones(1, 2, 2, size), table, table, mode)
+
+
 def rotary_gradient(x, cos):
     backward(lambda leaf: torch_npu.npu_rotary_mul(leaf, ones(*cos), ones(*cos)), *x)
 
@@ -118,6 +124,25 @@ case(
     768,
     1024,
     "is 1024",
+)
+case(
+    "attention.counts",
+    lambda n: torch_npu.npu_fusion_attention(*[half(1, n, 2, 16)] * 3, n, "BNSD"),
+    256,
+    257,
+    "heads is 257",
+    ALSO_950,
+)
+case(
+    "attention.gradient_bias_shape",
+    lambda b: backward(
+        lambda x: torch_npu.npu_fusion_attention(x, x, x, 4, "BNSD", pse=ones(b, 4, 1, 5))[0],
+        *(2, 4, 5, 16),
+    ),
+    2,
+    1,
+    "over the batch",
+    ALSO_950,
 )
 case("attention.value_head_size", lambda d: fused(v=(2, 4, 7, d)), 16, 17, "is 17", ALSO_950)
 for inside, outside in [
@@ -430,6 +455,41 @@ case(
     "mode interleave",
 )
 case(
+    "rotary.repeats",
+    lambda n: rotary((10, 2, n, 16), (1, 2, 1, 16), mode="interleave"),
+    99,
+    100,
+    "B x N",
+)
+case("rotary.repeats", lambda b: rotary((b, 2, 2, 32), (1, 2, 1, 32)), 999, 1000, "B and N")
+case(
+    "rotary.halves_of_four_sizes",
+    lambda d: fused_rotary(d, 0),
+    96,
+    80,
+    "is 80",
+    ON_310P,
+)
+case(
+    "rotary.halves_of_four_sizes",
+    partial(fused_rotary, 64),
+    0,
+    1,
+    "only mode half",
+    ON_310P,
+)
+case(
+    "gates.aligned_halves", lambda n: torch_npu.npu_swiglu(half(4, n)), 64, 80, "80 bytes", ON_310P
+)
+case(
+    "gates.tanh_only",
+    lambda tanh: torch_npu.npu_geglu(half(4, 64), -1, tanh),
+    1,
+    0,
+    "tanh formula",
+    ON_310P,
+)
+case(
     "rotary.backward_layout",
     lambda s: rotary_gradient((2, 3, s, 16), (2, 1, s, 16)),
     3,
@@ -594,6 +654,14 @@ case(
     1,
     "shape of x1",
     ALSO_950,
+)
+case(
+    "normalisation.row_fills_a_block",
+    lambda n: torch_npu.npu_add_layer_norm(half(2, n), half(2, n), half(n), half(n)),
+    16,
+    15,
+    "at least 16",
+    ON_310P,
 )
 case(
     "normalisation.row_fills_a_block",

@@ -1,4 +1,4 @@
-"""Attention for training. A backward call repeats its forward call's sizes, so it has no rules."""
+"""Attention for training. A backward call repeats its forward call's sizes, so it has few rules."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ from ._common import ABOVE_310P, ON_910B, attention_sizes, empty_band, untileabl
 _BATCHED = [f"aclnnFlashAttentionScore{version}" for version in ("", "V2", "V3")]
 _PACKED = [f"aclnnFlashAttentionVarLenScore{version}" for version in ("", "V2", "V3", "V4", "V5")]
 _FORWARD = *_BATCHED, *_PACKED, "aclnnFlashAttentionScoreV4"
+_BACKWARD = [f"aclnnFlashAttentionScoreGrad{version}" for version in ("", "V2", "V3", "V4")]
 
 _HOST = "hicann/ops-transformer: attention/flash_attention_score/op_host"
 _TILING = f"{_HOST}/flash_attention_score_tiling_general.cpp"
@@ -21,7 +22,12 @@ _TILING = f"{_HOST}/flash_attention_score_tiling_general.cpp"
 _MANUAL = "for Ascend950, Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-npu_fusion_attention.md"
 _API = f"{_HOST}/op_api/aclnn_flash_attention_score.cpp; {_MANUAL}"
 
+_GRADIENT = "hicann/ops-transformer: attention/flash_attention_score_grad"
+
 _MAX_HEAD_SIZE = 768
+_MAX_HEADS = 256
+_MAX_BATCH = 2 * 2**20
+_MAX_LENGTH = 2**20
 
 
 def _lengths(ends: list[int] | None) -> list[int]:
@@ -36,6 +42,27 @@ def head_size(query: Tensor, key: Tensor, value: Tensor, layout: str, heads: int
             f"the head size is {size}; the limit is {_MAX_HEAD_SIZE}",
             "Use more heads, or scaled_dot_product_attention, which composes this case from matmuls",
         )
+    return None
+
+
+@rule(
+    *_BATCHED,
+    "aclnnFlashAttentionScoreV4",
+    chips=ABOVE_310P,
+    source="hicann/ops-transformer: attention/flash_attention_score/docs/aclnnFlashAttentionScoreV2.md",
+)
+def counts(query: Tensor, key: Tensor, value: Tensor, layout: str, heads: int) -> Broken | None:
+    if layout.upper() == "TND" or not query.numel():
+        return None
+    q, k, _ = attention_sizes(query, key, value, layout, heads)
+    for subject, count, limit in (
+        ("the number of heads", q.heads, _MAX_HEADS),
+        ("the batch", q.batch, _MAX_BATCH),
+        ("the query's length", q.length, _MAX_LENGTH),
+        ("the key's length", k.length, _MAX_LENGTH),
+    ):
+        if count > limit:
+            return untileable(f"{subject} is {count}; the limit is {limit}", "Split the call")
     return None
 
 
@@ -75,7 +102,7 @@ def mask_shape(
         taken.append((sum(rows), sum(columns)))
     taken += [scores, (1, 1, *scores), (batch, 1, *scores), (batch, heads, *scores)]
     shape = list(mask.shape)
-    if mask.shape in taken or (not SparseMode(sparse_mode).is_dense and mask.dim() == 2):
+    if shape in map(list, taken) or (not SparseMode(sparse_mode).is_dense and mask.dim() == 2):
         return None
     if not SparseMode(sparse_mode).is_dense:
         return untileable(
@@ -113,6 +140,27 @@ def bias_shape(
         f"and [B, N, Sq, Skv] is {[q.batch, heads, q.length, k.length]}",
         "Expand it to that shape",
     )
+
+
+@rule(
+    *_BACKWARD,
+    chips=ABOVE_310P,
+    source=f"{_GRADIENT}/op_host/arch22/flash_attention_score_grad_tiling_s1s2_bn2gs1s2.cpp, and "
+    "arch35/flash_attention_score_grad_tiling_common_regbase.cpp",
+)
+def gradient_bias_shape(
+    query: Tensor, key: Tensor, value: Tensor, pse: Tensor | None, layout: str, heads: int
+) -> Broken | None:
+    if pse is None or pse.dim() != 4 or layout.upper() == "TND" or not query.numel():
+        return None
+    q, _, _ = attention_sizes(query, key, value, layout, heads)
+    if pse.shape[0] == pse.shape[2] == 1 and q.batch > 1 and q.length > 1:
+        return untileable(
+            f"pse has shape {list(pse.shape)}; for the gradient, it must be [B, N, Sq, Skv], "
+            f"[B, N, 1, Skv] or [1, N, Sq, Skv], and B is {q.batch}",
+            "Expand it over the batch",
+        )
+    return None
 
 
 @rule(*_BATCHED, chips=ON_910B, source=_TILING)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from torch import Tensor
 
 from .. import Broken, rule
@@ -57,7 +59,12 @@ def addends_match(x1: Tensor, x2: Tensor) -> Broken | None:
 
 
 @rule("aclnnRmsNorm", chips=ON_310P, source=f"{_ROOT}/rms_norm/docs/aclnnRmsNorm.md")
-def row_fills_a_block(x: Tensor) -> Broken | None:
+@rule("aclnnRmsNormGrad", chips=ON_310P, source=f"{_ROOT}/rms_norm_grad/docs/aclnnRmsNormGrad.md")
+@rule(
+    "aclnnAddLayerNorm", chips=ON_310P, source=f"{_ROOT}/add_layer_norm/docs/aclnnAddLayerNorm.md"
+)
+def row_fills_a_block(**named: Any) -> Broken | None:
+    x = named["x1" if "x1" in named else "x"]
     least = _BLOCK_BYTES // x.element_size()
     if x.numel() and x.shape[-1] < least:
         return Broken(f"the last size is {x.shape[-1]}; for {x.dtype} it must be at least {least}")

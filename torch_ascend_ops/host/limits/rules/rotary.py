@@ -10,7 +10,7 @@ import math
 from torch import Tensor
 
 from .. import Broken, Chip, rule
-from ._common import ABOVE_310P, ON_910B, untileable
+from ._common import ABOVE_310P, BELOW_950, ON_310P, ON_910B, untileable
 
 _FORWARD = "aclnnRotaryPositionEmbedding", "aclnnRotaryPositionEmbeddingV2"
 _BACKWARD = "aclnnRotaryPositionEmbeddingGrad"
@@ -23,6 +23,8 @@ _PACKED_RANK = 3
 _BLOCK_BYTES = 32
 # The least of any Ascend910B. With more, slightly more calls are refused.
 _VECTOR_CORES = 40
+_MAX_REPEATS = 999
+_HEAD_SIZES_OF_310P = 32, 64, 96, 128
 _EXPAND = "Expand cos and sin to the shape of x"
 
 
@@ -34,7 +36,7 @@ def _shapes(x: Tensor, cos: Tensor) -> str:
     return f"x has shape {list(x.shape)} and cos {list(cos.shape)}"
 
 
-@rule(*_FORWARD, chips=ABOVE_310P, source=f"{_HALF_TILING}; {_MANUAL}")
+@rule(*_FORWARD, source=f"{_HALF_TILING}; {_MANUAL}")
 def tables_match(
     x: Tensor, cos: Tensor, sin: Tensor, rotation: Tensor | None = None
 ) -> Broken | None:
@@ -57,11 +59,36 @@ def head_size(x: Tensor, mode: int, chip: Chip, rotation: Tensor | None = None) 
     return None
 
 
-@rule(*_FORWARD, chips=ABOVE_310P, source=f"{_HALF_TILING}; {_MANUAL}")
+@rule(*_FORWARD, chips=ON_310P, source=f"{_HALF_TILING}; {_MANUAL}")
+def halves_of_four_sizes(x: Tensor, mode: int, rotation: Tensor | None = None) -> Broken | None:
+    if rotation is not None or not x.numel():
+        return None
+    if mode == _INTERLEAVE:
+        return untileable("the mode is interleave; this chip has only mode half")
+    if x.shape[-1] not in _HEAD_SIZES_OF_310P:
+        return untileable(f"the head size is {x.shape[-1]}; it must be 32, 64, 96 or 128")
+    return None
+
+
+@rule(*_FORWARD, chips=BELOW_950, source=_MANUAL)
+def repeats(x: Tensor, cos: Tensor, mode: int, rotation: Tensor | None = None) -> Broken | None:
+    if not _is_plain(x, cos, rotation):
+        return None
+    sizes = [size for size, own in zip(x.shape[:3], cos.shape[:3], strict=True) if own == 1]
+    subject, counts = ("B x N", [math.prod(sizes)]) if mode == _INTERLEAVE else ("B and N", sizes)
+    if any(count > _MAX_REPEATS for count in counts):
+        return untileable(
+            f"{_shapes(x, cos)}; {subject}, over which cos repeats, must be under {_MAX_REPEATS + 1}",
+            "Split the batch",
+        )
+    return None
+
+
+@rule(*_FORWARD, source=f"{_HALF_TILING}; {_MANUAL}")
 def not_only_the_batch_repeats(
     x: Tensor, cos: Tensor, rotation: Tensor | None = None
 ) -> Broken | None:
-    if _is_plain(x, cos, rotation) and len(cos) < len(x) and min(cos.shape[1:3]) > 1:
+    if _is_plain(x, cos, rotation) and cos.shape[0] < x.shape[0] and 1 not in cos.shape[1:3]:
         return untileable(
             f"{_shapes(x, cos)}; a cos that repeats over the batch must repeat over the heads too",
             _EXPAND,
@@ -69,14 +96,14 @@ def not_only_the_batch_repeats(
     return None
 
 
-@rule(*_FORWARD, chips=ON_910B, source=_HALF_TILING)
+@rule(*_FORWARD, chips=BELOW_950, source=_HALF_TILING)
 def heads_before_sequence(
     x: Tensor, cos: Tensor, mode: int, rotation: Tensor | None = None
 ) -> Broken | None:
     if mode != _HALF or not _is_plain(x, cos, rotation):
         return None
     batch, heads, length, size = x.shape
-    if len(cos) == batch or cos.shape[1] == heads or cos.shape[2] == 1:
+    if cos.shape[2] == 1 or cos.shape[0] == batch or cos.shape[1] == heads:
         return None
     remedy = "Transpose x to [B, S, N, D] and cos and sin to [1, S, 1, D]"
     if size // 2 * x.element_size() % _BLOCK_BYTES == 0:
