@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any
 # This also installs the hook where .pth files are not read.
 import _torch_ascend_ops_boot
 
+from ._patches import stock_torch as _stock_torch
+
 if TYPE_CHECKING:
     from ._dispatcher.registry import unregistered as unregistered
     from ._launch.trace import trace as trace
@@ -62,5 +64,6 @@ def _attach() -> None:
     _startup.attach_to_torch_npu()
 
 
+_stock_torch.install()
 # On a card, importing this package is what switches our kernels on.
 _torch_ascend_ops_boot.when_npu_is_ready(_attach)

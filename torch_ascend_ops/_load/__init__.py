@@ -18,6 +18,7 @@ from .._codegen.emit_python import operators_module
 from .._codegen.model import OperatorFile, Options
 from .._codegen.parse import namespace_after, parse_file
 from .._operator import Operator
+from .._patches.stock_torch import shield
 from . import files
 from .folders import rebind_modules
 from .functions import import_functions
@@ -94,6 +95,7 @@ def load_ops(
             def run() -> None:
                 variables: dict[str, Any] = {"__name__": f"{__name__}.{file.namespace}"}
                 exec(code, variables)
+                shield(variables)
                 operators = variables["OPERATORS"]
                 files.install(
                     files.LoadedFile(location, operators, run, file.namespace, options, version)
@@ -114,6 +116,7 @@ def register_module(
 ) -> None:
     """What a generated module calls as it is imported. The YAML file need not be there."""
     _startup.start()
+    shield(variables)
 
     def run() -> None:
         exec(variables["__loader__"].get_code(variables["__name__"]), variables)

@@ -14,7 +14,7 @@ from . import _findings, _narrow
 from ._kernel import ACLNN_KERNELS, ACLOP_KERNELS, Kernel, load_kernels
 from ._missing import MissingKernelError
 from ._phase_one import check_call, check_present
-from ._plain_torch import is_profiled, plain_torch
+from ._plain_torch import needs_python_guards, plain_torch
 from .limits import _judge
 from .limits._rule import rules_of
 
@@ -95,7 +95,7 @@ def run(name: str, values: list[Any], attributes: Attributes) -> Shapes | None:
     """Phase 2. Returns the shapes that it changed. The bridge has made torch plain."""
     kernel = (ACLNN_KERNELS if attributes is None else ACLOP_KERNELS)[name]
     before = _shapes(values) if kernel.resizes else None
-    if is_profiled():
+    if needs_python_guards():
         with plain_torch():
             kernel.call(values, attributes)
     else:

@@ -6,12 +6,19 @@ from collections.abc import Iterator
 import torch
 from torch._C import DispatchKey, DispatchKeySet
 
+from . import _stock_defaults
+
 # Those of a new thread, which has no autocast, functorch or dispatch mode.
 INCLUDED = DispatchKeySet(DispatchKey.BackendSelect).add(DispatchKey.ADInplaceOrView)
 EXCLUDED = DispatchKeySet(DispatchKey.AutocastCPU).add(DispatchKey.AutocastPrivateUse1)  # type: ignore[attr-defined]
 
 
-is_profiled = torch._C._autograd._profiler_enabled
+_is_profiled = torch._C._autograd._profiler_enabled
+
+
+def needs_python_guards() -> bool:
+    """Whether `plain_torch` has more to do than the bridge's quicker copy of it does."""
+    return _is_profiled() or _stock_defaults.are_changed()
 
 
 @contextlib.contextmanager
@@ -30,6 +37,9 @@ def plain_torch() -> Iterator[None]:
     with (
         torch._C.DisableTorchFunction(),
         torch._C._ForceDispatchKeyGuard(INCLUDED, EXCLUDED),
-        _unprofiled() if is_profiled() else contextlib.nullcontext(),
+        _unprofiled() if _is_profiled() else contextlib.nullcontext(),
+        _stock_defaults.stock_defaults()
+        if _stock_defaults.are_changed()
+        else contextlib.nullcontext(),
     ):
         yield

@@ -23,7 +23,9 @@ class Tensor(BufferExporter):
     def __init__(
         self, data: torch.Tensor | None = None, layout: TensorLayout = TensorLayout.PLAIN
     ) -> None:
-        self._hold(torch.empty(0, dtype=torch.uint8) if data is None else data, layout)
+        self._hold(
+            torch.empty(0, dtype=torch.uint8, device="cpu") if data is None else data, layout
+        )
 
     def _hold(self, data: torch.Tensor, layout: TensorLayout) -> None:
         self._data, self._layout, self._type = data, TensorLayout(layout), DATA_TYPES[data.dtype]
