@@ -24,6 +24,7 @@ from _torch_ascend_ops_boot import lifecycle
 
 from ..host import _findings
 from ._run_watch import Modes, Report, Watch, findings_so_far
+from ._sandbox import renames
 
 _is_watched = False
 
@@ -106,4 +107,6 @@ class Children:
 def join(folder: str, modes: dict[str, Any]) -> None:
     """Called just before torch loads."""
     if not _is_watched:
+        if modes["sandboxed"]:
+            renames.allow()
         atexit.register(_OwnReport(Watch(Modes(**modes)), folder).save)

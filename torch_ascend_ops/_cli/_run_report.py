@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import os
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 _UNSEEN = "not visible on a card; TORCH_ASCEND_OPS_RUNTIME=host shows them"
+_MOST_FILES = 20
 
 
 def _size(count: float) -> str:
@@ -63,10 +66,40 @@ def _rank(rank: dict[str, Any]) -> tuple[str, ...]:
     return name, findings, *(_peak(peak) if peak else ("", "", "")), f"{_size(sent)} in collectives"
 
 
+def _shortened(paths: list[str]) -> list[tuple[str, str]]:
+    """A row for each path. While they are too many, the fullest folders become one row each."""
+    rows = dict.fromkeys(paths, 1)
+    while len(rows) > _MOST_FILES:
+        parents = {name: os.path.dirname(name.rstrip("/")).rstrip("/") + "/" for name in rows}
+        sizes = Counter(parents.values())
+        most = max(sizes.values())
+        shorter: Counter[str] = Counter()
+        for name, count in rows.items():
+            shorter[parents[name] if sizes[parents[name]] == most else name] += count
+        rows = shorter
+    return [(name, f"{count} files" if count > 1 else "") for name, count in sorted(rows.items())]
+
+
+def _files(report: dict[str, Any], folder: Path) -> str:
+    if report["files"] is None:
+        return ""
+    rows = [
+        (kind, name.removeprefix(f"{folder}/") or "./", count)
+        for kind, paths in report["files"].items()
+        for name, count in _shortened(paths)
+    ]
+    return _section("Files that a real run would change", "<<>", rows)
+
+
 def format_report(report: dict[str, Any], folder: Path) -> str:
     """Files inside `folder` are named from there."""
+    failed = ""
+    if report["failure"]:
+        failed = f"\ntorch-ascend-ops run: the script failed ({report['failure']}). "
+        failed += "This report covers only what ran until then."
     if report["runtime"] is None and not report["findings"]:
-        return "\ntorch-ascend-ops run: the script did not load torch_npu."
+        unused = "\ntorch-ascend-ops run: the script did not load torch_npu."
+        return f"{failed}{unused}\n\n{_files(report, folder)}".rstrip() if report["dry"] else unused
     time = "" if report["dry"] else "{:.2f} ms"
     kernels = report["kernels"] and [
         (kernel["name"], _times(kernel["count"]), time.format(kernel["seconds"] * 1e3))
@@ -88,13 +121,14 @@ def format_report(report: dict[str, Any], folder: Path) -> str:
     caveat = " (times are this CPU's, not a card's)" if is_timed else ""
     heading = f"\ntorch-ascend-ops run: {report['soc']} on the {report['runtime']} runtime{caveat}"
     sections = (
-        "\n".join([heading, *report["notes"]]),
+        "\n".join([failed + heading, *report["notes"]]),
         _section("Kernels", "<>>", kernels),
         _section("Operators sent to the CPU", "<><", fallbacks),
         _section("Copies", "<>>", copies),
         collectives and _section("Collectives", "<>>", collectives),
         _section("Peak device memory", "<>>", [_peak(peak) for peak in report["peak_memory"]]),
         report["ranks"] and _section("Ranks", "<<<>>>", [_rank(rank) for rank in report["ranks"]]),
+        _files(report, folder),
         _findings(report, folder),
     )
     return "\n\n".join(section for section in sections if section)

@@ -6,10 +6,26 @@ import builtins
 import os
 import runpy
 import sys
+import traceback
 import types
 from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
+
+_failure: str | None = None
+
+
+def failure() -> str | None:
+    """What ended the script, unless it succeeded."""
+    return _failure
+
+
+def _describe(error: BaseException) -> str | None:
+    if isinstance(error, SystemExit) and isinstance(error.code, int | None):
+        return f"exit status {error.code:d}" if error.code else None
+    lines = "".join(traceback.format_exception_only(error)).splitlines()
+    # A SyntaxError starts with indented lines that show its place.
+    return next(line for line in lines if not line.startswith(" "))
 
 
 def run_script(script: Path, source: bytes, argv: list[str]) -> None:
@@ -37,9 +53,11 @@ def _new_main(argv: list[str], folder: str) -> dict[str, object]:
 
 def _with_our_frames_hidden(execute: Callable[[], None]) -> None:
     """Python itself prints an exception and picks the exit status, from the script's frame on."""
+    global _failure
     try:
         execute()
-    except BaseException:
+    except BaseException as ending:
+        _failure = _describe(ending)
         print_exception = sys.excepthook
 
         def from_script(

@@ -38,6 +38,7 @@ class Modes:
     races: bool
     dry: bool
     world_size: int | None
+    sandboxed: bool
 
 
 @functools.cache

@@ -17,11 +17,13 @@ from pathlib import Path
 from _torch_ascend_ops_boot.chips import HOST_SOCS
 from _torch_ascend_ops_boot.settings import PREFIX
 
+from . import _sandbox
 from ._run_children import Children
 from ._run_merge import merge
 from ._run_report import format_report
-from ._run_script import run_module, run_script
+from ._run_script import failure, run_module, run_script
 from ._run_watch import Modes, Watch, fail_at_exit
+from ._sandbox.keeper import Keeper
 
 _STDOUT, _STDERR = 1, 2
 _MOST_RANKS = 65536
@@ -47,6 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flag("--strict", help="exit with status 1 if the script succeeds but has findings")
     flag("--races", help="report missing synchronisation as findings")
     flag("--dry", help="check the calls and allocate memory, but compute and send nothing")
+    flag("--allow-writes", help="with --dry: let the script change real files")
     parser.add_argument(
         "--world-size", type=_world_size, metavar="N", help="with --dry: run as rank 0 of N"
     )
@@ -66,14 +69,17 @@ def run(args: argparse.Namespace) -> int:
     try:
         _check_flags(args, argv[0])
         source = _read(script, argv[0]) if script else b""
+        keeper = _protect_files(argv) if args.dry and not args.allow_writes else None
     except _UsageError as error:
         print(f"torch-ascend-ops run: {error}", file=sys.stderr)
         return 2
 
     _set_variables(args)
-    modes = Modes(races=args.races, dry=args.dry, world_size=args.world_size)
+    modes = Modes(
+        races=args.races, dry=args.dry, world_size=args.world_size, sandboxed=bool(keeper)
+    )
     # Registered first, so it runs last: after the script's threads and its own exit handlers.
-    atexit.register(_reporter(modes, script, as_json=args.json, is_strict=args.strict))
+    atexit.register(_reporter(modes, script, keeper, as_json=args.json, is_strict=args.strict))
     if script:
         run_script(script, source, argv)
     else:
@@ -87,6 +93,8 @@ def _host_flag(args: argparse.Namespace) -> str | None:
 
 
 def _check_flags(args: argparse.Namespace, target: str) -> None:
+    if args.allow_writes and not args.dry:
+        raise _UsageError("--allow-writes needs --dry. Any other run changes real files anyway")
     if args.world_size and not args.dry:
         raise _UsageError(
             "--world-size needs --dry. For real ranks, use `run -m torch.distributed.run ...`"
@@ -108,6 +116,18 @@ def _read(script: Path, as_typed: str) -> bytes:
     except OSError as error:
         hint = ". For torchrun, use -m torch.distributed.run" if as_typed == "torchrun" else ""
         raise _UsageError(f"cannot read {as_typed}: {error.strerror}{hint}") from None
+
+
+def _protect_files(argv: list[str]) -> Keeper:
+    try:
+        return _sandbox.enter(argv)
+    except OSError as error:
+        raise _UsageError(
+            f"this system cannot keep a dry run from changing your files ({error}). "
+            "That needs Linux 5.12, and the right to mount overlays in a namespace, which some "
+            "containers withhold. With --allow-writes the script runs on the real files: "
+            "it may delete checkpoints, and save zeros over a model"
+        ) from None
 
 
 def _set_variables(args: argparse.Namespace) -> None:
@@ -134,7 +154,7 @@ def _set_variables(args: argparse.Namespace) -> None:
 
 
 def _reporter(
-    modes: Modes, script: Path | None, *, as_json: bool, is_strict: bool
+    modes: Modes, script: Path | None, keeper: Keeper | None, *, as_json: bool, is_strict: bool
 ) -> Callable[[], None]:
     watch = Watch(modes, script)
     children = Children(watch, modes)
@@ -149,6 +169,7 @@ def _reporter(
         if os.getpid() != pid:
             return
         report = merge(watch.report(), children.collect())
+        report.update(failure=failure(), files=keeper.finish() if keeper else None)
         if is_strict and report["findings"]:
             fail_at_exit()
         # If the script closed every descriptor, this number may now be one of its files.

@@ -54,6 +54,6 @@ def start(world_size: int | None) -> None:
     """Call it before the device is first used. With a `world_size`, no other rank exists."""
     _bridge.run_dry(_report)
     _phase_one.avoid_full_size_trials()
-    _dry_ranks.send_nothing()
+    _dry_ranks.send_nothing(is_alone=bool(world_size))
     if world_size:
         _dry_ranks.stand_for_rank_zero(world_size)

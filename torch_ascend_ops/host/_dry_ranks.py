@@ -1,4 +1,4 @@
-"""torch.distributed in a dry run, where every other rank is taken to do as this one does."""
+"""torch.distributed in a dry run, where a rank that is absent is taken to do as this one does."""
 
 from __future__ import annotations
 
@@ -7,15 +7,13 @@ import inspect
 import pickle
 import sys
 from collections.abc import Callable, Iterator
-from types import ModuleType
 from typing import Any
 
 import torch.distributed as dist
 from torch._C._distributed_c10d import FakeProcessGroup
 from torch.distributed import distributed_c10d as c10d
 
-from _torch_ascend_ops_boot import after_import
-
+from ._dry_objects import exchange
 from ._findings import Kind, report
 from .collectives import registry
 
@@ -50,9 +48,15 @@ def _report_unreceived(operator: str) -> None:
 
 
 def _gather_into(objects: list[Any] | None, given: _Arguments) -> None:
-    if objects is not None:
-        for rank in range(dist.get_world_size(given.get("group"))):
-            objects[rank] = _as_received(given["obj"])
+    if objects is None:
+        return
+    planner = sys.modules.get("torch.distributed.checkpoint.planner")
+    if planner and isinstance(given["obj"], planner.SavePlan):
+        # Copies of one rank's shards do not add up to a checkpoint. Alone, they pass for one.
+        objects[:] = [_as_received(given["obj"])]
+        return
+    for rank in range(dist.get_world_size(given.get("group"))):
+        objects[rank] = _as_received(given["obj"])
 
 
 def _broadcast(given: _Arguments) -> None:
@@ -73,14 +77,43 @@ def _receive(given: _Arguments) -> int:
     return _peer(given, "src")
 
 
+def _really_gather(objects: list[Any] | None, given: _Arguments) -> None:
+    received = exchange(given["obj"], given.get("group"))
+    if objects is not None:
+        objects[: len(received)] = received
+
+
+def _from_source(objects: list[Any] | None, given: _Arguments) -> Any:
+    group, source = given.get("group") or c10d._get_default_group(), _peer(given, "src")
+    received = exchange(objects if source == dist.get_rank() else None, group)
+    return received[dist.get_group_rank(group, source)]
+
+
+def _really_broadcast(given: _Arguments) -> None:
+    objects = _from_source(given["object_list"], given)
+    if _peer(given, "src") != dist.get_rank():
+        given["object_list"][:] = objects
+
+
+def _really_scatter(given: _Arguments) -> None:
+    objects = _from_source(given.get("scatter_object_input_list"), given)
+    given["scatter_object_output_list"][0] = objects[dist.get_rank(given.get("group"))]
+
+
 # torch's own pickle an object into a device tensor, and compute its size with kernels.
-_OBJECT_COLLECTIVES: dict[str, Callable[[_Arguments], int | None]] = {
+_ALONE: dict[str, Callable[[_Arguments], int | None]] = {
     "all_gather_object": lambda given: _gather_into(given["object_list"], given),
     "gather_object": lambda given: _gather_into(given.get("object_gather_list"), given),
     "broadcast_object_list": _broadcast,
     "scatter_object_list": _scatter,
     "send_object_list": _do_nothing,
     "recv_object_list": _receive,
+}
+_AMONG_PROCESSES = _ALONE | {
+    "all_gather_object": lambda given: _really_gather(given["object_list"], given),
+    "gather_object": lambda given: _really_gather(given.get("object_gather_list"), given),
+    "broadcast_object_list": _really_broadcast,
+    "scatter_object_list": _really_scatter,
 }
 
 
@@ -97,24 +130,12 @@ def _in_place_of(
     return collective
 
 
-def _save_no_checkpoint(saver: ModuleType) -> None:
-    """Its plan needs every rank's shards, and zeros must not replace a real checkpoint."""
-
-    def save(*args: object, **kwargs: object) -> Any:
-        message = "a dry run has no values to save, so it writes no checkpoint."
-        report(Kind.VALUE, "torch.distributed.checkpoint.save", message)
-        return sys.modules["torch.distributed.checkpoint.metadata"].Metadata({})
-
-    vars(saver)["_save_state_dict"] = save
-
-
-def send_nothing() -> None:
+def send_nothing(*, is_alone: bool) -> None:
     """Replace what needs the values of other ranks to work at all."""
     registry.connect_nothing()
-    for name, pretend in _OBJECT_COLLECTIVES.items():
+    for name, pretend in (_ALONE if is_alone else _AMONG_PROCESSES).items():
         _replace(name, _in_place_of(getattr(dist, name), pretend))
     _replace("_verify_params_across_processes", _do_nothing)
-    after_import("torch.distributed.checkpoint.state_dict_saver", _save_no_checkpoint)
 
 
 def stand_for_rank_zero(ranks: int) -> None:

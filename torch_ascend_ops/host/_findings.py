@@ -7,30 +7,17 @@ import dataclasses
 import enum
 import os
 import re
-import site
 import sys
-import sysconfig
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from types import FrameType
 from typing import NamedTuple
 
 import _torch_ascend_ops_boot
 from _torch_ascend_ops_boot.settings import PREFIX
 
-_LIBRARIES = tuple(
-    f"{folder}/"
-    for folder in (
-        *site.getsitepackages(),
-        site.getusersitepackages(),
-        sysconfig.get_path("stdlib"),
-        sysconfig.get_path("scripts"),
-        Path(__file__).parents[1],
-        Path(_torch_ascend_ops_boot.__file__).parent,
-    )
-)
+from ._installed import is_library
 
 
 class Kind(str, enum.Enum):
@@ -86,7 +73,7 @@ def _stacks(own: FrameType) -> Iterator[FrameType | None]:
 
 
 def users_place() -> Place:
-    """The innermost line outside the standard library, site-packages and this package."""
+    """The innermost line outside the standard library, installed packages and this package."""
     # Not this frame: held by its own variable, it would keep its callers' tensors alive.
     for top in filter(None, _stacks(sys._getframe(1))):
         for frame, line in traceback.walk_stack(top):
@@ -94,7 +81,7 @@ def users_place() -> Place:
             is_typed = file.startswith(("<stdin>", "<python-input", "<ipython-input")) or (
                 file == "<string>" and frame.f_globals.get("__name__") == "__main__"
             )
-            if is_typed or file in _users_files or not file.startswith(("<", *_LIBRARIES)):
+            if is_typed or file in _users_files or not is_library(file):
                 return Place(file, line or frame.f_code.co_firstlineno)
     return NOWHERE
 

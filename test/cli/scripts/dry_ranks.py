@@ -22,7 +22,7 @@ mesh = init_device_mesh("npu", (4, 6), mesh_dim_names=("data", "tensor"))
 spread = distribute_tensor(torch.ones(12, 5), mesh["tensor"], [Shard(0)])
 assert (spread.to_local().shape, spread.full_tensor().shape) == ((2, 5), (12, 5))
 dcp.save({"spread": spread}, checkpoint_id="checkpoint")  # value
-assert not os.listdir()
+assert sorted(os.listdir("checkpoint")) == [".metadata", "__0_0.distcp"]
 dist.all_reduce(x, group=dist.new_group([0, 7]))
 dist.send(x, 3)
 dist.recv(x, 23)
