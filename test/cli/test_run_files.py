@@ -25,10 +25,9 @@ REMOVED = ["unlinked", "removed/deep/file", "team/old/file", "remade/old", "rena
 USER, TEAM = 54321, 54322
 # The user may have no right to read this Python, so the command loads before it becomes theirs.
 AS_USER = f"""
-import ctypes, encodings.utf_8_sig, locale, mmap, multiprocessing.synchronize, os, subprocess, sys
-from torch_ascend_ops._cli import main, _run_watch
+import argparse, ctypes, mmap, multiprocessing.synchronize, os, subprocess, sys
+from torch_ascend_ops._cli import _run_watch, run
 multiprocessing.Lock(), _run_watch._library()
-import argparse; from torch_ascend_ops._cli import run
 run.add_arguments(parser := argparse.ArgumentParser())
 arguments = parser.parse_args(sys.argv[2:])
 os.setgroups([{TEAM}]), os.setgid({USER}), os.setuid({USER})
@@ -63,7 +62,10 @@ def place():
     ("as_user", "mounted"),
     [
         (False, False),
-        *(pytest.param(*case, marks=needs_root) for case in [(0, 1), (1, 0), (1, 1)]),
+        *(
+            pytest.param(*case, marks=needs_root)
+            for case in [(False, True), (True, False), (True, True)]
+        ),
     ],
 )
 def test_every_writer(place, as_user, mounted):
@@ -76,9 +78,9 @@ def test_every_writer(place, as_user, mounted):
     shutil.copy(SCRIPTS / "writers.py", folder)
     command = [sys.executable, "-c", AS_USER, "run"] if as_user else CLI
     if mounted:
-        # It is the same folder, but as a mount of its own.
-        script = 'mount --bind "$PWD" "$PWD" && cd "$PWD" && exec "$@"'
-        command = ["unshare", "--mount", "sh", "-c", script, "sh", *command]
+        # A mount below the script's folder, and so beside the folders that it renames and removes.
+        script = 'mount --bind "$0" "$0" && exec "$@"'
+        command = ["unshare", "--mount", "sh", "-c", script, ODD, *command]
     with (
         tempfile.NamedTemporaryFile(dir="/dev/shm") as shared,
         open(folder / "inherited", "a") as inherited,

@@ -89,6 +89,28 @@ def test_strict_sets_the_status_and_loses_no_output(tmp_path, flags, ending, sta
     assert (tmp_path / "log").read_text() == "unflushed"
 
 
+@pytest.mark.parametrize(
+    ("folder", "record", "is_users"),
+    [
+        ("other/site-packages", None, False),
+        ("target", "finds.py,,", False),
+        ("editable", "__editable__.finds.pth,,", True),
+        ("plain", None, True),
+    ],
+)
+def test_a_finding_passes_over_packages_wherever_they_are(tmp_path, folder, record, is_users):
+    (tmp_path / folder / "finds-1.dist-info").mkdir(parents=True)
+    (tmp_path / folder / "finds.py").write_text(FINDS)
+    if record:
+        (tmp_path / folder / "finds-1.dist-info/RECORD").write_text(record)
+    (tmp_path / "a.py").write_text(
+        f"import site; site.addsitedir({folder!r})\nimport finds; finds.find()"
+    )
+    report, _ = run_json("a.py", cwd=tmp_path)
+    file = tmp_path / folder / "finds.py" if is_users else tmp_path / "a.py"
+    assert places(report["findings"]) == {("refused", str(file), 2)}
+
+
 @pytest.mark.parametrize("module", ["package", "package.failing", "absent"])
 def test_a_module_runs_as_under_python(tmp_path, module):
     (tmp_path / "package").mkdir()
@@ -108,6 +130,7 @@ def test_a_module_runs_as_under_python(tmp_path, module):
         ("--world-size 2 a.py", "--world-size needs --dry"),
         ("--dry --world-size 0 a.py", "'0' is not a number from 1 to"),
         ("--dry --world-size 2 -m torch.distributed.run a.py", "Give the training script itself"),
+        ("--allow-writes a.py", "--allow-writes needs --dry"),
         ("--soc 910 a.py", "Ascend910B1"),
         ("--races a.py", "--races needs the host runtime, but TORCH_ASCEND_OPS_RUNTIME is 'off'"),
         ("-m a.py", "a.py is a file"),

@@ -24,7 +24,8 @@ from _torch_ascend_ops_boot import lifecycle
 
 from ..host import _findings
 from ._run_watch import Modes, Report, Watch, findings_so_far
-from ._sandbox import renames
+from ._sandbox import fallbacks
+from ._sandbox.keeper import Keeper
 
 _is_watched = False
 
@@ -107,6 +108,6 @@ class Children:
 def join(folder: str, modes: dict[str, Any]) -> None:
     """Called just before torch loads."""
     if not _is_watched:
-        if modes["sandboxed"]:
-            renames.allow()
+        if modes["keeper"]:
+            fallbacks.install(Keeper(modes["keeper"]))
         atexit.register(_OwnReport(Watch(Modes(**modes)), folder).save)

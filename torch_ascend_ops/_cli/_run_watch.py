@@ -38,7 +38,8 @@ class Modes:
     races: bool
     dry: bool
     world_size: int | None
-    sandboxed: bool
+    # The name of the sandbox's keeper, if there is a sandbox.
+    keeper: str | None
 
 
 @functools.cache

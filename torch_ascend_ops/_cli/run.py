@@ -76,7 +76,10 @@ def run(args: argparse.Namespace) -> int:
 
     _set_variables(args)
     modes = Modes(
-        races=args.races, dry=args.dry, world_size=args.world_size, sandboxed=bool(keeper)
+        races=args.races,
+        dry=args.dry,
+        world_size=args.world_size,
+        keeper=keeper.name if keeper else None,
     )
     # Registered first, so it runs last: after the script's threads and its own exit handlers.
     atexit.register(_reporter(modes, script, keeper, as_json=args.json, is_strict=args.strict))

@@ -16,9 +16,9 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import linux, renames
+from . import fallbacks, linux
 from .foreign import find_writable
-from .keeper import Keeper
+from .keeper import Keeper, start_keeper
 from .view import View
 
 _DISKS = ("ext2", "ext3", "ext4", "xfs", "btrfs", "f2fs")
@@ -41,7 +41,7 @@ def enter(arguments: Sequence[str]) -> Keeper:
     try:
         if not disk:
             linux.mount("tmpfs", scratch, "tmpfs", options="size=25%,mode=700")
-        keeper = Keeper(scratch)
+        keeper = start_keeper(scratch)
     except OSError:
         linux.unmount(scratch, check=False)
         os.rmdir(scratch)
@@ -57,7 +57,7 @@ def enter(arguments: Sequence[str]) -> Keeper:
     except OSError:
         keeper.finish()
         raise
-    renames.allow()
+    fallbacks.install(keeper)
     return keeper
 
 

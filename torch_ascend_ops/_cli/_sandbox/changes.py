@@ -31,12 +31,12 @@ def new_layer(scratch: str, folder: str) -> tuple[str, str]:
 
 def list_changes(scratch: str, view: str) -> Changes:
     """Call it from outside the view, which is at `view`."""
-    changes: Changes = {"written": [], "removed": []}
+    changes: dict[str, set[str]] = {"written": set(), "removed": set()}
     for layer in Path(scratch).glob("layer-*"):
         folder = os.readlink(layer / "covers").rstrip("/")
         for kind, path in _compare(f"{layer}/upper", folder, view):
             if not _NOISE.search(path):
-                changes[kind].append(path)
+                changes[kind].add(path)
     return {kind: sorted(paths) for kind, paths in changes.items()}
 
 

@@ -23,6 +23,7 @@ _libc = ctypes.CDLL(None, use_errno=True)
 
 class Mount(NamedTuple):
     kind: str
+    source: str
     is_read_only: bool
 
 
@@ -44,8 +45,8 @@ def mounts() -> dict[str, Mount]:
     for line in Path("/proc/self/mountinfo").read_bytes().split(b"\n")[:-1]:
         fields = line.split(b" ")
         point = re.sub(rb"\\([0-7]{3})", lambda match: bytes([int(match[1], 8)]), fields[4])
-        kind = os.fsdecode(fields[fields.index(b"-") + 1])
-        found[os.fsdecode(point)] = Mount(kind, fields[5].startswith(b"ro"))
+        kind, source, *_ = map(os.fsdecode, fields[fields.index(b"-") + 1 :])
+        found[os.fsdecode(point)] = Mount(kind, source, fields[5].startswith(b"ro"))
     return found
 
 

@@ -15,8 +15,10 @@ from .foreign import is_foreign
 
 # Only root may have an overlay rename a folder, keep hard links, or chmod a file without copying it.
 _AS_ROOT, _AS_USER = "redirect_dir=on,metacopy=on,index=on", "userxattr"
+# The source of an overlay on a folder that is no mount point outside the view.
+PLAIN_FOLDER = "dry-run-folder"
 # Stand-ins for files are copies, in RAM.
-_LARGEST_COPY, _ALL_COPIES = 16 << 20, 256 << 20
+_LARGEST_COPY, _ALL_COPIES = 128 << 20, 512 << 20
 
 
 def _is_below(path: str, folder: str) -> bool:
@@ -100,7 +102,7 @@ class View:
                     if entry.path != self._scratch:
                         os.mkdir(copy, 0)
                         to_mount.append(entry.path)
-                elif not self._copy_file(entry.path, copy):
+                elif not (os.access(entry, os.W_OK) and self._copy_file(entry.path, copy)):
                     Path(copy).touch(0)
                     to_mount.append(entry.path)
         self._overlay(folder, stand_ins, self._root + folder, with_contents=False)
@@ -165,4 +167,5 @@ class View:
             # `volatile` skips every fsync.
             options = f"lowerdir={lower},upperdir={name(upper)},workdir={name(work)},volatile,"
             options += _AS_ROOT if self._is_root else _AS_USER
-            linux.mount("overlay", target, "overlay", options=options)
+            source = "overlay" if folder in self._mounts else PLAIN_FOLDER
+            linux.mount(source, target, "overlay", options=options)
