@@ -327,8 +327,8 @@ operators:
       _attention(Tensor query, Tensor key, Tensor value, Tensor? bias, Tensor? hidden, float scale,
       int heads, str layout, int pse_type) -> (Tensor out, Tensor row_max, Tensor row_sum, Tensor unused)
     doc: >
-      `softmax(query @ key.mT * scale + bias) @ value`, without the scores that are `hidden`. Every
-      query must see a key. `pse_type` is 0 with a bias and 1 without, as CANN demands. The bias has
+      `softmax(query @ key.mT * scale + bias) @ value`, without the scores that are `hidden`. A
+      query that sees no key gets no defined result. `pse_type` is 0 with a bias and 1 without, as CANN demands. The bias has
       no gradient.
     kernel: >
       aclnnFlashAttentionScoreV2(const aclTensor *query, const aclTensor *key, const aclTensor *value,

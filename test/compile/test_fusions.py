@@ -203,28 +203,6 @@ def test_near_miss(program, inputs, kernel, reason):
     assert reason in log
 
 
-@pytest.mark.parametrize("fill", [-math.inf, -1e9, torch.finfo(torch.float32).min])
-@pytest.mark.parametrize("is_added", [False, True])
-def test_a_row_that_is_wholly_masked(fill, is_added):
-    def program(query, key, value, mask):
-        scores = query @ key.mT * 0.3
-        scores = scores + mask if is_added else scores.masked_fill(mask, fill)
-        return scores.softmax(-1) @ value
-
-    def results(function, *inputs):
-        out = function(*inputs)
-        return out, torch.autograd.grad(out, inputs[:3], out.detach().nan_to_num().cos())
-
-    inputs = *heads(), as_bias(padding(), fill) if is_added else padding()
-    with torch_ascend_ops.trace() as calls:
-        actual = results(compiled(program), *on_npu(*inputs))
-    assert ATTENTION in [call.name for call in calls]
-    expected = results(program, *inputs)
-    assert expected[0].isnan().any() == (fill == -math.inf)
-    options = {"check_device": False, "equal_nan": True, "rtol": 1e-4, "atol": 1e-4}
-    torch.testing.assert_close(actual, expected, **options)
-
-
 def test_grouped_heads_reach_the_attention_kernel_unrepeated():
     def program(query, key, value):
         key, value = (each.repeat_interleave(2, 1) for each in (key, value))

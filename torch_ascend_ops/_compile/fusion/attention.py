@@ -20,9 +20,9 @@ from .site import DeclinedError, Fusion, Replacement, Site
 from .spellings import name_of
 from .values import FLOATS, hint, holds, same, value_of
 
-_BIASES = (Masking.PLAIN_BIAS, Masking.BIAS, Masking.COARSE_BIAS)
-# A fill above this might leave a masked key some weight.
-_LARGEST_FILL = -9000
+_ops = torch.ops.torch_ascend_ops
+
+_BIASES = (Masking.PLAIN_BIAS, Masking.BIAS)
 _UNBOUNDED = 2**31 - 1
 
 
@@ -35,7 +35,8 @@ def _four_dims(tensor: Tensor, rank: int) -> Tensor:
 def _mask_shape(mask: Sequence[Any], scores: Sequence[Any], is_bias: bool) -> tuple[Any, ...]:
     """The smallest shape that CANN takes for a mask that broadcasts to the scores."""
     if is_bias:
-        return mask[0], scores[1], mask[2], scores[3]
+        # The gradient takes a bias that repeats over the batch or over the rows, but not over both.
+        return (scores if hint(mask[2]) == 1 else mask)[0], scores[1], mask[2], scores[3]
     return *(mask[:2] if hint(mask[1]) == 1 else scores[:2]), *scores[2:]
 
 
@@ -46,6 +47,7 @@ def attention(
     mask_hides: bool,
     scale: float,
     dynamic_scales: Sequence[tuple[Any, bool]],
+    overflow_scale: float | None,
     transposes_key: bool,
     layout: str,
     dtype: torch.dtype,
@@ -65,18 +67,24 @@ def attention(
     elif mask is not None:
         hidden = _four_dims(mask if mask_hides else ~mask, rank)
         blind = hidden.all(-1, keepdim=True)
-        hidden = (hidden ^ blind).expand(_mask_shape(hidden.shape, scores, False))
-        if masking is Masking.FINITE_FILL:
-            query = query * ~blind
-        elif value.requires_grad and torch.is_grad_enabled():
+        hidden = hidden.expand(_mask_shape(hidden.shape, scores, False))
+        if masking is Masking.INFINITE_FILL and value.requires_grad and torch.is_grad_enabled():
             value = masks.UndefinedGradient.apply(value, masks.heads_with(blind, value.shape[1]))
 
     swap = 1, layout.index("N")
-    arranged = (tensor.transpose(*swap) for tensor in (query, key, value))
+    query, key, value = (tensor.transpose(*swap) for tensor in (query, key, value))
     options = scale, scores[1], layout, int(bias is None)
-    out = torch.ops.torch_ascend_ops._attention(*arranged, bias, hidden, *options)[0]
-    if blind is not None and masking is Masking.INFINITE_FILL:
-        out = out.masked_fill(blind.transpose(*swap), math.nan)
+    out, row_max, *_ = _ops._attention(query, key, value, bias, hidden, *options)
+    if overflow_scale is not None:
+        # Zero times an infinite score makes the row NaN, as a softmax of it would.
+        largest = row_max.detach()[..., :1].transpose(*swap) * overflow_scale
+        out = out.add(largest.to(dtype), alpha=0)
+    if blind is not None:
+        blind = blind.transpose(*swap).contiguous()
+        if masking is Masking.INFINITE_FILL:
+            out = out.masked_fill(blind, math.nan)
+        else:
+            out = torch.where(blind, masks.evenly_attended(value, scores[1], layout), out)
     out = out.transpose(*swap)
     return out if rank == 4 else out[:, 0] if rank == 3 else out[0, 0]
 
@@ -93,10 +101,10 @@ def _pattern(product: str) -> Pattern:
     return call("matmul", maybe("dropout", maybe("narrow", call("softmax", masked))), value)
 
 
-def _scales(site: Site) -> tuple[float, list[tuple[Any, bool]]]:
+def _scales(site: Site, indices: str = "012") -> tuple[float, list[tuple[Any, bool]]]:
     """The kernel takes a constant. A scale that depends on a dynamic size goes on the query."""
     scale, dynamic = 1.0, []
-    for index in "012":
+    for index in indices:
         factor, divides = site[f"factor{index}"], site[f"divides{index}"]
         if isinstance(factor, Node):
             dynamic.append((factor, divides))
@@ -113,7 +121,7 @@ def _is_plain_bias(site: Site) -> bool:
         return False
     lowest = torch.finfo(site.value("bias").dtype).min
     return all(
-        not isinstance(number, Node) and (number == 0 or lowest <= number < masks.COARSE_BIASES[0])
+        not isinstance(number, Node) and (number == 0 or lowest <= number < masks.SWALLOWING_BIAS)
         for number in bias.args[1:]
     )
 
@@ -126,8 +134,12 @@ def _masking_by_bias(site: Site, total: Node) -> Masking:
         raise DeclinedError("in float16, a row that a bias masks wholly would come out otherwise")
     if _is_plain_bias(site):
         return Masking.PLAIN_BIAS
+    if value_of(total).dtype is torch.bfloat16:
+        raise DeclinedError(
+            "a large bias would round the scores in bfloat16, but not in the kernel"
+        )
     site.casts("bias")
-    return Masking.COARSE_BIAS if value_of(total).dtype is torch.bfloat16 else Masking.BIAS
+    return Masking.BIAS
 
 
 def _masking(site: Site, steps: dict[str, Node]) -> Masking:
@@ -143,9 +155,19 @@ def _masking(site: Site, steps: dict[str, Node]) -> Masking:
     if fill == -math.inf:
         return Masking.INFINITE_FILL
     lowest = torch.finfo(value_of(steps["fill"]).dtype).min
-    if isinstance(fill, Node) or not lowest <= fill <= _LARGEST_FILL:
-        raise DeclinedError(f"a fill of {fill} is not a mask")
-    return Masking.FINITE_FILL
+    if isinstance(fill, Node) or not lowest <= fill <= masks.LOWEST_FILL:
+        raise DeclinedError(f"a fill of {fill} is not a mask, since a score may lie below it")
+    return Masking.LOWEST_FILL
+
+
+def _overflow_scale(site: Site, product: Node) -> float | None:
+    """The kernel's scores are float32. Times this, they are the largest that eager has in float16."""
+    if value_of(product).dtype is not torch.float16:
+        return None
+    later, dynamic = _scales(site, "01")
+    if dynamic:
+        raise DeclinedError("its float16 scores have a scale that depends on a dynamic size")
+    return max(1.0, 1 / abs(later))
 
 
 def _steps(site: Site) -> dict[str, Node]:
@@ -175,7 +197,6 @@ def _layout(site: Site) -> str:
 def _ask(site: Site, operands: Sequence[Tensor], mask: Tensor | None, is_bias: bool) -> None:
     query, key, value = (chip.like(operand.shape, site.dtype) for operand in operands)
     for operand in operands[::2]:
-        chip.pin_width(operand.shape[-1])
         # torch_npu too keeps these from the kernel.
         if site.dtype is torch.float32 and operand.shape[-1] % 4 != 0:
             raise DeclinedError("in float32, the head size must be a multiple of 4")
@@ -187,12 +208,14 @@ def _ask(site: Site, operands: Sequence[Tensor], mask: Tensor | None, is_bias: b
     bias, hidden = (mask, None) if is_bias else (None, mask)
     out = chip.like((*query.shape[:3], value.shape[3]), site.dtype)
     statistic = chip.like((*query.shape[:3], 8), torch.float32)
-    chip.require(
-        "aclnnFlashAttentionScoreV2",
-        *(query, key, value, bias, None, None, hidden, None, None, None, 1.0, 1.0),
-        *(_UNBOUNDED, _UNBOUNDED, query.shape[1], "BNSD", 0, 0, int(bias is None)),
-        *(statistic, statistic, None, out),
-    )
+    masking = bias, None, None, hidden
+    options = None, None, None, 1.0, 1.0, _UNBOUNDED, _UNBOUNDED, query.shape[1], "BNSD", 0, 0
+    results = statistic, statistic, None, out
+    given, pse_type = (query, key, value), int(bias is None)
+    chip.require("aclnnFlashAttentionScoreV2", *given, *masking, *options, pse_type, *results)
+    if site.result.requires_grad:
+        saved = *given, out, *masking, *results
+        chip.require("aclnnFlashAttentionScoreGradV2", *saved, *options, pse_type, *given, None)
 
 
 def _takes_grouped_heads(site: Site) -> bool:
@@ -242,6 +265,7 @@ def _replace(is_transposed: bool, site: Site) -> Replacement | None:
 
     masking = _masking(site, steps)
     scale, dynamic_scales = _scales(site)
+    overflow_scale = _overflow_scale(site, steps["matmul"])
     dtypes = [site.value(name).dtype for name in names]
     # Under autocast, the products narrow their operands themselves.
     is_autocast = value_of(steps["matmul"]).dtype == site.dtype
@@ -256,10 +280,12 @@ def _replace(is_transposed: bool, site: Site) -> Replacement | None:
     share = (shared + (site["hides"] is False)) / len(site.bound[mask_name].users) if shared else 0
     extra = len(dynamic_scales) + sum(each != site.dtype and not is_autocast for each in dtypes)
     forward += 1 + extra - (layout == "BSND")
+    if overflow_scale is not None:
+        forward += 2 + (overflow_scale != 1)
     arguments = [site[name] for name in names], site[mask_name], masking.name, site["hides"]
     return Replacement(
         attention,
-        (*arguments, scale, dynamic_scales, transposes_key, layout, site.dtype),
+        (*arguments, scale, dynamic_scales, overflow_scale, transposes_key, layout, site.dtype),
         (forward + share, backward + 1 + extra),
         saves_memory=True,
     )

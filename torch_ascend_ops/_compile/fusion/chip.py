@@ -2,34 +2,67 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import SymInt, Tensor
+from torch.fx.experimental.symbolic_shapes import StrictMinMaxConstraint
 
+from _torch_ascend_ops_boot.chips import family_of
+
+from ..._limits import Chip, rows_of
+from ..._operator import soc_family
 from ...host.limits import refusal
 from .site import DeclinedError
 from .values import hint
 
-# No limit on the width of a row or a head lies within this range.
-_FREE_WIDTHS = 16, 256
+# The table lends Ascend910B's limits to the other families, which is only a guess.
+_KNOWN_FAMILIES = ("Ascend910B", "Ascend910_93", "Ascend950", "Ascend310P")
+_ENDLESS = 2**24
 
 
 def like(shape: Sequence[Any], dtype: torch.dtype) -> Tensor:
-    """A stand-in with the sizes of the call that is being traced."""
-    return torch.empty([hint(size) for size in shape], dtype=dtype, device="meta")
+    """A stand-in for a tensor of the fused call."""
+    return torch.empty(list(shape), dtype=dtype, device="meta")
 
 
-def pin_width(width: Any) -> None:
-    """Have Dynamo compile again, and so ask again, for a width that might get another answer."""
-    low, high = min(hint(width), _FREE_WIDTHS[0]), max(hint(width), _FREE_WIDTHS[1])
-    # Comparing a dynamic size adds the guard.
-    bool(low <= width <= high)
+def is_310p() -> bool:
+    return soc_family() == "Ascend310P"
+
+
+def _declared_maximum(size: Any) -> int:
+    """Dynamo raises an error if a guard narrows a range that the user gave to `mark_dynamic`."""
+    if not isinstance(size, SymInt):
+        return int(size)
+    maxima = {}
+    for tracked in size.node.shape_env.tracked_fakes or ():
+        constraints = getattr(tracked.symbolic_context, "constraint_sizes", None) or ()
+        for dim, constraint in enumerate(constraints):
+            own = tracked.fake.shape[dim]
+            if isinstance(constraint, StrictMinMaxConstraint) and isinstance(own, SymInt):
+                maxima[own.node.expr] = min(constraint.vr.upper, _ENDLESS)
+    return int(size.node.shape_env.size_hint(size.node.expr.xreplace(maxima)))
+
+
+def _resized(argument: Any, resize: Callable[[Any], Any]) -> Any:
+    if isinstance(argument, Tensor):
+        return like([resize(size) for size in argument.shape], argument.dtype)
+    return resize(argument) if isinstance(argument, SymInt) else argument
 
 
 def require(kernel: str, *arguments: Any) -> None:
-    """`arguments` are those of the C prototype."""
+    """`arguments` are those of the C prototype.
+
+    The last question has the dynamic sizes themselves. Each comparison that a rule makes then adds
+    a guard, so Dynamo compiles again, and asks again, for sizes that might get another answer.
+    """
     soc = torch.get_device_module("npu").get_device_name()
-    if broken := refusal(kernel, arguments, soc):
-        raise DeclinedError(f"{soc} refuses {kernel}: {broken.rule}")
+    rows = rows_of(kernel, Chip.of(soc))
+    if family_of(soc) not in _KNOWN_FAMILIES or not any(
+        row.positions or row.is_absent for row in rows
+    ):
+        raise DeclinedError(f"the limits of {kernel} on {soc} are not known")
+    for resize in (hint, _declared_maximum, lambda size: size):
+        if broken := refusal(kernel, [_resized(each, resize) for each in arguments], soc):
+            raise DeclinedError(f"{soc} refuses {kernel}: {broken.rule}")

@@ -1,11 +1,12 @@
-"""Calls the attention kernel so that a query that sees no key gets what eager mode gives it.
+"""Calls the attention kernel so that a masked key, or row, gets what eager mode gives it.
 
 Note [Rows that are wholly masked]
-Padding makes such rows, and CANN does not promise what its kernel gives for one. Written-out
-attention gives NaN if the mask is -inf. If the mask is finite, the row attends to all keys alike:
-either the scores were overwritten, and get no gradient, or they were lost in rounding the sum, and
-get one. So the kernel is never shown such a row. What is worked out from the mask alone is the same
-in every layer, and is computed once.
+Padding makes such rows. Written-out attention gives NaN if the mask is -inf. If the mask is finite,
+the row attends to all keys alike: either the scores were overwritten, and get no gradient, or they
+were lost in rounding the sum, and get one. The kernel overwrites a hidden score as a fill does, so a
+NaN there goes no further. But CANN does not promise its result for a row of hidden scores, so we
+replace that row, and the kernel gets no gradient for it. What is worked out from the mask alone is
+the same in every layer, and is computed once.
 """
 
 from __future__ import annotations
@@ -17,10 +18,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-# A sum with a bias in this range keeps nothing of a score in bfloat16, but does in float32.
-COARSE_BIASES = -(2.0**40), -(2.0**11)
-# How many more digits float32 has than bfloat16.
-_FINER = 2.0**16
+# A fill above this leaves a masked key some weight, if the other scores are low enough.
+LOWEST_FILL = torch.finfo(torch.bfloat16).min
+# A sum with a bias below this keeps nothing of a score, in float32 as in bfloat16.
+SWALLOWING_BIAS = -(2.0**100)
 # A bias this far below the row's largest has no weight, and is still finite.
 _OUT_OF_REACH = 2.0**126
 
@@ -30,9 +31,7 @@ class Masking(enum.Enum):
     # A bias that is known to hold only zeros, and finite numbers that swallow any score.
     PLAIN_BIAS = enum.auto()
     BIAS = enum.auto()
-    # A bias that eager mode adds in bfloat16.
-    COARSE_BIAS = enum.auto()
-    FINITE_FILL = enum.auto()
+    LOWEST_FILL = enum.auto()
     INFINITE_FILL = enum.auto()
 
 
@@ -41,9 +40,8 @@ LAUNCHES = {
     Masking.NONE: (0, 0, 0),
     Masking.PLAIN_BIAS: (0, 0, 0),
     Masking.BIAS: (4, 0, 0),
-    Masking.COARSE_BIAS: (8, 0, 0),
-    Masking.FINITE_FILL: (3, 1, 1),
-    Masking.INFINITE_FILL: (2, 1, 5),
+    Masking.LOWEST_FILL: (1, 2, 6),
+    Masking.INFINITE_FILL: (1, 1, 5),
 }
 
 
@@ -53,8 +51,6 @@ def kernel_bias(bias: Tensor, masking: Masking, dtype: torch.dtype) -> Tensor:
         return (bias.clamp(min=torch.finfo(dtype).min) if is_narrowed else bias).to(dtype)
     bias = bias.to(dtype)
     largest = bias.amax(-1, keepdim=True)
-    if masking is Masking.COARSE_BIAS:
-        bias = torch.where(largest.clamp(*COARSE_BIASES) == largest, bias * _FINER, bias)
     # The kernel takes keys a block at a time, and a block of -inf could make the whole row NaN.
     # The last term is NaN for a row of -inf alone, and otherwise zero.
     return bias.maximum(largest - _OUT_OF_REACH).add(largest, alpha=0)
@@ -78,3 +74,12 @@ def heads_with(rows: Tensor, key_heads: int) -> Tensor:
     if rows.shape[1] != 1:
         rows = rows.reshape(rows.shape[0], key_heads, -1, 1)
     return rows.any(2, keepdim=True)
+
+
+def evenly_attended(value: Tensor, heads: int, layout: str) -> Tensor:
+    """What a row gets if it attends to all keys alike."""
+    mean = value.mean(layout.index("S"), keepdim=True)
+    key_heads = mean.shape[layout.index("N")]
+    if key_heads in (1, heads):
+        return mean
+    return mean.repeat_interleave(heads // key_heads, layout.index("N"))

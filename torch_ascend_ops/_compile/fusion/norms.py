@@ -9,7 +9,7 @@ from ..ledger import Rewrite
 from . import chip
 from .patterns import Pattern, call, commuted, maybe, named
 from .site import DeclinedError, Fusion, Replacement, Site
-from .values import FLOATS, holds, is_row, same
+from .values import FLOATS, holds, is_row, same, value_of
 
 _ops = torch.ops.torch_ascend_ops
 
@@ -65,13 +65,14 @@ def _is_norm(site: Site) -> bool:
 def _stand_ins(site: Site) -> tuple[Tensor, Tensor, Tensor]:
     """For x, gamma and a statistic of each row."""
     shape, gamma = site.result.shape, site.value("gamma")
-    chip.pin_width(shape[-1])
     dtype = site.dtype if gamma is None else torch.promote_types(gamma.dtype, site.dtype)
     statistic = chip.like((*shape[:-1], 1), torch.float32)
     return chip.like(shape, site.dtype), chip.like(shape[-1:], dtype), statistic
 
 
 def _ask_for_rms_norm(site: Site) -> None:
+    if any(value_of(node).dtype is torch.float16 for node in site.calls("square")):
+        raise DeclinedError("its squares are float16, and may overflow where the kernel's do not")
     x, gamma, rstd = _stand_ins(site)
     chip.require("aclnnRmsNorm", x, gamma, site["eps"], x, rstd)
     if site.result.requires_grad:
@@ -112,10 +113,17 @@ def _require_one_dtype(site: Site, *names: str) -> None:
             raise DeclinedError(f"{node} is {dtype}, and the result {site.dtype}")
 
 
+def _require_statistics(site: Site) -> None:
+    """See add_rms_norm.h and add_layer_norm_base.h, in hicann/ops-nn."""
+    if site.result.requires_grad and chip.is_310p():
+        raise DeclinedError("on Ascend310P, the kernel does not write what the gradient needs")
+
+
 def _replace_add_rms(site: Site) -> Replacement | None:
     if not _takes_in_the_sum(site):
         return None
     _require_one_dtype(site, "x", "residual", "gamma")
+    _require_statistics(site)
     _ask_for_rms_norm(site)
     x, gamma, rstd = _stand_ins(site)
     chip.require("aclnnAddRmsNorm", x, x, gamma, site["eps"], x, rstd, x)
@@ -129,8 +137,14 @@ def _replace_add_layer(site: Site) -> Replacement | None:
         return None
     names = "x", "residual", "gamma", "beta"
     _require_one_dtype(site, *names)
+    if site.dtype is torch.float16:
+        raise DeclinedError("its sum is float16, and may overflow where the kernel's does not")
+    _require_statistics(site)
     x, gamma, rstd = _stand_ins(site)
     chip.require("aclnnAddLayerNorm", x, x, gamma, gamma, None, site["eps"], True, x, rstd, rstd, x)
+    if site.result.requires_grad:
+        saved = x, list(gamma.shape), rstd, rstd, gamma, gamma
+        chip.require("aclnnLayerNormBackward", x, *saved, [True] * 3, x, gamma, gamma)
     return Replacement(add_layer_norm, (*(site[name] for name in names), site["eps"]), (1, 3))
 
 

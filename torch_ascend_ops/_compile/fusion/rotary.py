@@ -85,10 +85,12 @@ def _replace(mode: int, doubles: bool, site: Site) -> Replacement | None:
     result_order = list(range(x.dim())) if is_returned else _memory_order(site.result)
     groups = _groups(_memory_order(x), cos)
 
-    chip.pin_width(x.shape[-1])
+    if chip.is_310p():
+        raise DeclinedError("on Ascend310P, only recent versions of CANN have the kernel")
     batch, length, heads = _merged(x, groups)
     given = chip.like((batch, length, heads, x.shape[-1]), site.dtype)
     table = chip.like((1, length, 1, x.shape[-1]), site.dtype)
+    # The gradient is the same call, with other sines.
     chip.require("aclnnRotaryPositionEmbedding", given, table, table, mode, given)
 
     kernel_order = [dim for group in groups for dim in group]

@@ -107,6 +107,9 @@ class Site:
         is_own = shadow.meta["real"] is node and shadow.op == "call_method"
         return str(shadow.target) if is_own else ""
 
+    def calls(self, operation: str) -> list[Node]:
+        return [node for node in self.nodes if self._operation(node) == operation]
+
     def outside_readers(self, node: Node) -> list[Node]:
         return [
             user

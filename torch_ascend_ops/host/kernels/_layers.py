@@ -15,10 +15,19 @@ Gradients = tuple[Tensor | None, Tensor | None, Tensor | None]
 
 
 @functools.cache
-def is_950() -> bool:
+def _soc() -> bytes:
     soc_name = ctypes.CDLL("libascendcl.so").aclrtGetSocName
     soc_name.restype = ctypes.c_char_p
-    return soc_name().startswith(b"Ascend950")
+    return bytes(soc_name())
+
+
+def is_950() -> bool:
+    return _soc().startswith(b"Ascend950")
+
+
+def unwritten_on_310p(statistic: Tensor) -> Tensor:
+    """There, a norm of a sum leaves its statistics unwritten. NaN shows whoever relies on them."""
+    return torch.full_like(statistic, torch.nan) if _soc().startswith(b"Ascend310P") else statistic
 
 
 @overload

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from .._kernel import kernel, store
 from .._types import Out
-from ._layers import wide
+from ._layers import unwritten_on_310p, wide
 from ._phases import require
 from ._requirements import require_shape
 from .normalisation import aclnnGroupNorm, aclnnGroupNormBackward, aclnnRmsNorm
@@ -50,7 +50,7 @@ def aclnnAddLayerNorm(
     """The caller allocates the sum whether it wants it or not."""
     total = _sum(x1, x2) if bias is None else _sum(x1, x2).add_(bias)
     y, mean, rstd = _layer_norm(total, gamma, beta, eps)
-    return y, mean, rstd, total
+    return y, unwritten_on_310p(mean), unwritten_on_310p(rstd), total
 
 
 @kernel()

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from .._kernel import kernel
-from ._layers import Gradients, wide
+from ._layers import Gradients, unwritten_on_310p, wide
 
 aten = torch.ops.aten
 
@@ -100,4 +100,5 @@ def aclnnAddRmsNorm(
     x1: Tensor, x2: Tensor, gamma: Tensor, eps: float
 ) -> tuple[Tensor, Tensor | None, Tensor | None]:
     total = x1 + x2
-    return *aclnnRmsNorm(total, gamma, eps), total
+    y, rstd = aclnnRmsNorm(total, gamma, eps)
+    return y, unwritten_on_310p(rstd), total
