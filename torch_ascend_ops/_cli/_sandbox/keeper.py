@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import dataclasses
+import errno
 import json
 import os
 import select
@@ -82,7 +83,7 @@ def start_keeper(scratch: str) -> Keeper:
 def _keep(scratch: str, pid: int, ended: int, listener: socket.socket) -> None:
     """It holds stderr open, so that whoever reads the output to its end also waits for this."""
     try:
-        while ended not in select.select([ended, listener], [], [])[0]:
+        while ended not in select.select([ended, listener.fileno()], [], [])[0]:
             connection, _ = listener.accept()
             with connection, contextlib.suppress(ConnectionError):
                 peer = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, _PEER.size)
@@ -101,12 +102,12 @@ def _keep(scratch: str, pid: int, ended: int, listener: socket.socket) -> None:
         _delete(scratch)
 
 
-def _remove_folder(name: bytes, parent: int) -> int | None:
+def _remove_folder(name: bytes, parent: int) -> int:
     """Returns errno."""
     try:
         os.rmdir(os.path.basename(name), dir_fd=parent)
     except OSError as error:
-        return error.errno
+        return error.errno or errno.EIO
     finally:
         os.close(parent)
     return 0
