@@ -124,6 +124,13 @@ def test_float16_scores_overflow(fill):
     assert ATTENTION in check(program, query, key, value, *masks, tolerance=5e-2)
 
 
+def test_adding_zero_clears_the_sign_of_a_zero():
+    def program(x):
+        return torch.stack([1 / (-x + 0), torch.atan2(-x + torch.zeros_like(x), x - 1)])
+
+    check(program, torch.zeros(3))
+
+
 def norm(x, gamma):
     return x * (x.pow(2).mean(-1, keepdim=True) + 1e-3).rsqrt() * gamma
 

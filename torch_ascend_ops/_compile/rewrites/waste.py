@@ -27,6 +27,9 @@ _NPU_CASTS = ("npu::_npu_dtype_cast", "npu::npu_dtype_cast", "npu::npu_dtype_cas
 _COPIES = {"aten::clone", "aten::_to_copy", "aten::lift_fresh_copy", *_NPU_CASTS}
 _NEUTRAL = {aten.add: 0, aten.sub: 0, aten.mul: 1, aten.div: 1}
 _ZEROS = (aten.zeros, aten.zeros_like, aten.new_zeros)
+# These tell -0.0 from 0.0.
+_SIGN_READERS = {aten.reciprocal, aten.rsqrt, aten.pow, aten.atan2, aten.angle, aten.copysign}
+_SIGN_READERS |= {aten.signbit, aten.div, aten.floor_divide}
 _UNREPEATABLE = {Tag.nondeterministic_seeded, Tag.dynamic_output_shape, Tag.data_dependent_output}
 # Nodes that differ in these belong to different passes, streams or checkpoints.
 _CONTEXT = ("partitioner_tag", "custom", "recompute", "ac_graph_id")
@@ -85,6 +88,25 @@ def _unchanged_operand(node: Any) -> Node | None:
     return None
 
 
+def _signed(graph: Graph) -> set[Node]:
+    """The nodes on whose zeros' signs a later value may depend."""
+    signed: set[Node] = set()
+    for node in reversed(graph.nodes):
+        is_reader = getattr(node.target, "overloadpacket", None) in _SIGN_READERS
+        if is_reader or node.target is aten.view.dtype or node in signed:
+            signed.update(node.all_input_nodes)
+    return signed
+
+
+def _clears_sign(node: Any) -> bool:
+    """-0.0 + 0 is 0.0. But eager mode never adds the zeros that stand for an unused gradient."""
+    return (
+        node.target.overloadpacket is aten.add
+        and node.meta["val"].is_floating_point()
+        and node.meta.get("partitioner_tag") != "is_backward"
+    )
+
+
 def _is_repeatable(target: OpOverload) -> bool:
     is_known = target.namespace in ("aten", "prims") or target.name() in _NPU_CASTS
     return is_known and _UNREPEATABLE.isdisjoint(target.tags) and "empty" not in target.name()
@@ -105,7 +127,7 @@ def _retrace_views(node: Node, stale: set[StorageWeakRef]) -> None:
 class _Sweep:
     def __init__(self, graph: Graph, ledger: Ledger, is_joint: bool) -> None:
         self._graph, self._ledger = graph, ledger
-        self._exposed = _exposed(graph)
+        self._exposed, self._signed = _exposed(graph), _signed(graph)
         # Nothing may come to depend on memory that can change. Between the two passes of a joint
         # graph, the caller can write to any input.
         inputs = graph.find_nodes(op="placeholder") if is_joint else ()
@@ -133,6 +155,7 @@ class _Sweep:
     def _may_stand_in(self, source: Node, node: Node) -> bool:
         return (
             _has_same_layout(source.meta.get("val"), node.meta["val"])
+            and not (node in self._signed and _clears_sign(node))
             and self._changing.isdisjoint(storages(source))
             and not any(
                 _may_be_view_of(source, each) and may_alias_unseen(source)
