@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -19,6 +20,7 @@ from .values import hint
 
 # The table lends Ascend910B's limits to the other families, which is only a guess.
 _KNOWN_FAMILIES = ("Ascend910B", "Ascend910_93", "Ascend950", "Ascend310P")
+# Stands for a range with no maximum, and exceeds every limit on a size.
 _ENDLESS = 2**24
 
 
@@ -33,16 +35,21 @@ def is_310p() -> bool:
 
 def _declared_maximum(size: Any) -> int:
     """Dynamo raises an error if a guard narrows a range that the user gave to `mark_dynamic`."""
-    if not isinstance(size, SymInt):
-        return int(size)
-    maxima = {}
+    if isinstance(size, int):
+        return size
+    hints, maxima = {}, {}
     for tracked in size.node.shape_env.tracked_fakes or ():
+        sizes: Sequence[Any] = getattr(tracked.fake, "shape", [tracked.fake])
         constraints = getattr(tracked.symbolic_context, "constraint_sizes", None) or ()
-        for dim, constraint in enumerate(constraints):
-            own = tracked.fake.shape[dim]
-            if isinstance(constraint, StrictMinMaxConstraint) and isinstance(own, SymInt):
-                maxima[own.node.expr] = min(constraint.vr.upper, _ENDLESS)
-    return int(size.node.shape_env.size_hint(size.node.expr.xreplace(maxima)))
+        for own, constraint in itertools.zip_longest(sizes, constraints):
+            if isinstance(own, SymInt):
+                hints[own.node.expr] = hint(own)
+                if isinstance(constraint, StrictMinMaxConstraint):
+                    maxima[own.node.expr] = min(constraint.vr.upper, _ENDLESS)
+    expression = size.node.expr
+    if expression.free_symbols.isdisjoint(maxima):
+        return int(hint(size))
+    return int(expression.subs(hints | maxima))
 
 
 def _resized(argument: Any, resize: Callable[[Any], Any]) -> Any:
