@@ -135,6 +135,10 @@ def _has_bytes(image: Any) -> bool:
 class Qwen2VLImageProcessor(transformers.Qwen2VLImageProcessor):
     """transformers' class of this name, giving the values of its PIL backend."""
 
+    def fetch_images(self, image_url_or_urls: Any) -> Any:
+        """torchvision, which this backend reads files with, misses some orientations."""
+        return _pil_backend().fetch_images(image_url_or_urls)
+
     def _preprocess_image_like_inputs(  # type: ignore[override]
         self, images: Any, device: Any = None, **options: Any
     ) -> BatchFeature:

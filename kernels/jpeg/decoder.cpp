@@ -9,7 +9,7 @@
 #include <jpeglib.h>
 
 #include "common/pages.h"
-#include "jpeg/exif.h"
+#include "jpeg/orientation.h"
 #include "jpeg/split.h"
 
 namespace {
@@ -92,6 +92,14 @@ bool has_end_marker(const jpeg_source_mgr& rest) {
   return false;
 }
 
+int orientation_in(jpeg_saved_marker_ptr segment) {
+  ascend::Orientation orientation;
+  for (; segment; segment = segment->next) {
+    orientation.read({reinterpret_cast<const char*>(segment->data), segment->data_length});
+  }
+  return orientation.value();
+}
+
 // Adobe stores inks inverted, so a primary is its ink times the black, out of 255, rounded.
 uint8_t primary(uint8_t ink, uint8_t black) { return (ink * black + 127) / 255; }
 
@@ -137,11 +145,8 @@ bool jpeg_peek(const uint8_t* data, size_t size, JpegHeader* header, char* messa
     jpeg_save_markers(&jpeg, JPEG_APP0 + 1, 0xffff);
     jpeg_read_header(&jpeg, TRUE);
     if (!has_end_marker(*jpeg.src)) reader.fail(kTruncated);
-    // As in torchvision, only the first APP1 segment counts.
-    const jpeg_saved_marker_ptr app1 = jpeg.marker_list;
-    const int orientation = app1 ? ascend::exif_orientation(app1->data, app1->data_length) : 0;
     *header = {static_cast<int32_t>(jpeg.image_height), static_cast<int32_t>(jpeg.image_width),
-               jpeg.num_components, orientation};
+               jpeg.num_components, orientation_in(jpeg.marker_list)};
   });
 }
 

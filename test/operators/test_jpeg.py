@@ -8,8 +8,9 @@ import torch
 import torchvision
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageOps
 from torchvision.io import ImageReadMode
+from torchvision.transforms.functional import pil_to_tensor
 
 import torch_ascend_ops
 from support import ours
@@ -99,6 +100,48 @@ def test_exif_orientation(orientation, order):
     assert_as_cpu(data)
 
 
+def exif_data(orientation=None, *, order=">", kind="H", padding=0):
+    """`kind` is the struct code of the tag's type."""
+    tiff = (b"MM" if order == ">" else b"II") + struct.pack(f"{order}HI", 42, 8 + padding)
+    tag = 0x0112 if orientation is not None else 0x0128
+    entry = struct.pack(f"{order}HHHI{kind}", 1, tag, {"H": 3, "I": 4}[kind], 1, orientation or 0)
+    return tiff + bytes(padding) + entry.ljust(18, b"\0")
+
+
+def exif(data):
+    return segment(0xE1, b"Exif\0\0" + data)
+
+
+def xmp(text):
+    return segment(0xE1, b"http://ns.adobe.com/xap/1.0/\0<rdf:Description " + text)
+
+
+SPLIT_EXIF = exif_data(7, padding=70_000)
+ORIENTED = {
+    "xmp first": xmp(b"/>") + exif(exif_data(6)),
+    "a maker's segment first": segment(0xE1, b"FLIR\0\0" + exif_data(3)) + exif(exif_data(8)),
+    "xmp attribute": xmp(b'tiff:Orientation="5"/>'),
+    "xmp element": xmp(b'a="tiff:Orientation"><tiff:Orientation>8</tiff:Orientation>'),
+    "exif without the tag": exif(exif_data()) + xmp(b'tiff:Orientation="6"/>'),
+    "exif outranks xmp": xmp(b'tiff:Orientation="6"/>') + exif(exif_data(3)),
+    "even if it turns nothing": xmp(b'tiff:Orientation="6"/>') + exif(exif_data(1)),
+    "two exifs": exif(exif_data(6)) + exif(exif_data(3)),
+    "exif in two segments": exif(SPLIT_EXIF[:60_000]) + exif(SPLIT_EXIF[60_000:]),
+    "the prefix twice": exif(b"Exif\0\0" + exif_data(6)),
+    "a long": exif(exif_data(6, kind="I")),
+    "a little-endian long": exif(exif_data(6, order="<", kind="I")),
+}
+
+
+@pytest.mark.parametrize("device", ["npu", "cpu"])
+@pytest.mark.parametrize("segments", ORIENTED.values(), ids=ORIENTED)
+def test_orientation_is_pillows(segments, device):
+    data = after_start(saved(picture()), segments)
+    expected = pil_to_tensor(ImageOps.exif_transpose(Image.open(io.BytesIO(data))))
+    actual = torch_ascend_ops.decode_jpeg(tensor(data), device=device, apply_exif_orientation=True)
+    torch.testing.assert_close(actual.cpu(), expected, rtol=0, atol=0)
+
+
 @pytest.mark.parametrize(
     "oddity",
     [
@@ -159,9 +202,8 @@ def test_fuzzed_files_decode_or_raise(progressive, edits):
         image = torch_ascend_ops.decode_jpeg(tensor(data), apply_exif_orientation=True)
     except RuntimeError:
         return
-    assert (
-        image.shape == torchvision.io.decode_jpeg(tensor(data), apply_exif_orientation=True).shape
-    )
+    channels, *sides = torchvision.io.decode_jpeg(tensor(data)).shape
+    assert list(image.shape) in ([channels, *sides], [channels, *sides[::-1]])
 
 
 @pytest.mark.parametrize(

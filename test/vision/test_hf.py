@@ -86,6 +86,14 @@ def test_what_the_kernel_lacks_goes_to_transformers(image, options):
     assert_same(run(hf.Qwen2VLImageProcessor, image, **options), expected)
 
 
+def test_a_file_is_turned_as_pillow_turns_it(tmp_path):
+    path = str(tmp_path / "turned.jpg")
+    Image.new("RGB", (112, 56), "red").save(path, xmp=b'<x tiff:Orientation="6"/>')
+    _, grid = run(hf.Qwen2VLImageProcessor, path)
+    assert grid.tolist() == [[1, 8, 4]]
+    assert_as_pil_backend([path])
+
+
 def test_errors_are_transformers():
     with pytest.raises(ValueError, match="aspect ratio must be smaller than 200"):
         run(hf.Qwen2VLImageProcessor, noise(5, 1001, 3))
