@@ -1,5 +1,6 @@
 /* Devices, memory, streams and error text. */
 #include <pthread.h>
+#include <unistd.h>
 
 #include "check.h"
 
@@ -112,7 +113,6 @@ static void mapped_memory(void) {
   OK(aclrtMapMem(middle, 2 * MIB, 0, second, 0));
   OK(aclrtMemset(middle - 4, 8, 7, 8));
   CHECK(middle[-4] == 7 && middle[3] == 7);
-  FAILS(aclrtFreePhysical(first), bad, "still mapped");
   FAILS(aclrtReleaseMemAddress(range), bad, "not an empty");
   OK(aclrtUnmapMem(range));
   OK(aclrtUnmapMem(middle));
@@ -120,6 +120,59 @@ static void mapped_memory(void) {
   OK(aclrtFreePhysical(second));
   OK(aclrtReleaseMemAddress(range));
   CHECK(free_bytes() == 64 * MIB);
+}
+
+static char byte_at(const char* device) {
+  char value;
+  OK(aclrtMemcpy(&value, 1, device, 1, ACL_MEMCPY_DEFAULT));
+  return value;
+}
+
+static long resident_mib(void) {
+  long pages;
+  FILE* file = fopen("/proc/self/statm", "r");
+  CHECK(fscanf(file, "%*d %ld", &pages) == 1 && fclose(file) == 0);
+  return pages * sysconf(_SC_PAGESIZE) / MIB;
+}
+
+static void a_handle_keeps_its_contents(aclrtMemLocationType location) {
+  enum { SIZE = 32 * MIB };
+  const aclrtPhysicalMemProp where = {.location = {0, location}};
+  char *here, *there;
+  aclrtDrvMemHandle kept, other;
+  OK(aclrtReserveMemAddress((void**)&here, SIZE, 0, NULL, 0));
+  OK(aclrtReserveMemAddress((void**)&there, SIZE, 0, NULL, 0));
+  OK(aclrtMallocPhysical(&kept, SIZE, &where, 0));
+  OK(aclrtMallocPhysical(&other, SIZE, &where, 0));
+  OK(aclrtMapMem(here, SIZE, 0, kept, 0));
+  OK(aclrtMemset(here, SIZE, 1, SIZE));
+  OK(aclrtUnmapMem(here));
+
+  /* Another handle uses the address meanwhile, and gives its RAM back once it is freed. */
+  OK(aclrtMapMem(here, SIZE, 0, other, 0));
+  OK(aclrtMemset(here, SIZE, 2, SIZE));
+  OK(aclrtUnmapMem(here));
+  const long before = resident_mib();
+  OK(aclrtFreePhysical(other));
+  CHECK(before - resident_mib() >= 24);
+
+  OK(aclrtMapMem(here, SIZE, 0, kept, 0));
+  CHECK(byte_at(here) == 1 && byte_at(here + SIZE - 1) == 1);
+  OK(aclrtUnmapMem(here));
+  OK(aclrtMapMem(there, SIZE, 0, kept, 0));
+  CHECK(byte_at(there + SIZE - 1) == 1);
+
+  /* Two mappings are one memory, which outlasts its handle. */
+  OK(aclrtMapMem(here, SIZE, 0, kept, 0));
+  OK(aclrtFreePhysical(kept));
+  OK(aclrtMemset(here, 1, 3, 1));
+  OK(aclrtUnmapMem(here));
+  CHECK(byte_at(there) == 3 && byte_at(there + 1) == 1);
+  CHECK(free_bytes() == (location == ACL_MEM_LOCATION_TYPE_HOST ? 64u : 32u) * MIB);
+  OK(aclrtUnmapMem(there));
+  CHECK(free_bytes() == 64 * MIB);
+  OK(aclrtReleaseMemAddress(here));
+  OK(aclrtReleaseMemAddress(there));
 }
 
 static aclrtMemLocationType location_of(const void* pointer) {
@@ -188,6 +241,8 @@ void test_runtime(void) {
   capacity();
   mapped_memory();
   mapped_pinned_memory();
+  a_handle_keeps_its_contents(ACL_MEM_LOCATION_TYPE_DEVICE);
+  a_handle_keeps_its_contents(ACL_MEM_LOCATION_TYPE_HOST);
   registered_memory();
   streams();
 }

@@ -67,14 +67,16 @@ void* SharedPages::map(void* at) const {
   return pages;
 }
 
+void SharedPages::fill(const void* contents) const {
+  munmap(std::memcpy(map(), contents, size_), size_);
+}
+
 void SharedPages::replace(void* start) const {
   wait_for_users_of(start, size_);
   // A queue shares a tensor on a thread of its own, while others write to the tensor's neighbours.
   between_launches([&] {
     const DeviceAccess access;
-    void* pages = map();
-    std::memcpy(pages, start, size_);
-    munmap(pages, size_);
+    fill(start);
     map(start);
   });
 }

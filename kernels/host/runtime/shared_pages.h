@@ -22,6 +22,7 @@ class SharedPages {
 
   // `at` replaces pages of our own.
   void* map(void* at = nullptr) const;
+  void fill(const void* contents) const;
   // Takes the place of the private device pages at `start`, and keeps their contents.
   void replace(void* start) const;
 
