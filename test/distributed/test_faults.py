@@ -18,6 +18,7 @@ def disagreement(first, second):
     return 1, "two ranks disagree" + "".join(f"(?=(?s:.*){call})" for call in calls)
 
 
+# A key is a scenario, its ranks, and the task queue's mode if that is not 0.
 # The exit status of each rank, and what its stderr must have.
 ENDINGS = {
     "killed:2": [(1, "HcclAllReduce: rank 1 has died"), KILLED],
@@ -32,6 +33,12 @@ ENDINGS = {
     "both_send:2": [disagreement("send", "send")] * 2,
     "never_read:2": [(1, "(?s)found at exit.*two ranks disagree")] * 2,
     "interrupted:2": [(-signal.SIGINT, r"KeyboardInterrupt\n$"), FINE],
+    "handles_interrupts:2": [FINE] * 2,
+    "handles_interrupts:2:1": [FINE] * 2,
+    "interrupted_before_first_rank:2": [FINE] * 2,
+    "many_groups:2": [FINE] * 2,
+    "ends_with_a_call_in_the_queue:2:1": [FINE] * 2,
+    "never_read:2:2": [(1, "(?s)found at exit.*two ranks disagree")] * 2,
     "sender_ends_first:2": [FINE] * 2,
     "rank_table:3": [FINE] * 3,
     "starts_again:2": [FINE] * 2,

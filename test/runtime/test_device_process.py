@@ -11,7 +11,7 @@ NOTICE = "torch_ascend_ops: the npu device is emulated"
 def test_out_of_memory_then_work_goes_on(expandable):
     run_python(
         """
-        import torch
+        import psutil, torch
         MIB = 2**20
         assert torch.npu.mem_get_info() == (256 * MIB, 256 * MIB)
         kept = torch.full((25 * MIB,), 3.0, device="npu")
@@ -25,8 +25,10 @@ def test_out_of_memory_then_work_goes_on(expandable):
         del kept
         assert torch.ones(50 * MIB, device="npu")[-1000:].sum().item() == 1000
         assert torch.npu.memory_snapshot()[0]["is_expandable"] == EXPANDABLE
+        resident = psutil.Process().memory_info().rss
         torch.npu.empty_cache()
         assert torch.npu.mem_get_info()[0] == 256 * MIB
+        assert resident - psutil.Process().memory_info().rss > 190 * MIB
         """.replace("EXPANDABLE", str(expandable)),
         TORCH_ASCEND_OPS_MEMORY=" 0.25 gib",
         PYTORCH_NPU_ALLOC_CONF=f"expandable_segments:{expandable}",
@@ -67,6 +69,21 @@ def test_task_queue_runs_python_kernels(mode, soc):
     )
     assert result.stdout == "done\n"
     assert result.stderr.startswith(NOTICE)
+
+
+@pytest.mark.matrix("subprocess", only=True)
+def test_turning_on_a_queue_that_was_never_made_loses_no_work():
+    result = run_python(
+        """
+        import torch
+        x = torch.ones(2).npu()
+        torch.npu.set_task_queue_enable(1)
+        print((x + x).tolist())
+        """,
+        TASK_QUEUE_ENABLE=None,
+    )
+    assert result.stdout == "[2.0, 2.0]\n"
+    assert "The task queue stays off" in result.stderr
 
 
 def test_one_notice_and_a_fork_after_use():

@@ -17,7 +17,7 @@ from .._common.dtypes import ACL_DTYPES, NARROW_ACL_DTYPES
 from .._common.torch_internals import thread_pool, torch_symbol
 from .._launch import trace
 from .._launch.environment import IMPLEMENTATION_OFFSET
-from . import _bridge, _dispatch
+from . import _bridge, _dispatch, _exit
 from ._plain_torch import EXCLUDED, INCLUDED, plain_torch
 from .collectives import registry
 
@@ -50,6 +50,8 @@ def _connect() -> None:
     )
     _bridge.lend_transport(registry)
     trace.add_runtime_source(_bridge.set_observer)
+    _keep_a_missing_queue_off()
+    _exit.cover_forked_worker()
     libc = ctypes.CDLL(None)
     # At exit torch_npu joins its threads, which a forked child lacks, and may crash there.
     os.register_at_fork(after_in_child=lambda: libc.on_exit(libc._exit, None))
@@ -74,12 +76,27 @@ def _spend_irrelevant_warnings() -> None:
         torch.empty(2, 2).t().to("npu")
 
 
+def _keep_a_missing_queue_off() -> None:
+    """torch_npu makes its queue only as the device starts, and drops all work sent to one it lacks."""
+
+    def stay_off(mode: int) -> None:
+        if mode:
+            warnings.warn(
+                f"The task queue stays off, since the device started without it. "
+                f"Set TASK_QUEUE_ENABLE={mode} before the device is first used.",
+                stacklevel=3,
+            )
+
+    functions = vars(torch_npu._C)
+    if "_npu_set_task_queue_enable" in functions and not torch_npu.npu.get_task_queue_enable():
+        functions["_npu_set_task_queue_enable"] = stay_off
+
+
 def _let_the_queue_run_python() -> None:
     """Make torch_npu release the GIL while it waits for its queue, where Python kernels run.
 
     It does so once it has tried any aclop operator, since CANN compiles those in Python. The
     attempt is what counts. It fails, so it is kept off the queue, which a failure would stop.
-    The queue may be off now, but `torch.npu.set_task_queue_enable` can turn it on.
     """
     with torch_npu.npu.stream(torch_npu.npu.SyncLaunchStream()):
         _bridge.attempt_aclop()

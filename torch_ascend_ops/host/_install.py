@@ -11,9 +11,9 @@ import torch_npu
 from . import _default_backend, _profiler, _start_check
 
 
-def _finish_collectives() -> None:
-    if registry := sys.modules.get(f"{__package__}.collectives.registry"):
-        registry.finish_at_exit()
+def _finish_work() -> None:
+    if module := sys.modules.get(f"{__package__}._exit"):
+        module.finish()
 
 
 @functools.cache
@@ -33,4 +33,4 @@ def install() -> None:
     _profiler.install()
     _start_check.install()
     # Now, so that it runs after the user's handlers, and just before torch_npu's.
-    atexit.register(_finish_collectives)
+    atexit.register(_finish_work)

@@ -20,9 +20,7 @@ void in_python(int status, const Body& body) {
   try {
     body();
   } catch (py::error_already_set& error) {
-    // The status loses the exception's type, so a second Ctrl-C is raised again once the call has
-    // unwound.
-    if (error.matches(PyExc_KeyboardInterrupt)) PyErr_SetInterrupt();
+    if (error.matches(PyExc_KeyboardInterrupt) && is_main_thread()) raise_in_place_of_status(error);
     const py::handle exception = error.value();
     host::fail(py::getattr(exception, "acl_status", py::int_(status)).cast<int>(),
                py::str(exception).cast<std::string>());

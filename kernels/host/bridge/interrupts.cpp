@@ -1,6 +1,5 @@
 #include "host/bridge/interrupts.h"
 
-#include <Python.h>
 #include <dlfcn.h>
 #include <signal.h>
 #include <sys/syscall.h>
@@ -8,6 +7,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <utility>
 
 namespace ascend::bridge {
 namespace {
@@ -45,11 +45,46 @@ void stand_in_for_pythons_handler() {
   sigaction(SIGINT, &action, nullptr);
 }
 
+struct Interruption {
+  pybind11::error_already_set error;
+  Py_tracefunc earlier_function;
+  pybind11::object earlier_argument;
+  // Of the Python calls that the interrupted one makes while it unwinds.
+  int depth = 0;
+};
+
+// Only the main thread uses it.
+Interruption* interruption = nullptr;
+
+int raise_in_caller(PyObject*, PyFrameObject*, int event, PyObject*) {
+  if (event == PyTrace_CALL) ++interruption->depth;
+  if (interruption->depth > 0) {
+    if (event == PyTrace_RETURN) --interruption->depth;
+    return 0;
+  }
+  const std::unique_ptr<Interruption> kept(std::exchange(interruption, nullptr));
+  PyEval_SetTrace(kept->earlier_function, kept->earlier_argument.ptr());
+  kept->error.restore();
+  return -1;
+}
+
 }  // namespace
 
+bool is_main_thread() {
+  thread_local const bool answer = syscall(SYS_gettid) == getpid();
+  return answer;
+}
+
+void raise_in_place_of_status(const pybind11::error_already_set& error) {
+  if (interruption) return;
+  const PyThreadState& thread = *PyThreadState_Get();
+  interruption = new Interruption{
+      error, thread.c_tracefunc, pybind11::reinterpret_borrow<pybind11::object>(thread.c_traceobj)};
+  PyEval_SetTrace(raise_in_caller, nullptr);
+}
+
 InterruptsDeferred::InterruptsDeferred() {
-  thread_local const bool is_main_thread = syscall(SYS_gettid) == getpid();
-  active_ = is_main_thread && !deferring;
+  active_ = is_main_thread() && !deferring;
   if (!active_) return;
   stand_in_for_pythons_handler();
   deferring = true;

@@ -3,6 +3,7 @@
 #include <pybind11/stl.h>
 
 #include "common/aclop_attempt.h"
+#include "common/exit_status.h"
 #include "common/parallel.h"
 #include "host/aclnn/embedder.h"
 #include "host/aclnn/executor.h"
@@ -15,6 +16,7 @@
 #include "host/bridge/waiting.h"
 #include "host/bridge/watching.h"
 #include "host/runtime/counters.h"
+#include "host/runtime/devices.h"
 #include "host/runtime/streams.h"
 
 namespace py = pybind11;
@@ -171,6 +173,8 @@ PYBIND11_MODULE(_bridge, module) {
       "attempt_aclop", [] { attempt_aclop(); }, py::call_guard<py::gil_scoped_release>());
   module.def("lend_transport", &lend_transport);
   module.def("wait_for_all_streams", &host::wait_for_all_streams);
+  module.def("active_devices", &host::active_devices);
+  module.def("fail_at_exit", [] { on_exit(replace_success, nullptr); });
   module.def("take_totals", &take_totals);
   define_watching(module);
 }

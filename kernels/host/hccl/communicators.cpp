@@ -160,7 +160,10 @@ HcclResult HcclCreateSubCommConfig(HcclComm* parent, uint32_t size, uint32_t* me
 HcclResult HcclCommDestroy(HcclComm comm) {
   // The connections are the parent's.
   if (is_forked()) return HCCL_SUCCESS;
-  return hccl_call(__func__, [&] { transport().leave(communicators.destroy(comm)->key); });
+  return hccl_call(__func__, [&] {
+    transport().leave(communicators.destroy(comm)->key);
+    end_stream_threads();
+  });
 }
 
 HcclResult HcclGetCommName(HcclComm comm, char* name) {
@@ -175,6 +178,7 @@ HcclResult HcclGetCommName(HcclComm comm, char* name) {
 HcclResult HcclGetCommAsyncError(HcclComm comm, HcclResult* error) {
   return hccl_call(__func__, [&] {
     result(error) = HCCL_SUCCESS;
+    polls_a_collective = true;
     const auto communicator = communicator_of(comm);
     if (const auto fault = communicator->fault(); fault && !is_torch_npus_watchdog()) {
       *error = in_hccls_dialect(report(communicator->name, fault->status, fault->what()));

@@ -24,6 +24,7 @@ void wait_plainly(const std::function<bool()>& attempt) {
 }  // namespace
 
 std::atomic<Waiter> lent_waiter{wait_plainly};
+thread_local bool polls_a_collective = false;
 
 Clock::duration age_of_running_task() {
   return serves_a_backlog ? Clock::now() - running_task_added : Clock::duration::zero();
@@ -33,7 +34,8 @@ Backlog::Ticket Backlog::add(Task task) {
   check_not_forked();
   if (const Ticket length = last(); length > kMaxLength) wait_for(length - kMaxLength);
   std::lock_guard lock(mutex_);
-  if (added_ == 0) std::thread([self = shared_from_this()] { self->serve(); }).detach();
+  if (!has_thread_) std::thread([self = shared_from_this()] { self->serve(); }).detach();
+  has_thread_ = wants_thread_ = true;
   tasks_.push_back(std::move(task));
   has_work_.notify_one();
   return ++added_;
@@ -75,10 +77,10 @@ void Backlog::block_until(Ticket ticket) {
   wait_plainly([&] { return wait_briefly(ticket); });
 }
 
-void Backlog::close() {
+void Backlog::end_thread() {
   if (is_forked()) return;
   std::lock_guard lock(mutex_);
-  is_closed_ = true;
+  wants_thread_ = false;
   has_work_.notify_one();
 }
 
@@ -96,8 +98,8 @@ void Backlog::serve() {
   aclrtSetDevice(device_);
   std::unique_lock lock(mutex_);
   while (true) {
-    has_work_.wait(lock, [&] { return is_closed_ || !tasks_.empty(); });
-    if (tasks_.empty()) return;
+    has_work_.wait(lock, [&] { return !wants_thread_ || !tasks_.empty(); });
+    if (tasks_.empty()) break;
     auto run = std::move(tasks_.front().run);
     running_task_added = tasks_.front().added;
     lock.unlock();
@@ -111,6 +113,7 @@ void Backlog::serve() {
       has_progressed_.notify_all();
     }
   }
+  has_thread_ = false;
 }
 
 }  // namespace ascend::host

@@ -22,6 +22,10 @@ using Deadline = std::optional<Clock::time_point>;
 using Waiter = void (*)(const std::function<bool()>& attempt);
 extern std::atomic<Waiter> lent_waiter;
 
+// torch_npu's blocking wait for a collective is a loop that asks HCCL for faults, and then polls an
+// event. HCCL sets this, so that the poll gives the lent waiter its chance to throw.
+extern thread_local bool polls_a_collective;
+
 // How long ago the task that this thread is running was added. Zero on any but a stream's thread.
 Clock::duration age_of_running_task();
 
@@ -54,8 +58,8 @@ class Backlog : public std::enable_shared_from_this<Backlog> {
   void wait_for(Ticket ticket, Deadline deadline = {});
   // For a task of another backlog.
   void block_until(Ticket ticket);
-  // Ends the thread, once it has nothing to do.
-  void close();
+  // Ends the thread, once it has nothing to do. The next task starts another.
+  void end_thread();
 
  private:
   bool wait_briefly(Ticket ticket);
@@ -69,7 +73,7 @@ class Backlog : public std::enable_shared_from_this<Backlog> {
   std::atomic<Ticket> added_{0}, finished_{0};
   // So that a waiter is not woken by every task before its own.
   Ticket first_awaited_ = UINT64_MAX;
-  bool is_closed_ = false;
+  bool has_thread_ = false, wants_thread_ = false;
 };
 
 }  // namespace ascend::host

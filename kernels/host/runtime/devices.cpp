@@ -61,6 +61,14 @@ int32_t device_count() {
 
 int32_t current_device() { return thread_device == kNoDevice ? 0 : thread_device; }
 
+std::vector<int32_t> active_devices() {
+  std::vector<int32_t> active;
+  for (int32_t device = 0; device < kMaxDevices; ++device) {
+    if (context_is_active[device]) active.push_back(device);
+  }
+  return active;
+}
+
 bool can_reach(int32_t device, int32_t owner) {
   return device == owner || peer_access[device][owner];
 }

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "host/generated/chips.h"
 
@@ -25,5 +26,7 @@ bool can_reach(int32_t device, int32_t owner);
 
 // A thread that has set no device uses device 0, which torch_npu configures as CANN's default.
 int32_t current_device();
+// Those that some thread has set, and none has reset.
+std::vector<int32_t> active_devices();
 
 }  // namespace ascend::host

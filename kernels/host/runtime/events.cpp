@@ -1,5 +1,7 @@
 #include "host/runtime/events.h"
 
+#include <utility>
+
 #include "host/runtime/capture.h"
 #include "host/runtime/devices.h"
 #include "host/runtime/faults.h"
@@ -96,6 +98,9 @@ void synchronize(aclrtEvent event) {
 
 bool query(aclrtEvent event) {
   const auto shared = events.get(event).shared;
+  if (std::exchange(polls_a_collective, false)) {
+    lent_waiter.load()([tried = false]() mutable { return std::exchange(tried, true); });
+  }
   if (is_pending(mark_of(event)) || (shared && shared->is_pending())) return false;
   tell(&OrderWatcher::event_polled, event);
   return true;

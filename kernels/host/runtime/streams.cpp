@@ -81,6 +81,11 @@ void wait_for_all_streams() {
   for (const auto& [backlog, ticket] : pending_work()) backlog->wait_for(ticket);
 }
 
+void end_stream_threads() {
+  for (const auto& backlog : default_streams) backlog->end_thread();
+  for (const auto& backlog : streams.all()) backlog->end_thread();
+}
+
 }  // namespace ascend::host
 
 using namespace ascend::host;
@@ -98,7 +103,7 @@ aclError aclrtDestroyStream(aclrtStream stream) {
     refuse_if_captured(stream, "be destroyed");
     const auto backlog = streams.get(stream);
     backlog->wait_for(backlog->last());
-    streams.destroy(stream)->close();
+    streams.destroy(stream)->end_thread();
   });
 }
 

@@ -28,6 +28,9 @@ void wait_for_users_of(const void* start, size_t size);
 // Returns once every stream of every device is idle. It leaves late faults where they are.
 void wait_for_all_streams();
 
+// Each ends once it is idle. torch_npu gives every process group another stream, and destroys none.
+void end_stream_threads();
+
 // Does the work at a moment when no launch is running, and lets none start meanwhile.
 void between_launches(const std::function<void()>& work);
 

@@ -3,6 +3,7 @@
 It writes each rank's exit status and stderr to endings.json, in the folder that it is given.
 """
 
+import contextlib
 import json
 import os
 import signal
@@ -12,6 +13,7 @@ import time
 from datetime import timedelta
 from pathlib import Path
 
+import psutil
 import torch
 import torch.distributed as dist
 
@@ -104,6 +106,93 @@ def interrupted(rank):
     torch.npu.synchronize()
 
 
+def handles_interrupts(rank):
+    """No fault. Rank 1 makes each call only once rank 0's handler has run."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    dist.barrier()
+    group = dist.new_group()
+    os.environ["HCCL_BLOCKING_WAIT"] = "1"
+    blocking = dist.new_group()
+
+    def after_all_reduce(wait):
+        return lambda x: (dist.all_reduce(x), wait(x))
+
+    waits = [
+        after_all_reduce(lambda _: torch.npu.synchronize()),
+        after_all_reduce(lambda _: torch.npu.current_stream().synchronize()),
+        after_all_reduce(lambda _: torch.npu.current_stream().record_event().synchronize()),
+        after_all_reduce(lambda _: torch.npu.empty_cache()),
+        after_all_reduce(lambda x: x[0].item()),
+        after_all_reduce(lambda x: 1 if x[0] else 0),
+        after_all_reduce(torch.Tensor.cpu),
+        after_all_reduce(torch.Tensor.tolist),
+        lambda x: (dist.all_reduce(x, async_op=True).wait(), x.cpu()),
+        lambda x: (dist.all_reduce(x), dist.barrier()),
+        # The first call of a group.
+        lambda x: reduced(x, group=group),
+        lambda x: dist.all_reduce(x, group=blocking, async_op=True).wait(),
+    ]
+    # With the task queue on, its thread does these waits.
+    if os.environ["TASK_QUEUE_ENABLE"] == "0":
+        waits += [after_all_reduce(lambda x: x[x > 0]), after_all_reduce(repr)]
+    for index, wait in enumerate(waits):
+        x, handled = ones(), Path(f"{STEM}.handled.{index}")
+        if rank:
+            while not handled.exists():
+                time.sleep(0.01)
+            wait(x)
+        else:
+            try:
+                threading.Timer(0.4, os.kill, (os.getpid(), signal.SIGINT)).start()
+                wait(x)
+            except KeyboardInterrupt:
+                handled.touch()
+        torch.npu.synchronize()
+        assert x.tolist() == [2] * 4, index
+    assert sys.gettrace() is None
+
+
+def interrupted_before_first_rank(rank):
+    """No fault. torch_npu waits for the first rank in torch's store, which no signal ends."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    x, sent = ones(), Path(f"{STEM}.sent")
+    if rank == 0:
+        while not sent.exists():
+            time.sleep(0.01)
+        return reduced(x)
+    threading.Timer(0.4, lambda: (os.kill(os.getpid(), signal.SIGINT), sent.touch())).start()
+    with contextlib.suppress(KeyboardInterrupt):
+        reduced(x)
+        sys.exit("not interrupted")
+
+
+def many_groups(rank):
+    """No fault."""
+    process = psutil.Process()
+
+    def use_groups(count):
+        for _ in range(count):
+            reduced(ones(), group=(group := dist.new_group()))
+            dist.destroy_process_group(group)
+
+    use_groups(1)
+    threads, files, memory = process.num_threads(), process.num_fds(), process.memory_info().rss
+    use_groups(30)
+    while process.num_threads() > threads:
+        time.sleep(0.01)
+    assert process.num_fds() <= files
+    assert process.memory_info().rss - memory < 16 << 20
+
+
+def ends_with_a_call_in_the_queue(rank):
+    """No fault."""
+    dist.barrier()
+    x = ones(1 << 20)
+    for _ in range(100):
+        x.cumsum(0)
+    dist.all_reduce(x)
+
+
 def sender_ends_first(rank):
     """No fault: a rank that ends with a call pending still plays its part."""
     x = ones(4_000_000) * (rank == 0)
@@ -142,7 +231,8 @@ def name_a_rank_table(size):
     os.environ["RANK_TABLE_FILE"] = str(table)
 
 
-def be_rank(scenario, rank, size):
+def be_rank(scenario, rank, size, queue_mode="0"):
+    os.environ["TASK_QUEUE_ENABLE"] = queue_mode
     os.dup2(os.open(f"{STEM}.{rank}", os.O_WRONLY | os.O_CREAT), sys.stderr.fileno())
     signal.alarm(SECONDS_TO_END)
     if scenario is rank_table:
@@ -156,10 +246,10 @@ def be_rank(scenario, rank, size):
 folder, *jobs = sys.argv[1:]
 endings = {}
 for job in jobs:
-    name, size = job.split(":")
+    name, size, *queue_mode = job.split(":")
     STEM, children = Path(folder, job), []
     for rank in range(int(size)):
-        children.append(os.fork() or be_rank(globals()[name], rank, int(size)))
+        children.append(os.fork() or be_rank(globals()[name], rank, int(size), *queue_mode))
     endings[job] = []
     for rank, child in enumerate(children):
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])

@@ -2,19 +2,14 @@
 
 from __future__ import annotations
 
-import contextlib
 import itertools
-import os
-import sys
 import uuid
 from collections.abc import Sequence
 
 import torch
 import torch.distributed as dist
-import torch_npu
 
 from ..._common.torch_internals import hidden_from_dynamo
-from .. import _bridge
 from .._plain_torch import plain_torch
 from . import _meeting
 from ._gloo import GlooCommunicator
@@ -37,8 +32,6 @@ RawPart = tuple[int, memoryview, str]
 _keys = itertools.count()
 # For the communicators that are split from each.
 _meetings: dict[int, Meeting] = {}
-# The process that has made a communicator. A forked child must leave its parent's alone.
-_owner: int | None = None
 _is_dry = False
 
 
@@ -56,39 +49,13 @@ def connect_nothing() -> None:
     _is_dry = True
 
 
-def finish_at_exit() -> None:
-    """No stream's thread may be in Python as it ends, and the other ranks may need what is pending."""
-    if _owner != os.getpid():
-        return
-    has_crashed = hasattr(sys, "last_value")
-    try:
-        if not has_crashed:
-            _bridge.wait_for_all_streams()
-    finally:
-        for key in list(live):
-            leave(key)
-        _bridge.wait_for_all_streams()
-    if has_crashed:
-        # The calls that we have just ended are no news, and torch_npu would warn of them.
-        with contextlib.suppress(RuntimeError):
-            torch_npu.npu.synchronize()
-    else:
-        _fail_on_unseen_fault()
-
-
-def _fail_on_unseen_fault() -> None:
-    """torch_npu would only warn, and an exception here does not change the exit status."""
-    try:
-        torch_npu.npu.synchronize()
-    except RuntimeError as error:
-        sys.stdout.flush()
-        print(f"torch_ascend_ops: found at exit: {error}", file=sys.stderr, flush=True)
-        os._exit(1)
+def leave_all() -> None:
+    for key in list(live):
+        leave(key)
 
 
 def _add(name: str, rank: int, size: int, meeting: Meeting) -> Membership:
-    global _owner
-    _owner, key, name = os.getpid(), next(_keys), name or meeting.topic
+    key, name = next(_keys), name or meeting.topic
     _meetings[key] = meeting
     live[key] = (
         _Unconnected(name, rank, size) if _is_dry else GlooCommunicator(name, rank, size, meeting)

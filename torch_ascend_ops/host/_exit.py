@@ -1,0 +1,67 @@
+"""Finishes the device's work as the process ends, and fails it if some of that work has failed.
+
+torch_npu would only warn of such a fault. See Note [Late faults] in kernels/host/runtime.
+"""
+
+from __future__ import annotations
+
+import multiprocessing
+import multiprocessing.util
+import os
+import sys
+
+import torch_npu
+
+from . import _bridge
+from .collectives import registry
+
+# After the report of `run`.
+_LAST = -1000
+
+
+def _faults() -> list[RuntimeError]:
+    """Waits for the task queue and the streams of each device that is in use."""
+    faults = []
+    for device in _bridge.active_devices():
+        try:
+            torch_npu.npu.synchronize(device)
+        except RuntimeError as error:
+            faults.append(error)
+    return faults
+
+
+def _finish_and_report(*, has_crashed: bool) -> bool:
+    # A forked child must leave its parent's work alone.
+    if not torch_npu.npu.is_initialized():
+        return False
+    try:
+        # The other ranks may need what is pending.
+        faults = [] if has_crashed else _faults()
+    finally:
+        # No stream's thread may be in Python as it ends.
+        registry.leave_all()
+        _bridge.wait_for_all_streams()
+    if has_crashed:
+        # The calls that we have just ended are no news, and torch_npu would warn of them.
+        _faults()
+    for fault in faults:
+        print(f"torch_ascend_ops: found at exit: {fault}", file=sys.stderr, flush=True)
+    return bool(faults)
+
+
+def finish() -> None:
+    if _finish_and_report(has_crashed=hasattr(sys, "last_value")):
+        _bridge.fail_at_exit()
+
+
+def _finish_forked_worker() -> None:
+    is_leaving = sys.exc_info()[0] in (None, SystemExit)
+    if _finish_and_report(has_crashed=not is_leaving):
+        sys.stdout.flush()
+        os._exit(1)
+
+
+def cover_forked_worker() -> None:
+    """multiprocessing ends a process that it has forked without running exit handlers."""
+    if multiprocessing.parent_process() and multiprocessing.get_start_method() != "spawn":
+        multiprocessing.util.Finalize(None, _finish_forked_worker, exitpriority=_LAST)
