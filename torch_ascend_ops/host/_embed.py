@@ -17,7 +17,7 @@ from .._common.dtypes import ACL_DTYPES, NARROW_ACL_DTYPES
 from .._common.torch_internals import thread_pool, torch_symbol
 from .._launch import trace
 from .._launch.environment import IMPLEMENTATION_OFFSET
-from . import _bridge, _dispatch, _exit
+from . import _bridge, _dispatch, _exit, _uncaptured
 from ._plain_torch import EXCLUDED, INCLUDED, plain_torch
 from .collectives import registry
 
@@ -49,6 +49,7 @@ def _connect() -> None:
         _dispatch, torch._C._from_dlpack, dtypes, thread_pool(), *plain_keys, IMPLEMENTATION_OFFSET
     )
     _bridge.lend_transport(registry)
+    _uncaptured.install()
     trace.add_runtime_source(_bridge.set_observer)
     _keep_a_missing_queue_off()
     _exit.cover_forked_worker()

@@ -25,6 +25,7 @@ class Kind(str, enum.Enum):
     RACE = "race"
     MISSING = "missing"
     VALUE = "value"
+    CAPTURE = "capture"
 
 
 class Place(NamedTuple):
