@@ -1,8 +1,15 @@
-"""Generated programs give the CPU's results when they are compiled for the npu."""
+"""Generated programs give eager mode's results when they are compiled for the npu."""
 
+import functools
+import os
+import random
+
+import pytest
 import torch
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
+from torch.nn import functional
+from torch.utils.checkpoint import checkpoint
 
 from support.compiling import _frees_plans, assert_close, compiled  # noqa: F401
 
@@ -79,3 +86,89 @@ def test_compiled_equals_eager(program, dynamic):
     actual = [outcome(function, seed, dtypes, is_aliased, "npu", needs_grad) for seed in seeds]
     eager = define(lines, results)
     assert_close(actual, [outcome(eager, s, dtypes, is_aliased, "cpu", needs_grad) for s in seeds])
+
+
+# Each keeps a tensor of 4 x 4, whose layout varies. x and y are tensors.
+STEPS = [
+    *(
+        "{x} * {y}",
+        "{x} + {y}.t()",
+        "{x}.t() * 2",
+        "{x}.t().sin()",
+        "{x}.relu() - 1",
+        "{x} @ {y} / 4",
+    ),
+    *("{x}.t().clone()", "{x}.t().double().float()", "F.gelu({x}.t())", "{x}.t().softmax(0)"),
+    *("{x}.t()", "{x}.contiguous()", "{x}.t().contiguous()", "{x}.reshape(2, 8).view(4, 4)"),
+    *("{x}.t().flatten().view(4, 4)", "{x}.view(2, 2, 4).transpose(0, 1).reshape(4, 4)"),
+    *("{x}.view(1, 2, 2, 4).permute(0, 3, 1, 2).tanh().reshape(4, 4)", "{x}[:1].expand(4, 4) * 1"),
+    *("{x}.as_strided({x}.shape, {x}.stride()) * 1", "{x} + {y}.is_contiguous()"),
+    *("{x}.masked_fill({y}.t() > 0, 1)", "torch.where({x} > 0, {x}.t(), {y})"),
+]
+CHANGES = ["{x}.mul_(2)", "{x}.t().add_(1)", "{x}[1:3].sub_(1).repeat(2, 1)", "{x}.copy_({y} * 1)"]
+DRAWS = [
+    *("F.dropout({x}, 0.4)", "F.dropout({x}.t(), 0.2)", "{x} * torch.rand_like({y}.t())"),
+    *("{x} + torch.normal({y}.detach(), 1.0)", "{x} * torch.bernoulli({y}.detach().sigmoid())"),
+    "attend({x}[None, None], {y}[None, None], {x}.t()[None, None], dropout_p=0.5)[0, 0]",
+]
+
+
+def define_random(lines, results):
+    source = "\n    ".join(["def f(v0, v1):", *lines, f"return [{', '.join(results)}]"])
+    scope = {"torch": torch, "F": functional, "attend": functional.scaled_dot_product_attention}
+    scope["checkpoint"] = functools.partial(checkpoint, use_reentrant=False)
+    exec(source, scope)
+    return scope["f"]
+
+
+def random_outcome(function, seed, trains):
+    torch.manual_seed(seed)
+    leaf, other = torch.randn(4, 4).npu().requires_grad_(trains), torch.randn(4, 4).npu().t()
+    outputs = function(leaf, other)
+    if losses := [output.sin().sum() for output in outputs if output.requires_grad]:
+        sum(losses).backward()
+    memory = [each.untyped_storage().data_ptr() for each in (other, *outputs)]
+    return {
+        "values": (outputs, other, leaf.grad),
+        "strides": [output.stride() for output in outputs],
+        "shared memory": [memory.index(each) for each in memory],
+        "next draw": torch.rand(2, device="npu"),
+    }
+
+
+def random_program(seed):
+    """The lines of a program that eager mode can run, its results, and whether it trains."""
+    choose = random.Random(seed)
+    names, lines, trains = ["v0", "v1"], [], choose.random() < 0.7
+    for _ in range(choose.randint(4, 10)):
+        x, y = (choose.choice([*names[-1:] * 3, *names]) for _ in range(2))
+        kind = choose.choices(["step", "change", "draw", "checkpoint", "break"], [9, 3, 3, 3, 1])[0]
+        if kind == "checkpoint":
+            draw = choose.choice(DRAWS).format(x="a", y="b")
+            body = choose.choice(STEPS).format(x=f"({draw})", y="b")
+            line = f"checkpoint(lambda a, b: ({body}).cos(), {x}, {y})"
+        elif kind == "break":
+            line = f"{x}; torch._dynamo.graph_break()"
+        else:
+            templates = {"step": STEPS, "change": CHANGES, "draw": DRAWS}[kind]
+            line = choose.choice(templates).format(x=x, y=y)
+        name = f"v{len(names)}"
+        try:
+            random_outcome(define_random([*lines, f"{name} = {line}"], [*names, name]), 0, trains)
+        except RuntimeError:
+            continue
+        lines.append(f"{name} = {line}")
+        names.append(name)
+    return lines, [names[-1], *choose.sample(names, 2)], trains
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("PROGRAMS", "8"))))
+def test_compiled_equals_eager_on_the_npu(seed):
+    """With dropout, checkpoints, views and capture. Set PROGRAMS to try more."""
+    lines, results, trains = random_program(seed)
+    options = [{"mode": "reduce-overhead"}, {}, {"mode": "reduce-overhead"}, {"dynamic": True}]
+    function = compiled(define_random(lines, results), fullgraph=False, **options[seed % 4])
+    eager = define_random(lines, results)
+    print(*lines, results, trains, sep="\n")
+    actual, expected = ([random_outcome(f, s, trains) for s in range(4)] for f in (function, eager))
+    assert_close(actual, expected, rtol=1e-3, atol=1e-3)

@@ -48,15 +48,15 @@ def _strided_parts(value: object) -> list[Tensor]:
     return [value] if value.layout is torch.strided else []
 
 
-def _traced(node: Node) -> list[Tensor]:
+def traced(node: Node) -> list[Tensor]:
     return _strided_parts(node.meta.get("example_value"))
 
 
-def _storages(*nodes: Node) -> set[StorageWeakRef]:
-    return {StorageWeakRef(part.untyped_storage()) for node in nodes for part in _traced(node)}
+def storages_of(*nodes: Node) -> set[StorageWeakRef]:
+    return {StorageWeakRef(part.untyped_storage()) for node in nodes for part in traced(node)}
 
 
-def _name(node: Node) -> str:
+def name_of(node: Node) -> str:
     if node.op not in ("call_function", "call_method"):
         return ""
     return str(getattr(node.target, "__name__", node.target)).partition(".")[0]
@@ -81,10 +81,10 @@ def _uncounted_writes(node: Node) -> Iterator[Node]:
     if node.target is operator.setitem:
         # Not every version of Dynamo runs an assignment on its fake tensors.
         yield from node.all_input_nodes[:1]
-    elif "batch_norm" in _name(node) or "instance_norm" in _name(node):
+    elif "batch_norm" in name_of(node) or "instance_norm" in name_of(node):
         # The running statistics.
         for operand in node.all_input_nodes[1:]:
-            if not any(part.requires_grad for part in _traced(operand)):
+            if not any(part.requires_grad for part in traced(operand)):
                 yield operand
 
 
@@ -99,46 +99,46 @@ class Aliasing:
         self.written = {
             StorageWeakRef(part.untyped_storage())
             for node in self._nodes
-            for part in _traced(node)
+            for part in traced(node)
             if part.is_inference() or part._version
         }
         for node in self._nodes:
-            self.written |= _storages(*_uncounted_writes(node))
+            self.written |= storages_of(*_uncounted_writes(node))
         self.written_inputs = {
-            index for index, node in enumerate(self._inputs) if _storages(node) & self.written
+            index for index, node in enumerate(self._inputs) if storages_of(node) & self.written
         }
 
     def writes(self, node: Node) -> set[StorageWeakRef]:
         """The memory that `node` may write."""
-        operands = (each for each in node.all_input_nodes if _storages(each) & self.written)
-        return _storages(
+        operands = (each for each in node.all_input_nodes if storages_of(each) & self.written)
+        return storages_of(
             *(each for each in operands if _may_write(node, each)), *_uncounted_writes(node)
         )
 
     def obstacle(self) -> str | None:
         """Why no call of this graph may be left to AOTAutograd, if none may."""
-        owners = Counter(storage for node in self._inputs for storage in _storages(node))
+        owners = Counter(storage for node in self._inputs for storage in storages_of(node))
         for node in self._outputs:
             # AOTAutograd would rebuild it from either input, also in calls where they differ.
-            if any(owners[storage] > 1 for storage in _storages(node)):
+            if any(owners[storage] > 1 for storage in storages_of(node)):
                 return f"{node} is a view of memory that several inputs share"
         repeating: set[Node] = set()
         for node in self._nodes:
-            storages = _storages(node)
-            if _name(node) in _RESTRIDING and any(
+            storages = storages_of(node)
+            if name_of(node) in _RESTRIDING and any(
                 storage in self.written or storage in owners for storage in storages
             ):
                 return f"{node} addresses the storage of an input, or of a tensor that is written"
-            if _name(node) in _RESHAPING and not storages.isdisjoint(owners):
+            if name_of(node) in _RESHAPING and not storages.isdisjoint(owners):
                 return f"{node} changes the layout of an input"
             sources = [operand for operand in node.all_input_nodes if operand in repeating]
             for source in sources:
                 if _may_write(node, source):
                     return f"{node} may write through {source}, whose elements may share memory"
             if storages & self.written and (
-                _name(node) in _REPEATING
-                or any(map(is_expanded, _traced(node)))
-                or storages & _storages(*sources)
+                name_of(node) in _REPEATING
+                or any(map(is_expanded, traced(node)))
+                or storages & storages_of(*sources)
             ):
                 repeating.add(node)
         return None

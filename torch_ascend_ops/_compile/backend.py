@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import copy
 import functools
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+import torch._dynamo.utils
 import torch._inductor.config
 from torch._dynamo.backends.common import aot_autograd
 from torch._functorch.partitioners import default_partition
@@ -18,12 +18,15 @@ from torch.fx import Graph, GraphModule
 from _torch_ascend_ops_boot import lifecycle
 
 from .. import _startup
+from .._common import npu_strides
 from .._common.torch_internals import boxed
 from .._dispatcher import registry
 from .._generated.native_functions import OPERATORS
-from . import capture
+from . import capture, randomness
 from .aliasing import Aliasing, obstacle_in_call
+from .as_written import as_written
 from .fusion.fuse import fuse
+from .layouts import Layouts
 from .ledger import Ledger, Rewrite, ledger_of_this_trace
 from .lowering import lower, overrides_are_on
 from .report import Listing, left_to_eager, logger
@@ -64,7 +67,7 @@ class _Compiler:
         updates.save_no_running_statistics(joint.graph)
         self._returned = settings["num_fwd_outputs"]
         # The min-cut partitioner recomputes what it expects a code generator to fuse.
-        return default_partition(joint, inputs, **settings)
+        return randomness.partition(joint, lambda: default_partition(joint, inputs, **settings))
 
     def compile(self, kind: str, module: GraphModule, _inputs: Sequence[Any]) -> Callable[..., Any]:
         for part in _graph_modules(module):
@@ -75,6 +78,8 @@ class _Compiler:
             metadata.bw_donated_idxs = []
         wrap = self._capturer(kind, module.graph)
         for part in _graph_modules(module):
+            if self._ledger.allows(Rewrite.CAPTURE):
+                randomness.take_captured_seeds(part.graph)
             lower(part.graph)
             part.recompile()
         logger.info("%s graph:\n%s", kind, Listing(module.graph))
@@ -119,17 +124,9 @@ def _through_aot_autograd(module: GraphModule, inputs: Sequence[Any], ledger: Le
         keep_inference_input_mutations=True,
     )
     # The second version bakes in the traced strides, which torch_npu's results need not have.
-    with torch._inductor.config.patch(enable_auto_functionalized_v2=False):
+    first_version = torch._inductor.config.patch(enable_auto_functionalized_v2=False)
+    with first_version, randomness.tracing_every_draw():
         return compiler(module, inputs)
-
-
-def _as_written(module: GraphModule) -> GraphModule:
-    """A copy that shares the module's tensors, and none of its graphs."""
-    twin = GraphModule(module, copy.deepcopy(module.graph))
-    for name, child in list(twin.named_children()):
-        if isinstance(child, GraphModule):
-            setattr(twin, name, _as_written(child))
-    return twin
 
 
 def backend(
@@ -145,12 +142,19 @@ def backend(
     def obstacle(inputs: Sequence[Any]) -> str | None:
         return obstacle_in_call(inputs, written) if written else None
 
-    if reason := aliasing.obstacle() or obstacle(example_inputs):
+    layouts, eager = Layouts(module, aliasing), as_written(module)
+    reason = aliasing.obstacle() or layouts.obstacle() or randomness.obstacle(module)
+    if reason := reason or obstacle(example_inputs):
         left_to_eager(reason)
-        return module.forward
-    eager = _as_written(module)
+        return eager.forward
+    layouts.relax_views()
+    lay_out = layouts.of_results()
     is_fused = fuse(module, aliasing, ledger)
-    compiled = _through_aot_autograd(module, example_inputs, ledger)
+    try:
+        compiled = _through_aot_autograd(module, example_inputs, ledger)
+    except randomness.UntraceableSeedError as error:
+        left_to_eager(str(error))
+        return eager.forward
 
     def run(*inputs: Any) -> Any:
         # A lowered operator goes round the dispatcher, which is where tangents are computed.
@@ -160,7 +164,7 @@ def backend(
         if reason:
             left_to_eager(reason)
             return eager(*inputs)
-        return compiled(*inputs)
+        return lay_out(compiled(*inputs))
 
     return run
 
@@ -176,6 +180,9 @@ def _install_substitutes() -> None:
 
 
 _startup.start()
+npu_strides.use_for(
+    lambda compiler: getattr(compiler, "compiler_fn", compiler) is backend, torch._dynamo.utils
+)
 if lifecycle.torch_npu_is_ready():
     # Also with the overrides off, or tracing would lose npu_ciou's gradient.
     registry.add_gradients(OPERATORS)

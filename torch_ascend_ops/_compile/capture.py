@@ -19,6 +19,7 @@ from torch.fx import Graph, Node
 from torch.fx.experimental.symbolic_shapes import free_symbols
 from torch.utils._pytree import tree_leaves
 
+from . import randomness
 from .ledger import Ledger, Rewrite
 from .lowering import is_declared, overrides_are_on
 from .rewrites.buffers import storages
@@ -50,6 +51,8 @@ def _obstacle_in(node: Node) -> str | None:
         and not is_declared(target)
     ):
         return f"{node} may do more than launch kernels"
+    if randomness.draws(node) and not randomness.draws_at_each_replay(node):
+        return f"{node} would not draw new numbers at each replay"
     return None
 
 
@@ -173,6 +176,9 @@ class Captured:
 
     def __call__(self, inputs: list[Any]) -> Sequence[Any]:
         if self._has_failed or self._npu.is_current_stream_capturing():
+            return self._run(inputs)
+        if any(tensor.is_cpu for tensor in inputs):
+            # An attention's seed, from a forward pass that was not captured.
             return self._run(inputs)
         stream = self._npu.current_stream(self._device).npu_stream
         settings = stream, overrides_are_on(), torch.are_deterministic_algorithms_enabled()

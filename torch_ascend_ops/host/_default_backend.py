@@ -13,6 +13,8 @@ from torch.utils._pytree import tree_leaves
 
 from _torch_ascend_ops_boot import after_import
 
+from .._common import npu_strides
+
 
 def _uses_npu(module: GraphModule, inputs: Sequence[Any]) -> bool:
     """A graph may make its npu tensors itself, even inside a branch of `torch.cond`."""
@@ -57,4 +59,8 @@ def install() -> None:
         return torch._dynamo.lookup_backend("ascend")(module, list(inputs))
 
     inductor.__call__ = compile_graph
+    after_import(
+        "torch._dynamo.utils",
+        functools.partial(npu_strides.use_for, lambda backend: type(backend) is inductor),
+    )
     after_import("torch_npu.contrib.transfer_to_npu", _hide_triton)

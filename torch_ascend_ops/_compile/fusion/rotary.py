@@ -79,10 +79,10 @@ def _replace(mode: int, doubles: bool, site: Site) -> Replacement | None:
     casts = site.casts("x")
     shared = (site.casts("cos", "sin") + 2 * doubles) / len(site.bound["cos"].users) * (1 + doubles)
 
-    # Later views were traced with the result's strides. But the caller gets what torch_npu gives.
+    # The order of `x` needs no copy. But the caller gets what torch_npu gives.
     returned = site.root.graph.output_node().all_input_nodes
     is_returned = any(are_views(site.root, each) for each in returned)
-    result_order = list(range(x.dim())) if is_returned else _memory_order(site.result)
+    result_order = list(range(x.dim())) if is_returned else _memory_order(x)
     groups = _groups(_memory_order(x), cos)
 
     if chip.is_310p():

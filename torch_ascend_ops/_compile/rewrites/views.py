@@ -15,6 +15,6 @@ aten = torch.ops.aten
 
 def relax_views(graph: Graph) -> None:
     for node in graph.nodes:
-        is_view = node.target in (aten.view.default, aten._unsafe_view.default)
-        if is_view and node.meta["val"].device.type == "npu":
+        # On the CPU too, since a copy from the npu keeps its strides.
+        if node.target in (aten.view.default, aten._unsafe_view.default):
             node.target = aten.reshape.default
