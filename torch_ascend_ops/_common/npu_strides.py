@@ -88,7 +88,7 @@ class _Dispatch:
 
 
 def _backend_of(tracer: Any) -> Any:
-    backend = getattr(tracer, "compiler_fn", None)
+    backend: Any = getattr(tracer, "compiler_fn", None)
     while hasattr(backend, "_torchdynamo_orig_backend"):
         backend = backend._torchdynamo_orig_backend
     # DistributedDataParallel puts a method of its own in front of the backend.

@@ -98,18 +98,16 @@ class Layouts:
 
         first = operands[:1]
         is_bit_cast = name == "view" and len(_dtypes(node, *first)) > 1
+        source = storages_of(*first)
         # Even a tensor that is traced as contiguous may become a view of a fused kernel's result.
-        if "as_strided" in name and storages_of(*first) - self._inputs:
+        is_unsure = (
+            ("as_strided" in name and source - self._inputs)
+            or source & self._doubtful
+            or source & self._rearranged
+        )
+        if is_unsure and (name in _READS_STRIDES or is_bit_cast):
             self._readers.append(node)
-        elif not (self._doubtful | self._rearranged).isdisjoint(storages_of(*first)):
-            if name in _READS_STRIDES or is_bit_cast:
-                self._readers.append(node)
-        is_doubtful = not self._doubtful.isdisjoint(storages_of(*first))
-        if (
-            is_doubtful
-            and not is_bit_cast
-            and (name in _MAY_COPY or "memory_format" in node.kwargs)
-        ):
+        elif source & self._doubtful and (name in _MAY_COPY or "memory_format" in node.kwargs):
             self._copiers.append(node)
 
         is_on_npu = any(each.device.type == "npu" for each in traced(node))
@@ -155,7 +153,9 @@ class Layouts:
             if node.op == "call_method" and node.target in _COPYING_FORMS:
                 node.target = _COPYING_FORMS[str(node.target)]
                 node.args, node.kwargs = (*node.args, *node.kwargs.values()), {}
-                node.graph.owning_module.recompile()
+        for module in {node.graph.owning_module for node in self._copiers}:
+            assert module is not None
+            module.recompile()
 
     def of_results(self) -> Callable[[Sequence[Any]], Sequence[Any]]:
         """A function that gives the graph's results eager's strides, which later code may read."""
