@@ -12,7 +12,7 @@ import torch
 
 from _torch_ascend_ops_boot.libraries import HOST_FOLDER
 from torch_ascend_ops import info
-from torch_ascend_ops.host.limits import _judge
+from torch_ascend_ops._cann import judge
 
 from ._harness import Row, race
 
@@ -33,7 +33,7 @@ def _cpp_unchecked() -> Iterator[None]:
 
 
 def _python_unchecked() -> contextlib.AbstractContextManager[object]:
-    return mock.patch.multiple(_judge, by_table=lambda *_: None, broken_rule=lambda *_: None)
+    return mock.patch.multiple(judge, by_table=lambda *_: None, checked=lambda *_: None)
 
 
 def rows() -> Iterator[Row]:

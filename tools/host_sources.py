@@ -6,9 +6,9 @@ import itertools
 from collections.abc import Iterable
 
 from _torch_ascend_ops_boot import chips
-from torch_ascend_ops._codegen.c_types import CType
-from torch_ascend_ops.host._dispatch import load_kernels
-from torch_ascend_ops.host._kernel import ACLNN_KERNELS, Kernel
+from torch_ascend_ops._cann.c_types import CType
+from torch_ascend_ops._cann.table import families
+from torch_ascend_ops.host.dispatch.kernel import ACLNN_KERNELS, Kernel, load_kernels
 
 _MARK = "// Generated from {} by `make generate`. Do not edit.\n// clang-format off\n"
 # These also have a phase 1 that bounds the workspace for any lengths. Here neither needs one.
@@ -19,7 +19,7 @@ def c_types_header() -> str:
     members = "".join(f"  k{each.name.title().replace('_', '')},\n" for each in CType)
     names = "".join(f'  "{each.value}",\n' for each in CType)
     return (
-        _MARK.format("tools/codegen/c_types.py")
+        _MARK.format("_cann/c_types.py")
         + "#pragma once\n\nnamespace ascend {\n\n"
         + f"enum class CType {{\n{members}}};\n\n"
         + f"inline constexpr const char* kCTypeNames[] = {{\n{names}}};\n\n"
@@ -73,7 +73,7 @@ def _max_workspace(kernel: Kernel) -> str:
 
 def _source(family: str, kernels: Iterable[Kernel]) -> str:
     return (
-        _MARK.format(f"torch_ascend_ops/host/kernels/{family}.py")
+        _MARK.format(f"torch_ascend_ops/host/kernels/{family}/")
         + '#include "host/aclnn/entry_point.h"\n\nusing ascend::host::delegate;\n'
         + "".join(_entry_point(kernel) + _max_workspace(kernel) for kernel in kernels)
     )
@@ -83,6 +83,6 @@ def entry_point_sources() -> dict[str, str]:
     """C++ source by file name, one file to a family of kernels."""
     load_kernels()
     kernels = [kernel for kernel in ACLNN_KERNELS.values() if not kernel.has_cpp_entry]
-    kernels.sort(key=lambda kernel: (kernel.family, kernel.name))
-    families = itertools.groupby(kernels, key=lambda kernel: kernel.family)
-    return {f"{family}.cpp": _source(family, members) for family, members in families}
+    kernels.sort(key=lambda kernel: (families()[kernel.name], kernel.name))
+    grouped = itertools.groupby(kernels, key=lambda kernel: families()[kernel.name])
+    return {f"{family}.cpp": _source(family, members) for family, members in grouped}

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-from torch_ascend_ops._limits import prototypes
-from torch_ascend_ops.host._kernel import ACLNN_KERNELS, load_kernels
+from torch_ascend_ops._cann import prototypes
+from torch_ascend_ops._cann.table import families
+from torch_ascend_ops.host.dispatch.kernel import ACLNN_KERNELS, load_kernels
 
 _HOST = Path(__file__).resolve().parents[1] / "kernels" / "host"
 REASONS = _HOST / "missing" / "reasons.tsv"
@@ -29,8 +30,10 @@ This page lists each [aclnn](terms.md#kernels) operator that torch_npu 2.14 name
 
 ## Operators
 
-| Operator | State |
-|---|---|
+The family names the folders that hold an operator's [limits, kernel and tests](host-kernels.md).
+
+| Operator | State | Family |
+|---|---|---|
 """
 
 
@@ -55,4 +58,7 @@ def states() -> dict[str, str]:
 
 
 def kernel_page() -> str:
-    return _INTRODUCTION + "".join(f"| {name} | {state} |\n" for name, state in states().items())
+    rows = (
+        f"| {name} | {state} | {families().get(name, '')} |\n" for name, state in states().items()
+    )
+    return _INTRODUCTION + "".join(rows)

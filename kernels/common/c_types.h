@@ -1,4 +1,4 @@
-// Generated from tools/codegen/c_types.py by `make generate`. Do not edit.
+// Generated from _cann/c_types.py by `make generate`. Do not edit.
 // clang-format off
 #pragma once
 

@@ -12,8 +12,8 @@ import torch
 from support import ROOT, SHARED, needs_shared, run
 from support.operator_files import forget_users_operators, operator_file  # noqa: F401
 from torch_ascend_ops import _operator, host_kernel, load_ops
+from torch_ascend_ops._cann.c_types import CType
 from torch_ascend_ops._cli.main import main
-from torch_ascend_ops._codegen.c_types import CType
 from torch_ascend_ops._codegen.model import CONTRACT_VERSION
 from torch_ascend_ops._codegen.parse import parse_file
 from torch_ascend_ops.testing import check_operator

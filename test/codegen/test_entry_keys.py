@@ -80,9 +80,9 @@ def test_a_known_kernel_needs_only_its_name(tmp_path):
     path.write_text("operators:\n- func: swish(Tensor x) -> Tensor\n  kernel: aclnnSilu\n")
     swish, x = load_ops(path).swish, torch.randn(3)
     assert_close(swish(x.npu()), x * x.sigmoid())
-    with pytest.raises(RuntimeError, match=r"x is int32; expected .*float32"):
+    with pytest.raises(RuntimeError, match=r"x cannot be torch\.int32; CANN takes .*float32"):
         swish(x.int().npu())
-    with pytest.raises(RuntimeError, match="x has 9 dimensions"):
+    with pytest.raises(RuntimeError, match="x has rank 9"):
         swish(torch.ones([1] * 9).npu())
     check_operator(swish, reference=torch.nn.functional.silu, checks=["values"], max_examples=20)
 

@@ -6,7 +6,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import NamedTuple
 
-from torch_ascend_ops._limits import UNPUBLISHED, Chip, rows_of
+from torch_ascend_ops._cann.chips import Chip
+from torch_ascend_ops._cann.table import UNPUBLISHED, rows_of
 
 from . import MODES
 

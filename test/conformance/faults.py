@@ -3,8 +3,8 @@
 import dataclasses
 from unittest import mock
 
-from torch_ascend_ops.host._dispatch import load_kernels
-from torch_ascend_ops.host._kernel import ACLNN_KERNELS
+from torch_ascend_ops.host.dispatch.kernel import ACLNN_KERNELS
+from torch_ascend_ops.host.dispatch.phases import load_kernels
 
 from . import compare
 

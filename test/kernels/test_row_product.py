@@ -5,7 +5,7 @@ import torch
 from torch.nn import functional as F
 
 from torch_ascend_ops.host import _bridge
-from torch_ascend_ops.host._dispatch import ACLNN_KERNELS, load_kernels
+from torch_ascend_ops.host.dispatch.phases import ACLNN_KERNELS, load_kernels
 
 pytestmark = pytest.mark.matrix("ascend950", "queue2")
 

@@ -12,7 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.exact import assert_like_formula, assert_near, in_float64, ints, on_npu, random
-from torch_ascend_ops.host.kernels import _selection
+from torch_ascend_ops.host.math import selection
 
 few = settings(max_examples=12)
 PAGE = 16
@@ -21,7 +21,7 @@ PAGE = 16
 @pytest.fixture(autouse=True, scope="module")
 def _several_pieces():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_selection, "_ELEMENTS_PER_PIECE", 2**9)
+        patch.setattr(selection, "_ELEMENTS_PER_PIECE", 2**9)
         yield
 
 

@@ -9,8 +9,8 @@ import torch
 
 import torch_ascend_ops
 from support import ours
+from torch_ascend_ops._cann.c_types import CType
 from torch_ascend_ops._codegen import prototype
-from torch_ascend_ops._codegen.c_types import CType
 from torch_ascend_ops._launch._launcher import AclnnKernel, AclopKernel
 from torch_ascend_ops.host import _bridge
 

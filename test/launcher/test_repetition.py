@@ -6,8 +6,8 @@ from torch.nn import functional as F
 
 from torch_ascend_ops._launch._launcher import AclnnKernel, Plan
 from torch_ascend_ops.host import _bridge
-from torch_ascend_ops.host._dispatch import load_kernels
-from torch_ascend_ops.host._kernel import ACLNN_KERNELS
+from torch_ascend_ops.host.dispatch.kernel import ACLNN_KERNELS
+from torch_ascend_ops.host.dispatch.phases import load_kernels
 
 
 def launcher_of(name):

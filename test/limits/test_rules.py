@@ -8,6 +8,8 @@ import torch
 import torch_npu
 from torch.nn import functional as F
 
+from torch_ascend_ops._cann.call import limits_of
+from torch_ascend_ops._cann.judge import by_limits
 from torch_ascend_ops.host import _findings
 from torch_ascend_ops.host.limits import _rule
 
@@ -753,14 +755,20 @@ def test_rule(each, messages_of, monkeypatch):
 
     def recording(rule, named):
         if verdict := judge(rule, named):
-            broken.add(name_of(rule))
+            broken.add(rule.function.__name__)
         return verdict
 
+    def recording_limits(call):
+        limits = limits_of(call.operator, call.chip) if call else ()
+        broken.update(each.name for each in limits if any(getattr(call, each.name)()))
+        return by_limits(call)
+
     monkeypatch.setattr(_rule.Rule, "__call__", recording)
+    monkeypatch.setattr("torch_ascend_ops._cann.judge.by_limits", recording_limits)
     assert messages_of(each.call, each.inside) == []
     (message,) = messages_of(each.call, each.outside)
     assert each.words in message
-    assert broken == {each.rule}
+    assert broken == {each.rule.partition(".")[2]}
 
 
 def test_every_rule_has_a_case():

@@ -13,11 +13,12 @@ import torch
 
 from support import ROOT
 from torch_ascend_ops import info
-from torch_ascend_ops._codegen.c_types import CType
+from torch_ascend_ops._cann.c_types import CType
+from torch_ascend_ops._cann.chips import Chip
+from torch_ascend_ops._cann.judge import by_table
+from torch_ascend_ops._cann.table import TABLES, UNPUBLISHED, families, rows_of
 from torch_ascend_ops._launch._launcher import AclnnKernel
-from torch_ascend_ops._limits import TABLE, UNPUBLISHED, Chip, operators, rows_of
-from torch_ascend_ops.host._kernel import ACLNN_KERNELS, ACLOP_KERNELS, load_kernels
-from torch_ascend_ops.host.limits._judge import broken_row
+from torch_ascend_ops.host.dispatch.kernel import ACLNN_KERNELS, ACLOP_KERNELS, load_kernels
 
 # Every chip can allocate these.
 DTYPES = frozenset(
@@ -158,15 +159,19 @@ def test_every_kernel_has_limits_or_is_listed_as_unpublished():
     sources = "".join(path.read_text() for path in (ROOT / "kernels/host").glob("*/*.cpp"))
     in_cpp = set(re.findall(r"^ACLNN_PHASE_TWO\((\w+)\)", sources, re.MULTILINE))
     assert "aclnnInplaceMaskedFillScalar" in in_cpp
-    assert sorted({*ACLNN_KERNELS, *ACLOP_KERNELS, *in_cpp} - set(operators())) == []
+    assert sorted({*ACLNN_KERNELS, *ACLOP_KERNELS, *in_cpp} - set(families())) == []
 
 
 def test_the_table_is_sorted_and_every_row_has_a_source():
-    lines = TABLE.read_text().splitlines()[1:]
-    names = [line.partition("\t")[0] for line in lines]
-    assert names == sorted(names)
-    assert len(set(lines)) == len(lines)
-    for row in (row for operator in operators() for row in rows_of(operator)):
+    seen = set()
+    for table in TABLES:
+        lines = table.read_text().splitlines()[1:]
+        names = [line.partition("\t")[0] for line in lines]
+        assert names == sorted(names)
+        assert len(set(lines)) == len(lines)
+        assert not seen & set(names)
+        seen.update(names)
+    for row in (row for operator in families() for row in rows_of(operator)):
         assert row.source, row
         assert row.positions or row.is_absent or row.source == UNPUBLISHED, row
 
@@ -184,14 +189,14 @@ def test_rows_fit_their_kernels_prototypes():
 @pytest.mark.parametrize("chip", Chip)
 def test_a_call_is_refused_if_and_only_if_it_is_outside_a_row(chip):
     wrong, count = [], 0
-    for operator in operators():
+    for operator in families():
         for values, fault in calls(operator, chip, "meta"):
             count += 1
-            broken = broken_row(operator, values, chip)
+            broken = by_table(operator, values, chip)
             if (fault not in (broken.rule if broken else "")) if fault else broken:
                 wrong.append((operator, fault, broken))
     assert wrong == []
-    assert count > len(operators())
+    assert count > len(families())
 
 
 @pytest.mark.matrix("ascend950", "ascend310p")
@@ -210,7 +215,7 @@ def test_a_launch_outside_a_row_gets_the_cards_status():
         with pytest.raises(RuntimeError, match=operator) as raised:
             AclnnKernel(operator, prototype)(*values)
         # A kernel with C++ of its own may find another fault first.
-        is_the_tables = kernel.has_cpp_entry or broken_row(operator, values, chip).rule in str(
+        is_the_tables = kernel.has_cpp_entry or by_table(operator, values, chip).rule in str(
             raised.value
         )
         if not is_the_tables or "161002" not in str(raised.value):

@@ -11,7 +11,7 @@ import torch
 from torch.utils.data import DataLoader, TensorDataset
 
 from _torch_ascend_ops_boot.settings import read_settings
-from torch_ascend_ops.host import _dispatch
+from torch_ascend_ops.host.dispatch import phases
 
 MIB = 2**20
 
@@ -150,9 +150,9 @@ def test_ctrl_c_waits_for_the_kernel(monkeypatch):
         signal.raise_signal(signal.SIGINT)
         out.copy_(x)
 
-    _dispatch.load_kernels()
-    kernel = dataclasses.replace(_dispatch.ACLOP_KERNELS["BroadcastTo"], function=interrupted)
-    monkeypatch.setitem(_dispatch.ACLOP_KERNELS, "BroadcastTo", kernel)
+    phases.load_kernels()
+    kernel = dataclasses.replace(phases.ACLOP_KERNELS["BroadcastTo"], function=interrupted)
+    monkeypatch.setitem(phases.ACLOP_KERNELS, "BroadcastTo", kernel)
     x, out = torch.tensor([5.0]).npu(), torch.zeros(2).npu()
     # As Jupyter does before each cell.
     previous = signal.signal(signal.SIGINT, signal.default_int_handler)

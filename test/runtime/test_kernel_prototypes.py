@@ -4,8 +4,8 @@ import csv
 import re
 
 from support import ROOT, SHARED, needs_shared
-from torch_ascend_ops.host._dispatch import load_kernels
-from torch_ascend_ops.host._kernel import ACLNN_KERNELS
+from torch_ascend_ops.host.dispatch.kernel import ACLNN_KERNELS
+from torch_ascend_ops.host.dispatch.phases import load_kernels
 
 
 def published_prototypes():

@@ -7,10 +7,10 @@ import sys
 
 from _torch_ascend_ops_boot.libraries import HOST_FOLDER
 from support import ROOT, run
-from torch_ascend_ops._codegen.c_types import read_stored
-from torch_ascend_ops._limits import prototypes
-from torch_ascend_ops.host._kernel import ACLNN_KERNELS, load_kernels
-from torch_ascend_ops.host._missing import function_to_write
+from torch_ascend_ops._cann import prototypes
+from torch_ascend_ops._cann.c_types import read_stored
+from torch_ascend_ops.host.dispatch.kernel import ACLNN_KERNELS, load_kernels
+from torch_ascend_ops.host.dispatch.missing import function_to_write
 
 KNOWN = [each for each in map(prototypes.prototype_of, prototypes.names()) if each]
 

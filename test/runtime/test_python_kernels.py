@@ -16,8 +16,9 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from _torch_ascend_ops_boot.libraries import HOST_FOLDER
 from torch_ascend_ops._common.dtypes import ACL_DTYPES
 from torch_ascend_ops.host import _bridge
-from torch_ascend_ops.host._dispatch import load_kernels
-from torch_ascend_ops.host._kernel import ACLNN_KERNELS, aclop
+from torch_ascend_ops.host.dispatch.aclop import aclop
+from torch_ascend_ops.host.dispatch.kernel import ACLNN_KERNELS
+from torch_ascend_ops.host.dispatch.phases import load_kernels
 
 pytestmark = pytest.mark.matrix("address")
 
@@ -125,12 +126,10 @@ def test_a_verdict_does_not_depend_on_earlier_calls():
     assert failure[:2] == (1, INVALID_ARGUMENT)
 
 
-def test_a_kernel_is_declared_once_and_with_its_checks():
+def test_a_kernel_is_declared_once():
     load_kernels()
-    with pytest.raises(ValueError, match="Cast already has a kernel in aclop_layout"):
+    with pytest.raises(ValueError, match=r"Cast already has a kernel in .*kernels\.layout"):
         aclop("Cast")(lambda x, out: None)
-    with pytest.raises(ValueError, match="must state its `check`"):
-        aclop("Novel", resizes=True)(lambda x, out: None)
 
 
 def test_a_null_argument_has_its_own_status():

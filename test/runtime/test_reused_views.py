@@ -6,12 +6,12 @@ import gc
 import pytest
 import torch
 
-from torch_ascend_ops._codegen.c_types import CType
+from torch_ascend_ops._cann.c_types import CType
+from torch_ascend_ops._cann.types import Out
 from torch_ascend_ops._operator import Prototype
-from torch_ascend_ops.host import _user_kernels
-from torch_ascend_ops.host._dispatch import load_kernels
-from torch_ascend_ops.host._kernel import ACLNN_KERNELS
-from torch_ascend_ops.host._types import Out
+from torch_ascend_ops.host.dispatch import user_kernels
+from torch_ascend_ops.host.dispatch.kernel import ACLNN_KERNELS
+from torch_ascend_ops.host.dispatch.phases import load_kernels
 
 pytestmark = pytest.mark.matrix("address")
 
@@ -26,9 +26,7 @@ def negate_with(monkeypatch):
             afterwards(self)
 
         load_kernels()
-        kernel = dataclasses.replace(
-            ACLNN_KERNELS["aclnnNeg"], function=function, check=lambda *_: None
-        )
+        kernel = dataclasses.replace(ACLNN_KERNELS["aclnnNeg"], function=function, trial=False)
         monkeypatch.setitem(ACLNN_KERNELS, "aclnnNeg", kernel)
 
     return install
@@ -100,12 +98,12 @@ def test_a_search_for_tensors_finds_no_view_of_freed_memory():
 def run_in_place(monkeypatch):
     """Runs a user's function as an in-place kernel, on a view that the bridge might lend."""
     name = "aclnnInplaceOfAUser"
-    monkeypatch.setattr(_user_kernels, "_closures", lambda *_: None)
+    monkeypatch.setattr(user_kernels, "_closures", lambda *_: None)
     monkeypatch.setitem(ACLNN_KERNELS, name, None)
 
     def run(function, view):
         prototype = Prototype(name, ((CType.TENSOR.value, "self"),), ())
-        _user_kernels.declare_kernel(name, prototype, function, allocator="")
+        user_kernels.declare_kernel(name, prototype, function, allocator="")
         ACLNN_KERNELS[name].call([view])
 
     return run

@@ -7,7 +7,7 @@ import pytest
 
 from torch_ascend_ops._dispatcher import registry
 from torch_ascend_ops._load import files, host_kernel
-from torch_ascend_ops.host._kernel import ACLNN_KERNELS
+from torch_ascend_ops.host.dispatch.kernel import ACLNN_KERNELS
 
 _numbers = itertools.count()
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import tree_sitter
 import tree_sitter_c
 
-from .c_types import CType
+from .._cann.c_types import CType
 from .model import FORMAT_VERSION
 from .prototype import PHASE_ONE, CParameter, Prototype, parse_prototype
 from .source import Place, read_bytes

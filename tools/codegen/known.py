@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from .._limits import Chip, prototypes, rows_of
-from .c_types import read_stored
+from .._cann import prototypes
+from .._cann.c_types import read_stored
+from .._cann.chips import Chip
+from .._cann.table import rows_of
 from .model import DTYPES, DtypeRule, Kernel, Like, Schema
 from .prototype import CParameter, Prototype
 

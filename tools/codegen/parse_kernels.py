@@ -6,7 +6,7 @@ import difflib
 import re
 from collections.abc import Mapping, Sequence
 
-from .c_types import CType
+from .._cann.c_types import CType
 from .known import known_names, known_prototype
 from .model import SOC_FAMILIES, Constant, Expression, Kernel, Operand, Schema, Variable
 from .parse_operands import describe, parse_formula, parse_operand, type_of

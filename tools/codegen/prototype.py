@@ -6,7 +6,7 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from .c_types import CType
+from .._cann.c_types import CType
 from .source import did_you_mean
 
 _C_TYPES = {c_type.spelling: c_type for c_type in CType}

@@ -23,7 +23,7 @@ ACL_DTYPES = {
     36: torch.float8_e4m3fn,
 }
 
-# torch has no arithmetic for these, and no name for two of them: see host/_narrow.py.
+# torch has no arithmetic for these, and no name for two of them: see host/math/narrow.py.
 INT4: torch.dtype = torch.int4  # type: ignore[attr-defined]
 HIFLOAT8 = torch.bits8
 E8M0 = torch.float8_e8m0fnu

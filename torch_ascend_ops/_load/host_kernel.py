@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from .._launch import symbols
-from ..host._gaps import fill_gap
-from ..host._user_kernels import UserKernels
+from ..host.dispatch.gaps import fill_gap
+from ..host.dispatch.user_kernels import UserKernels
 from . import files
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])

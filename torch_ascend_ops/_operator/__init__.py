@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
-from .._codegen.c_types import CType, read_stored
+from .._cann.c_types import CType, read_stored
 from .._launch._launcher import AclnnKernel, AclopKernel, needs_torch_npu
 from . import functions
 from .autograd import is_needed, mark_constant, needed, save, saved

@@ -1,20 +1,22 @@
-"""Holds a call to the dtypes and ranks that the table of limits has for its kernel and chip."""
+"""Asks the judge about an entry's input tensors, by the entry's names for them."""
 
 from __future__ import annotations
 
+import dataclasses
 import functools
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import torch
 from torch import Tensor
 
 from _torch_ascend_ops_boot import chips, lifecycle
 
-from .._common.tensors import dtype_name, tensors_in
-from .._limits import Chip, Row, rows_of
-from .functions import promote
+from .._cann import judge
+from .._cann.chips import Chip
+from .._cann.rows import is_empty
+from .._cann.table import ANY_RANK, MAX_RANK, Row, rows_of
+from .._common.tensors import tensors_in
 
-_USUAL_RANKS = frozenset(range(9))
 Argument = Tensor | Sequence[Tensor] | None
 
 
@@ -37,65 +39,64 @@ class KnownLimits:
         self._own_dtypes, self._own_ranks = own_dtypes, own_ranks
         self._faults: dict[object, str | None] = {}
 
-    def _rows(self) -> Iterator[tuple[list[str], Row]]:
-        """With no device there is no chip, and so no limit."""
-        if lifecycle.torch_npu_is_ready():
-            names = {position: name for name, position in self.positions.items()}
-            for row in rows_of(self._kernel, Chip.of(soc_family())):
-                if set(row.positions) <= names.keys():
-                    yield [names[position] for position in row.positions], row
+    def _rows(self) -> list[Row]:
+        """Those on the inputs alone, renamed. With no device there is no chip, and so no row."""
+        if not lifecycle.torch_npu_is_ready():
+            return []
+        rows = rows_of(self._kernel, Chip.of(soc_family()))
+        names = {position: name for name, position in self.positions.items()}
+        renamed: dict[str | None, str] = {
+            row.parameter: "+".join(names[at] for at in row.positions)
+            for row in rows
+            if set(row.positions) <= names.keys()
+        }
+        return [
+            dataclasses.replace(
+                row,
+                parameter=renamed[row.parameter],
+                dtype_of=renamed.get(row.dtype_of),
+                rank_of=renamed.get(row.rank_of),
+            )
+            for row in rows
+            if row.parameter in renamed
+        ]
 
-    def _named(self, parameter: str | None) -> str | None:
-        rows = rows_of(self._kernel)
-        places = [row.positions for row in rows if row.parameter == parameter]
-        return next((name for name, at in self.positions.items() if (at,) in places), None)
+    def _less_what_is_own(self, rows: list[Row]) -> list[Row]:
+        own = {self.positions.get(name) for name in self._own_dtypes}
+        rows = [
+            dataclasses.replace(row, dtypes=None, dtype_of=None)
+            if own & set(row.positions)
+            else row
+            for row in rows
+        ]
+        if not self._own_ranks:
+            return rows
+        return [dataclasses.replace(row, ranks=None, rank_of=None) for row in rows] + [
+            Row(self._kernel, (at,), name, frozenset(Chip), ranks=ANY_RANK)
+            for name, at in self.positions.items()
+        ]
 
     def dtypes(self, name: str) -> frozenset[str] | str | None:
         """The names of a tensor's dtypes, or the tensor whose dtype it has, if the table says."""
-        rows = [row for names, row in self._rows() if name in names]
-        models = (self._named(row.dtype_of) for row in rows if row.dtype_of)
+        rows = [row for row in self._rows() if name in row.parameter.split("+")]
         sets = [row.dtypes for row in rows if row.dtypes]
-        return next(filter(None, models), None) or (frozenset.intersection(*sets) if sets else None)
+        model = next((row.dtype_of for row in rows if row.dtype_of), None)
+        return model or (frozenset.intersection(*sets) if sets else None)
 
     def ranks(self, name: str) -> frozenset[int]:
-        sets = [row.ranks for names, row in self._rows() if names == [name] and row.ranks]
-        return frozenset.intersection(*sets) if sets else _USUAL_RANKS
-
-    def _dtype_faults(self, given: Mapping[str, list[Tensor]]) -> Iterator[str]:
-        for names, row in self._rows():
-            if row.is_absent:
-                yield "the chip does not have it"
-            tensors = [tensor for name in names for tensor in given[name]]
-            if not tensors or set(names) & set(self._own_dtypes):
-                continue
-            dtypes = [promote(tensors)] if len(names) > 1 else [t.dtype for t in tensors]
-            model = self._named(row.dtype_of) if row.dtype_of else None
-            for dtype in dtypes:
-                found = f"{' with '.join(names)} is {dtype_name(dtype)}"
-                if row.dtypes and dtype_name(dtype) not in row.dtypes:
-                    yield f"{found}; expected {', '.join(sorted(row.dtypes))}"
-                if model and given[model] and dtype not in [each.dtype for each in given[model]]:
-                    yield f"{found}; expected the dtype of {model}"
-
-    def _rank_faults(self, given: Mapping[str, list[Tensor]]) -> Iterator[str]:
-        for name, tensors in () if self._own_ranks else given.items():
-            allowed = self.ranks(name)
-            for rank in {tensor.dim() for tensor in tensors} - allowed:
-                is_span = len(allowed) == max(allowed) - min(allowed) + 1 > 2
-                listed = (
-                    f"{min(allowed)} to {max(allowed)}" if is_span else str(sorted(allowed))[1:-1]
-                )
-                yield f"{name} has {rank} dimensions; expected {listed}"
+        sets = [row.ranks for row in self._rows() if row.parameter == name and row.ranks]
+        return frozenset.intersection(*sets) if sets else frozenset(range(MAX_RANK + 1))
 
     def fault(self, *arguments: Argument) -> str | None:
         """Why the kernel does not take these tensors, which are in the order of `positions`."""
         tensors = list(map(tensors_in, arguments))
-        key = tuple(frozenset((t.dtype, t.dim()) for t in each) for each in tensors)
+        key = tuple(tuple((t.dtype, t.dim(), is_empty(t)) for t in each) for each in tensors)
         if key not in self._faults:
-            given = dict(zip(self.positions, tensors, strict=True))
-            self._faults[key] = next(
-                iter([*self._dtype_faults(given), *self._rank_faults(given)]), None
-            )
+            given = dict(zip(self.positions.values(), tensors, strict=True))
+            values = [given.get(at) for at in range(max(given, default=0) + 1)]
+            chip = Chip.of(soc_family()) if lifecycle.torch_npu_is_ready() else Chip.ASCEND910B
+            broken = judge.by_rows(self._kernel, self._less_what_is_own(self._rows()), values, chip)
+            self._faults[key] = broken.rule if broken else None
         return self._faults[key]
 
     def require(self, operator: str, *arguments: Argument) -> None:

@@ -6,8 +6,9 @@ import sys
 from types import FrameType
 
 from .._common.torch_internals import hidden_from_dynamo
-from . import _bridge, _dry_ranks, _phase_one
+from . import _bridge, _dry_ranks
 from ._findings import Kind, report
+from .dispatch import trial
 
 _Gap = _bridge.Gap
 _FINDINGS = {
@@ -53,7 +54,7 @@ def _report(gap: _bridge.Gap, operator: str) -> None:
 def start(world_size: int | None) -> None:
     """Call it before the device is first used. With a `world_size`, no other rank exists."""
     _bridge.run_dry(_report)
-    _phase_one.avoid_full_size_trials()
+    trial.avoid_full_size_trials()
     _dry_ranks.send_nothing(is_alone=bool(world_size))
     if world_size:
         _dry_ranks.stand_for_rank_zero(world_size)

@@ -17,9 +17,10 @@ from .._common.dtypes import ACL_DTYPES, NARROW_ACL_DTYPES
 from .._common.torch_internals import thread_pool, torch_symbol
 from .._launch import trace
 from .._launch.environment import IMPLEMENTATION_OFFSET
-from . import _bridge, _dispatch, _exit, _uncaptured
+from . import _bridge, _exit, _uncaptured
 from ._plain_torch import EXCLUDED, INCLUDED, plain_torch
 from .collectives import registry
+from .dispatch import phases
 
 _LOG_ERRORS_ONLY = 2
 
@@ -46,7 +47,7 @@ def _connect() -> None:
     dtypes = ACL_DTYPES | NARROW_ACL_DTYPES
     plain_keys = INCLUDED.raw_repr(), EXCLUDED.raw_repr()
     _bridge.install(
-        _dispatch, torch._C._from_dlpack, dtypes, thread_pool(), *plain_keys, IMPLEMENTATION_OFFSET
+        phases, torch._C._from_dlpack, dtypes, thread_pool(), *plain_keys, IMPLEMENTATION_OFFSET
     )
     _bridge.lend_transport(registry)
     _uncaptured.install()

@@ -30,7 +30,7 @@ from .._dispatcher import registry
 from .._load import files
 from .._load.host_kernel import FUNCTIONS
 from .._operator import KnownLimits, Operator, soc_family
-from ..host._user_kernels import call_function
+from ..host.dispatch.user_kernels import call_function
 from ._tensors import Case, map_tensors
 
 # A call's outputs, and the arguments that it wrote, by name.

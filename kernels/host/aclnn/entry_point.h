@@ -8,7 +8,7 @@
 
 namespace ascend::host {
 
-// One argument of a C call. torch_ascend_ops/host/_user_kernels.py mirrors this layout.
+// One argument of a C call. torch_ascend_ops/host/dispatch/user_kernels.py mirrors this layout.
 struct CArgument {
   CType type;
   // The kernel writes through it.

@@ -1,4 +1,4 @@
-// Generated from torch_ascend_ops/host/kernels/activations.py by `make generate`. Do not edit.
+// Generated from torch_ascend_ops/host/kernels/activations/ by `make generate`. Do not edit.
 // clang-format off
 #include "host/aclnn/entry_point.h"
 
@@ -9,6 +9,11 @@ extern "C" aclnnStatus aclnnCeluGetWorkspaceSize(const aclTensor* self_, const a
 }
 ACLNN_PHASE_TWO(aclnnCelu)
 
+extern "C" aclnnStatus aclnnClippedSwigluGetWorkspaceSize(const aclTensor* x_, const aclTensor* group_sizes_, int64_t dim_, double alpha_, double limit_, double bias_, bool interleaved_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnClippedSwiglu", {x_, group_sizes_, dim_, alpha_, limit_, bias_, interleaved_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnClippedSwiglu)
+
 extern "C" aclnnStatus aclnnEluGetWorkspaceSize(const aclTensor* self_, const aclScalar* alpha_, const aclScalar* scale_, const aclScalar* input_scale_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnElu", {self_, alpha_, scale_, input_scale_, out_}, size, executor);
 }
@@ -18,6 +23,26 @@ extern "C" aclnnStatus aclnnEluBackwardGetWorkspaceSize(const aclTensor* grad_, 
   return delegate("aclnnEluBackward", {grad_, alpha_, scale_, input_scale_, is_result_, saved_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnEluBackward)
+
+extern "C" aclnnStatus aclnnFastGeluGetWorkspaceSize(const aclTensor* x_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnFastGelu", {x_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnFastGelu)
+
+extern "C" aclnnStatus aclnnFastGeluBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* x_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnFastGeluBackward", {grad_, x_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnFastGeluBackward)
+
+extern "C" aclnnStatus aclnnGeGluV3GetWorkspaceSize(const aclTensor* x_, int64_t dim_, int64_t uses_tanh_, bool gate_first_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnGeGluV3", {x_, dim_, uses_tanh_, gate_first_, out0_, out1_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnGeGluV3)
+
+extern "C" aclnnStatus aclnnGeGluV3BackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* x_, const aclTensor* activated_, int64_t dim_, int64_t uses_tanh_, bool gate_first_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnGeGluV3Backward", {grad_, x_, activated_, dim_, uses_tanh_, gate_first_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnGeGluV3Backward)
 
 extern "C" aclnnStatus aclnnGeluGetWorkspaceSize(const aclTensor* self_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnGelu", {self_, out_}, size, executor);
@@ -33,6 +58,11 @@ extern "C" aclnnStatus aclnnGeluBackwardV2GetWorkspaceSize(const aclTensor* grad
   return delegate("aclnnGeluBackwardV2", {grad_, self_, approximate_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnGeluBackwardV2)
+
+extern "C" aclnnStatus aclnnGeluMulGetWorkspaceSize(const aclTensor* x_, const char* approximate_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnGeluMul", {x_, approximate_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnGeluMul)
 
 extern "C" aclnnStatus aclnnGeluV2GetWorkspaceSize(const aclTensor* self_, int64_t approximate_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnGeluV2", {self_, approximate_, out_}, size, executor);
@@ -159,10 +189,25 @@ extern "C" aclnnStatus aclnnLogSigmoidForwardGetWorkspaceSize(const aclTensor* s
 }
 ACLNN_PHASE_TWO(aclnnLogSigmoidForward)
 
+extern "C" aclnnStatus aclnnLogSoftmaxGetWorkspaceSize(const aclTensor* self_, int64_t dim_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnLogSoftmax", {self_, dim_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnLogSoftmax)
+
+extern "C" aclnnStatus aclnnLogSoftmaxBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* output_, int64_t dim_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnLogSoftmaxBackward", {grad_, output_, dim_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnLogSoftmaxBackward)
+
 extern "C" aclnnStatus aclnnLogitGradGetWorkspaceSize(const aclTensor* self_, const aclTensor* grad_, double eps_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnLogitGrad", {self_, grad_, eps_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnLogitGrad)
+
+extern "C" aclnnStatus aclnnMaskedSoftmaxWithRelPosBiasGetWorkspaceSize(const aclTensor* x_, const aclTensor* mask_, const aclTensor* bias_, double scale_, int64_t precision_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnMaskedSoftmaxWithRelPosBias", {x_, mask_, bias_, scale_, precision_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnMaskedSoftmaxWithRelPosBias)
 
 extern "C" aclnnStatus aclnnMishGetWorkspaceSize(const aclTensor* self_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnMish", {self_, out_}, size, executor);
@@ -194,6 +239,16 @@ extern "C" aclnnStatus aclnnReluGetWorkspaceSize(const aclTensor* self_, aclTens
 }
 ACLNN_PHASE_TWO(aclnnRelu)
 
+extern "C" aclnnStatus aclnnScaledMaskedSoftmaxGetWorkspaceSize(const aclTensor* x_, const aclTensor* mask_, double scale_, bool makes_mask_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnScaledMaskedSoftmax", {x_, mask_, scale_, makes_mask_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnScaledMaskedSoftmax)
+
+extern "C" aclnnStatus aclnnScaledMaskedSoftmaxBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* y_, const aclTensor* mask_, double scale_, bool makes_mask_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnScaledMaskedSoftmaxBackward", {grad_, y_, mask_, scale_, makes_mask_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnScaledMaskedSoftmaxBackward)
+
 extern "C" aclnnStatus aclnnSigmoidBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* saved_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnSigmoidBackward", {grad_, saved_, out_}, size, executor);
 }
@@ -208,6 +263,16 @@ extern "C" aclnnStatus aclnnSiluBackwardGetWorkspaceSize(const aclTensor* grad_,
   return delegate("aclnnSiluBackward", {grad_, saved_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnSiluBackward)
+
+extern "C" aclnnStatus aclnnSoftmaxGetWorkspaceSize(const aclTensor* self_, int64_t dim_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnSoftmax", {self_, dim_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnSoftmax)
+
+extern "C" aclnnStatus aclnnSoftmaxBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* output_, int64_t dim_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnSoftmaxBackward", {grad_, output_, dim_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnSoftmaxBackward)
 
 extern "C" aclnnStatus aclnnSoftplusGetWorkspaceSize(const aclTensor* self_, const aclScalar* beta_, const aclScalar* threshold_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnSoftplus", {self_, beta_, threshold_, out_}, size, executor);
@@ -229,6 +294,16 @@ extern "C" aclnnStatus aclnnSoftshrinkBackwardGetWorkspaceSize(const aclTensor* 
 }
 ACLNN_PHASE_TWO(aclnnSoftshrinkBackward)
 
+extern "C" aclnnStatus aclnnSwiGluGetWorkspaceSize(const aclTensor* x_, int64_t dim_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnSwiGlu", {x_, dim_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnSwiGlu)
+
+extern "C" aclnnStatus aclnnSwiGluGradGetWorkspaceSize(const aclTensor* grad_, const aclTensor* x_, int64_t dim_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnSwiGluGrad", {grad_, x_, dim_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnSwiGluGrad)
+
 extern "C" aclnnStatus aclnnTanhBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* saved_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnTanhBackward", {grad_, saved_, out_}, size, executor);
 }
@@ -243,3 +318,8 @@ extern "C" aclnnStatus aclnnThresholdBackwardGetWorkspaceSize(const aclTensor* g
   return delegate("aclnnThresholdBackward", {grad_, self_, threshold_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnThresholdBackward)
+
+extern "C" aclnnStatus aclnnTransformBiasRescaleQkvGetWorkspaceSize(const aclTensor* qkv_, const aclTensor* bias_, int64_t heads_, aclTensor* out0_, aclTensor* out1_, aclTensor* out2_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnTransformBiasRescaleQkv", {qkv_, bias_, heads_, out0_, out1_, out2_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnTransformBiasRescaleQkv)

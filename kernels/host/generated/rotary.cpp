@@ -1,4 +1,4 @@
-// Generated from torch_ascend_ops/host/kernels/rotary.py by `make generate`. Do not edit.
+// Generated from torch_ascend_ops/host/kernels/rotary/ by `make generate`. Do not edit.
 // clang-format off
 #include "host/aclnn/entry_point.h"
 

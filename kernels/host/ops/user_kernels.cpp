@@ -1,5 +1,5 @@
 // Both phases of a kernel whose prototype is known only at run time. CANN has no such functions;
-// torch_ascend_ops/host/_user_kernels.py makes users' Python kernels out of them.
+// torch_ascend_ops/host/dispatch/user_kernels.py makes users' Python kernels out of them.
 #include "host/aclnn/executor.h"
 
 namespace ascend::host {

@@ -7,7 +7,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import NoReturn
 
-from ..c_types import CType
+from ..._cann.c_types import CType
 from ..model import DTYPES, Schema, Variable
 from ..prototype import Prototype
 from ..schema import parse_schema

@@ -12,7 +12,8 @@ from torch.fx.experimental.symbolic_shapes import StrictMinMaxConstraint
 
 from _torch_ascend_ops_boot.chips import family_of
 
-from ..._limits import Chip, rows_of
+from ..._cann.chips import Chip
+from ..._cann.table import UNPUBLISHED, rows_of
 from ..._operator import soc_family
 from ...host.limits import refusal
 from .site import DeclinedError
@@ -66,9 +67,7 @@ def require(kernel: str, *arguments: Any) -> None:
     """
     soc = torch.get_device_module("npu").get_device_name()
     rows = rows_of(kernel, Chip.of(soc))
-    if family_of(soc) not in _KNOWN_FAMILIES or not any(
-        row.positions or row.is_absent for row in rows
-    ):
+    if family_of(soc) not in _KNOWN_FAMILIES or all(row.source == UNPUBLISHED for row in rows):
         raise DeclinedError(f"the limits of {kernel} on {soc} are not known")
     for resize in (hint, _declared_maximum, lambda size: size):
         if broken := refusal(kernel, [_resized(each, resize) for each in arguments], soc):

@@ -1,1 +1,8 @@
-"""Host kernels in Python, one family to a file; docs/host-kernels.md shows how to add one."""
+"""One folder for each family of operators: see docs/host-kernels.md. These names write a kernel."""
+
+from ..._cann.checks import require
+from ..._cann.types import Float32, Int8, Int32, Ints, Maybe, Out, OutList, Scalar, UInt64
+from ..dispatch.aclop import aclop, aclop_table
+from ..dispatch.kernel import kernel
+from ..math.outputs import put, store, store_resized
+from ..math.precision import wide

@@ -10,26 +10,21 @@ import typing
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from .._kernel import kernel
+from ..dispatch.kernel import kernel
 
 # A kernel that checks shapes, yields once, and then does its work. Phase 1 stops at the yield.
 Phases = Iterator[None]
 _Phased = Callable[..., Phases]
 
 
-def require(holds: object, fault: str) -> None:
-    if not holds:
-        raise ValueError(fault)
-
-
-def _declare(function: _Phased, hints: dict[str, Any], **options: Any) -> None:
+def _declare(function: _Phased, hints: dict[str, Any], *names: str, **options: Any) -> None:
     @functools.wraps(function)
     def run(*values: Any) -> None:
         for _ in function(*values):
             pass
 
     run.__annotations__ = {**hints, "return": None}
-    kernel(check=lambda *values: next(function(*values)), **options)(run)
+    kernel(*names, check=lambda *values: next(function(*values)), **options)(run)
 
 
 def phased(function: _Phased) -> _Phased:
@@ -43,7 +38,7 @@ def atb(name: str) -> Callable[[_Phased], _Phased]:
 
     def declare(function: _Phased) -> _Phased:
         hints = typing.get_type_hints(function, include_extras=True)
-        _declare(function, hints, name=name, has_cpp_entry=True)
+        _declare(function, hints, name, has_cpp_entry=True)
         return function
 
     return declare

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ._subscripts import subscripts
+from ..math.subscripts import subscripts
 
 _MASKS = (torch.bool, torch.uint8)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from .._kernel import kernel
+from ..dispatch.kernel import kernel
 
 
 def older_version(
@@ -11,7 +11,6 @@ def older_version(
     newest: Callable[..., Any],
     *,
     swaps: tuple[str, str] | None = None,
-    declare: Callable[[str], Callable[[Any], Any]] = kernel,
     **fixed: Any,
 ) -> None:
     """It lacks the `fixed` parameters, which get these values. Two others may change places."""
@@ -26,4 +25,4 @@ def older_version(
 
     older.__annotations__ = {each: hints[each] for each in kept}
     older.__module__, older.__name__ = newest.__module__, name
-    declare(name)(older)
+    kernel(name)(older)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import enum
+import dataclasses
 import functools
 import importlib
 import inspect
@@ -12,27 +12,10 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from ..._limits import Chip
-
-
-class Status(enum.IntEnum):
-    """What phase 1 returns on a card."""
-
-    PARAM_INVALID = 161002
-    TILING_ERROR = 561002
-    KERNEL_NOT_FOUND = 561003
-
-
-@dataclass(frozen=True)
-class Broken:
-    """A limit that a call breaks. Neither text ends in a full stop."""
-
-    rule: str
-    remedy: str = ""
-    status: Status = Status.PARAM_INVALID
-    # The judge fills it in. It stays empty for a limit of the host runtime's own.
-    source: str = ""
-
+from ..._cann import judge
+from ..._cann.checks import Broken
+from ..._cann.chips import Chip
+from ..dispatch.kernel import ACLNN_KERNELS, load_kernels
 
 _Function = TypeVar("_Function", bound=Callable[..., Broken | None])
 
@@ -84,3 +67,25 @@ def load_rules() -> None:
 def rules_of(operator: str, chip: Chip) -> list[Rule]:
     load_rules()
     return [each for each in RULES.get(operator, ()) if chip in each.chips]
+
+
+def broken_rule(operator: str, values: Any, attributes: Any, chip: Chip) -> Broken | None:
+    if not (rules := rules_of(operator, chip)):
+        return None
+    load_kernels()
+    kernel = ACLNN_KERNELS[operator]
+    named = {"chip": chip, "operator": operator, **kernel.by_name(values, attributes)}
+    broken = [
+        dataclasses.replace(each, source=rule.source) for rule in rules if (each := rule(named))
+    ]
+    if not broken:
+        return None
+    return dataclasses.replace(
+        broken[0],
+        rule="; and ".join(each.rule for each in broken),
+        remedy=". ".join(dict.fromkeys(each.remedy for each in broken if each.remedy)),
+    )
+
+
+def refusal(operator: str, values: Any, soc: str) -> Broken | None:
+    return judge.refusal(operator, values, soc) or broken_rule(operator, values, None, Chip.of(soc))

@@ -6,8 +6,8 @@ import itertools
 
 from torch import Tensor
 
-from ...kernels._attention_call import ALIBI_ROWS, PseType
-from ...kernels._attention_terms import SparseMode
+from ...kernels.attention._attention_call import ALIBI_ROWS, PseType
+from ...math.attention_terms import SparseMode
 from .. import Broken, rule
 from ._common import ABOVE_310P, ON_910B, attention_sizes, empty_band, untileable
 

@@ -8,8 +8,8 @@ from __future__ import annotations
 from collections.abc import Callable, Collection
 from typing import Any
 
-from ...kernels._attention_terms import SparseMode
-from ...kernels._inference_call import InferenceCall
+from ...kernels.attention._inference_call import InferenceCall
+from ...math.attention_terms import SparseMode
 from .. import Broken, Chip, rule
 from ._common import BELOW_950, ON_310P, Sizes, empty_band, untileable
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from torch import Tensor
 
-from ..._types import Scalar
+from ...._cann.types import Scalar
 from .. import Broken, rule
 
 _ROOT = "hicann/ops-nn: matmul"

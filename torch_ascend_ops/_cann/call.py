@@ -1,0 +1,127 @@
+"""A typed call: an operator's arguments by name, with its checks and its limits."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import importlib
+import pkgutil
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, ClassVar, TypeVar
+
+from typing_extensions import Self, dataclass_transform
+
+from .checks import Faults
+from .chips import Chip
+from .table import families
+
+_Method = TypeVar("_Method", bound=Callable[..., Faults])
+_CALLS: dict[str, type[Call]] = {}
+
+
+@dataclasses.dataclass(frozen=True)
+class Limit:
+    name: str
+    chips: Collection[Chip]
+    operators: Collection[str] | None
+    source: str
+
+
+def limit(
+    chips: Collection[Chip] = tuple(Chip), *, source: str, operators: Collection[str] | None = None
+) -> Callable[[_Method], _Method]:
+    """Mark a method of a `Call` as a limit of those chips, and of all its operators or of some.
+
+    It runs after `check` has passed, and its first fault counts. `source` is the file that states it.
+    """
+
+    def mark(method: _Method) -> _Method:
+        vars(method)["limit"] = Limit(method.__name__, chips, operators, source)
+        return method
+
+    return mark
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+class _Fields:
+    def __init_subclass__(cls) -> None:
+        dataclasses.dataclass(cls, kw_only=True, eq=False, repr=False)
+
+
+class Call(_Fields):
+    """The fields are the parameters of some operators, annotated as a host kernel's are.
+
+    A field that only some of them have needs a default. Tensors may be meta or fake ones, so
+    neither `check` nor a limit reads their values. For a kernel that the compile backend fuses into,
+    sizes may be symbols: compare them, but avoid `len(tensor)`, `int(size)` and `in range(...)`.
+    """
+
+    # For each operator, the fields in the order of its C prototype. `_` passes over a parameter,
+    # and the last ones may be left out. An aclop operator's attributes go by their names.
+    prototypes: ClassVar[Mapping[str, str]] = {}
+
+    operator: str = ""
+    chip: Chip = Chip.ASCEND910B
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for operator in vars(cls).get("prototypes", ()):
+            if earlier := _CALLS.get(operator):
+                raise ValueError(f"{operator} already has a call in {earlier.__module__}")
+            _CALLS[operator] = cls
+
+    @classmethod
+    @functools.cache
+    def names(cls, operator: str) -> list[str]:
+        return cls.prototypes[operator].split()
+
+    @classmethod
+    def parse(
+        cls,
+        operator: str,
+        values: Sequence[Any],
+        chip: Chip,
+        attributes: Mapping[str, Any] | None = None,
+    ) -> Self:
+        named = dict(zip(cls.names(operator), values, strict=False))
+        named.pop("_", None)
+        if attributes:
+            fields = vars(cls)["__dataclass_fields__"]
+            named.update((key, value) for key, value in attributes.items() if key in fields)
+        return cls(operator=operator, chip=chip, **named)
+
+    @classmethod
+    def operators(cls) -> dict[str, type[Call]]:
+        """Its own and those of its subclasses, each with the class that parses it."""
+        return {operator: call for operator, call in _CALLS.items() if issubclass(call, cls)}
+
+    def check(self) -> None:
+        """Raise if the call is malformed."""
+
+
+@functools.cache
+def _load(family: str) -> None:
+    package = importlib.import_module(f"{__package__}.operators.{family}")
+    for module in pkgutil.iter_modules(package.__path__):
+        importlib.import_module(f"{package.__name__}.{module.name}")
+
+
+def call_of(operator: str) -> type[Call] | None:
+    """None for a simple operator, which has only its rows."""
+    if family := families().get(operator):
+        _load(family)
+    return _CALLS.get(operator)
+
+
+@functools.cache
+def limits_of(operator: str, chip: Chip) -> list[Limit]:
+    call = call_of(operator)
+    bases = reversed(call.__mro__) if call else ()
+    members = {name: member for base in bases for name, member in vars(base).items()}
+    return [
+        each
+        for member in members.values()
+        if isinstance(each := getattr(member, "limit", None), Limit)
+        and chip in each.chips
+        and (each.operators is None or operator in each.operators)
+    ]

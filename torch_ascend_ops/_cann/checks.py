@@ -1,0 +1,77 @@
+"""The two ways in which a call can be wrong.
+
+A *malformed* call has no result, and `require` raises on it. A call that only breaks a *limit* has
+a result that a card does not compute, and the limit yields a `Broken`.
+"""
+
+from __future__ import annotations
+
+import enum
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+
+from torch import Tensor
+
+
+def require(holds: object, fault: str) -> None:
+    if not holds:
+        raise ValueError(fault)
+
+
+def require_shape(name: str, tensor: Tensor | None, *shape: int) -> None:
+    if tensor is not None and tensor.shape != shape:
+        raise ValueError(f"{name} has shape {list(tensor.shape)}, not {list(shape)}")
+
+
+def require_among(name: str, value: object, choices: Collection[object]) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} is {value!r}, not one of {list(choices)}")
+
+
+def refuse_reserved(**parameters: Tensor | list[Tensor] | list[int] | None) -> None:
+    for name, value in parameters.items():
+        is_given = value.numel() if isinstance(value, Tensor) else value
+        require(not is_given, f"{name} is reserved, and must be left out")
+
+
+class Status(enum.IntEnum):
+    """What phase 1 returns on a card."""
+
+    PARAM_INVALID = 161002
+    TILING_ERROR = 561002
+    KERNEL_NOT_FOUND = 561003
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A limit that a call breaks. Neither text ends in a full stop."""
+
+    rule: str
+    remedy: str = ""
+    status: Status = Status.PARAM_INVALID
+    # The judge fills it in.
+    source: str = ""
+
+
+Faults = Iterator[Broken]
+
+
+def untileable(rule: str, remedy: str = "") -> Broken:
+    """A limit of the tiling step, which divides the work among the chip's cores."""
+    return Broken(rule, remedy, Status.TILING_ERROR)
+
+
+def up_to(most: int, step: int = 1) -> range:
+    return range(step, most + 1, step)
+
+
+def within(subject: str, value: int, allowed: Sequence[int]) -> Faults:
+    """A size that the tiling step takes only some values of."""
+    if not isinstance(allowed, range):
+        if value not in allowed:
+            yield untileable(f"{subject} is {value}; it must be {' or '.join(map(str, allowed))}")
+    # `in` would fix a symbolic size to its present value.
+    elif not allowed[0] <= value <= allowed[-1] or (value - allowed[0]) % allowed.step:
+        kind = f"a multiple of {allowed.step}, " if allowed.step > 1 else ""
+        span = f"from {allowed[0]} to {allowed[-1]}"
+        yield untileable(f"{subject} is {value}; it must be {kind}{span}")

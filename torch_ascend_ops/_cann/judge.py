@@ -1,0 +1,120 @@
+"""Would a card take this call? The host runtime, the compile backend and `load_ops` all ask here.
+
+`values` has one value for each parameter of the C prototype, outputs included. An aclop call has
+its tensors there, and `attributes`. Nothing is launched, so meta or fake tensors serve.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from .._common.tensors import tensors_in
+from .call import Call, call_of, limits_of
+from .checks import Broken
+from .chips import Chip
+from .prototypes import prototype_of
+from .rows import first_broken
+from .table import MAX_RANK, UNPUBLISHED, Row, rows_of
+
+_NO_BFLOAT16 = Broken(
+    "this chip has no torch.bfloat16",
+    "Use torch.float16",
+    source="hicann/ops-math: math/add/op_api/aclnn_add.cpp, and every other list for this chip",
+)
+_MAX_OUTLINES = 1 << 12
+_by_outline: dict[tuple[Any, ...], Broken | None] = {}
+
+
+def refusal(
+    operator: str, values: Sequence[Any], soc: str, attributes: Mapping[str, Any] | None = None
+) -> Broken | None:
+    """Why that chip would refuse the call, or None if nothing known says that it would."""
+    chip = Chip.of(soc)
+    try:
+        return by_table(operator, values, chip) or by_limits(
+            checked(operator, values, chip, attributes)
+        )
+    except (ValueError, TypeError) as malformed:
+        return Broken(str(malformed))
+
+
+def describe(broken: Broken, soc: str) -> str:
+    whose = "" if broken.source in ("", UNPUBLISHED) else f" (a limit of {soc})"
+    return f"{broken.rule}{whose}{f'. {broken.remedy}' if broken.remedy else ''}"
+
+
+def by_rows(operator: str, rows: Sequence[Row], values: Sequence[Any], chip: Chip) -> Broken | None:
+    """Holds a call against some rows, and against what holds where they are silent."""
+    if (
+        chip is Chip.ASCEND310P
+        and any(tensor.dtype == torch.bfloat16 for tensor in tensors_in(list(values)))
+        and not any("bfloat16" in (row.dtypes or ()) for row in rows)
+    ):
+        return _NO_BFLOAT16
+    if broken := first_broken(rows, values):
+        return broken
+    ranked = {row.positions[0] for row in rows if row.ranks or row.rank_of}
+    others = tensors_in([value for at, value in enumerate(values) if at not in ranked])
+    rank = max(map(Tensor.dim, others), default=0)
+    if rank > MAX_RANK and (
+        prototype_of(operator) or any(row.positions for row in rows_of(operator))
+    ):
+        return Broken(f"a tensor has rank {rank}; the limit is {MAX_RANK}")
+    return None
+
+
+def _outline(values: Sequence[Any]) -> tuple[Any, ...]:
+    """All that a row can see of a call, like `outline_of` in kernels/host/aclnn/signature.h."""
+    parts: list[Any] = []
+    for value in values:
+        if isinstance(value, Tensor):
+            parts.append((value.dtype, value.ndim, not value.numel()))
+        elif isinstance(value, list):
+            parts.append(_outline(value))
+        else:
+            parts.append(value if isinstance(value, torch.dtype) else type(value))
+    return tuple(parts)
+
+
+def by_table(operator: str, values: Sequence[Any], chip: Chip) -> Broken | None:
+    """The answer is kept, since a loop whose sizes or scalars change asks at every step."""
+    key = operator, chip, _outline(values)
+    try:
+        return _by_outline[key]
+    except KeyError:
+        if len(_by_outline) >= _MAX_OUTLINES:
+            _by_outline.clear()
+    broken = _by_outline[key] = by_rows(operator, rows_of(operator, chip), values, chip)
+    return broken
+
+
+def checked(
+    operator: str, values: Sequence[Any], chip: Chip, attributes: Mapping[str, Any] | None
+) -> Call | None:
+    """The typed call, if the operator has one. It raises if the call is malformed."""
+    if not (kind := call_of(operator)):
+        return None
+    call = kind.parse(operator, values, chip, attributes)
+    call.check()
+    return call
+
+
+def by_limits(call: Call | None) -> Broken | None:
+    """The limits that a checked call breaks, as one."""
+    broken = [
+        dataclasses.replace(fault, source=each.source)
+        for each in (limits_of(call.operator, call.chip) if call else ())
+        if (fault := next(getattr(call, each.name)(), None))
+    ]
+    if not broken:
+        return None
+    return dataclasses.replace(
+        broken[0],
+        rule="; and ".join(each.rule for each in broken),
+        remedy=". ".join(dict.fromkeys(each.remedy for each in broken if each.remedy)),
+    )

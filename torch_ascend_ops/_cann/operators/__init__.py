@@ -1,0 +1,18 @@
+"""One folder for each family of operators: see docs/host-kernels.md. These names write a call."""
+
+from ..call import Call, limit
+from ..checks import (
+    Broken,
+    Faults,
+    Status,
+    refuse_reserved,
+    require,
+    require_among,
+    require_shape,
+    untileable,
+    up_to,
+    within,
+)
+from ..chips import ABOVE_310P, BELOW_950, BLOCK_BYTES, ON_310P, ON_910B, ON_950, Chip
+from ..table import UNPUBLISHED
+from ..types import Float32, Int8, Int32, Ints, Maybe, Out, OutList, Scalar, UInt64

@@ -1,0 +1,1 @@
+"""Activation functions, gated ones, and softmax."""

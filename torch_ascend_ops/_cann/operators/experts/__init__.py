@@ -1,0 +1,1 @@
+"""Mixture-of-experts layers: gating, routing, and the experts' products."""

@@ -1,0 +1,1 @@
+"""Making, joining, padding and rearranging tensors."""

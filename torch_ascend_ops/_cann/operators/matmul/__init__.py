@@ -1,0 +1,1 @@
+"""Matrix products: plain, quantised, and fused with a collective."""

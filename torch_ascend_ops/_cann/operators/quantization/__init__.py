@@ -1,0 +1,1 @@
+"""Quantisation, alone or after a norm or an activation, and compression."""

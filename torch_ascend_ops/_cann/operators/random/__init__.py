@@ -1,0 +1,1 @@
+"""Random numbers, dropout, and the choice of a model's next token."""

@@ -1,0 +1,1 @@
+"""Upsampling, and sampling on a grid."""

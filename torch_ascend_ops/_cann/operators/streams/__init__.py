@@ -1,0 +1,1 @@
+"""Kernels that only occupy a stream."""

@@ -1,0 +1,107 @@
+"""Holds a call against rows of the table."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Collection, Iterator, Sequence
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from .._common.tensors import dtype_name, tensors_in
+from .checks import Broken, Status
+from .table import UNPUBLISHED, Row
+
+
+def _at(values: Sequence[Any], position: int) -> Any:
+    # An aclop operator may leave its last inputs out.
+    return values[position] if position < len(values) else None
+
+
+def _dtypes(values: Sequence[Any], positions: tuple[int, ...]) -> list[torch.dtype]:
+    """Those of a tensor, a list or a dtype parameter; or the one that several promote to."""
+    given = [_at(values, position) for position in positions]
+    dtypes = [tensor.dtype for tensor in tensors_in(given)]
+    dtypes += [value for value in given if isinstance(value, torch.dtype)]
+    if len(positions) == 1 or not dtypes:
+        return dtypes
+    try:
+        promoted = functools.reduce(torch.promote_types, dtypes)
+    except RuntimeError:
+        # torch promotes neither float8 nor the wide unsigned integers.
+        return dtypes
+    for scalar in (value for value in given if isinstance(value, int | float | complex)):
+        promoted = torch.result_type(torch.empty(1, dtype=promoted, device="meta"), scalar)
+    return [promoted]
+
+
+def _remedy(dtype: torch.dtype, taken: Collection[str]) -> str:
+    if dtype.is_complex:
+        return ""
+    usual = ["float16", "float32"] if dtype == torch.bfloat16 else ["float32", "float16"]
+    if not dtype.is_floating_point:
+        usual = ["int32", "int64", *usual]
+    return next((f"Convert it with .to(torch.{name})" for name in usual if name in taken), "")
+
+
+def _span(ranks: Collection[int], rank: int) -> str:
+    if rank > max(ranks):
+        return f"the limit is {max(ranks)}"
+    if rank < min(ranks) < max(ranks):
+        return f"it must be at least {min(ranks)}"
+    return f"it must be {' or '.join(map(str, sorted(ranks)))}"
+
+
+def is_empty(tensor: Tensor) -> bool:
+    """An empty tensor often stands for an absent one, and CANN returns before most of its checks.
+
+    A size that is still a symbol counts as not 0, since asking would add a guard or fail.
+    """
+    return any(type(size) is int and not size for size in tensor.shape)
+
+
+def _paired(row: Row, other: str, rows: Sequence[Row], values: Sequence[Any]) -> Iterator[Any]:
+    """Each tensor of the row's parameter, with the one of `other` that it must match."""
+    position = next(each.positions[0] for each in rows if each.parameter == other)
+    mine, theirs = (tensors_in(_at(values, at)) for at in (row.positions[0], position))
+    pairs = zip(mine, theirs if len(theirs) == len(mine) else theirs[:1] * len(mine), strict=False)
+    return (pair for pair in pairs if not any(map(is_empty, pair)))
+
+
+def _faults(row: Row, rows: Sequence[Row], values: Sequence[Any]) -> Iterator[tuple[str, str]]:
+    name = row.parameter
+    if row.dtypes is not None:
+        subject = name if len(row.positions) == 1 else f"the common dtype of {name}"
+        taker = "the host runtime" if row.source == UNPUBLISHED else "CANN"
+        for dtype in _dtypes(values, row.positions):
+            if dtype_name(dtype) not in row.dtypes:
+                taken = ", ".join(f"torch.{each}" for each in sorted(row.dtypes))
+                fault = f"{subject.replace('+', ' and ')} cannot be {dtype}; {taker} takes {taken}"
+                yield fault, _remedy(dtype, row.dtypes)
+    if row.dtype_of:
+        for mine, model in _paired(row, row.dtype_of, rows, values):
+            if mine.dtype != model.dtype:
+                fault = f"{name} is {mine.dtype}; it must have the dtype of {row.dtype_of}"
+                yield f"{fault}, {model.dtype}", "Convert them to one dtype"
+    if row.ranks is not None:
+        for tensor in tensors_in(_at(values, row.positions[0])):
+            if (rank := tensor.dim()) not in row.ranks and (
+                rank > max(row.ranks) or not is_empty(tensor)
+            ):
+                remedy = "Merge dimensions with reshape" if rank > max(row.ranks) > 1 else ""
+                yield f"{name} has rank {rank}; {_span(row.ranks, rank)}", remedy
+    if row.rank_of:
+        for mine, model in _paired(row, row.rank_of, rows, values):
+            if mine.dim() != model.dim():
+                fault = f"{name} has rank {mine.dim()}; it must have the rank of {row.rank_of}"
+                yield f"{fault}, {model.dim()}", ""
+
+
+def first_broken(rows: Sequence[Row], values: Sequence[Any]) -> Broken | None:
+    for row in rows:
+        if row.is_absent:
+            return Broken("this chip has no such operator", "", Status.KERNEL_NOT_FOUND, row.source)
+        for fault, remedy in _faults(row, rows, values):
+            return Broken(fault, remedy, source=row.source)
+    return None

@@ -1,0 +1,17 @@
+"""The chip that the host runtime reports. It is fixed when the process starts."""
+
+import ctypes
+import functools
+
+from .._cann.chips import Chip
+
+
+@functools.cache
+def this_chip() -> Chip:
+    soc_name = ctypes.CDLL("libascendcl.so").aclrtGetSocName
+    soc_name.restype = ctypes.c_char_p
+    return Chip.of(soc_name().decode())
+
+
+def is_950() -> bool:
+    return this_chip() is Chip.ASCEND950

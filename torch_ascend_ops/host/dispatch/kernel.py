@@ -1,0 +1,168 @@
+"""Declares host kernels that are written in Python; docs/host-kernels.md shows how."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import importlib
+import inspect
+import pkgutil
+import typing
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, TypeVar
+
+from ..._cann.call import Call
+from ..._cann.types import Out, Parameter, parameter_of
+from .._chip import this_chip
+from ..math.outputs import store
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclasses.dataclass(frozen=True)
+class Kernel:
+    """An aclnn or an aclop kernel. `kernel` explains the fields."""
+
+    name: str
+    function: Callable[..., Any]
+    is_aclop: bool = False
+    # The typed call that the function takes, in place of the parameters one by one.
+    takes: type[Call] | None = None
+    check: Callable[..., None] | None = None
+    trial: bool = True
+    broadcasts: bool = False
+    resizes: bool = False
+    has_cpp_entry: bool = False
+
+    @functools.cached_property
+    def _hints(self) -> dict[str, Any]:
+        return typing.get_type_hints(self.function, include_extras=True)
+
+    @functools.cached_property
+    def arguments(self) -> tuple[Parameter, ...]:
+        """The parameters that the function receives."""
+        if self.takes:
+            fields = typing.get_type_hints(self.takes, include_extras=True)
+            return tuple(parameter_of(name, fields[name]) for name in self.takes.names(self.name))
+        return tuple(parameter_of(*hint) for hint in self._hints.items() if hint[0] != "return")
+
+    @functools.cached_property
+    def results(self) -> tuple[Parameter, ...]:
+        """The trailing parameters, which receive what it returns."""
+        returned = self._hints["return"]
+        if returned is type(None):
+            return ()
+        parts = typing.get_args(returned) if typing.get_origin(returned) is tuple else (returned,)
+        names = ["out"] if len(parts) == 1 else [f"out{index}" for index in range(len(parts))]
+        return tuple(
+            parameter_of(*pair, is_returned=True) for pair in zip(names, parts, strict=True)
+        )
+
+    @functools.cached_property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return self.arguments + self.results
+
+    def by_name(
+        self, values: Sequence[Any], attributes: Mapping[str, Any] | None
+    ) -> dict[str, Any]:
+        if attributes is None:
+            return {each.name: value for each, value in zip(self.parameters, values, strict=True)}
+        bound = inspect.signature(self.function).bind(*values, **attributes)
+        bound.apply_defaults()
+        return bound.arguments
+
+    def call(self, values: Sequence[Any], attributes: Mapping[str, Any] | None = None) -> None:
+        """Run the function on a value for each parameter, and store what it returns."""
+        if attributes is not None:
+            self.function(*values, **attributes)
+            return
+        count = len(self.arguments)
+        if self.takes:
+            returned = self.function(self.takes.parse(self.name, values, this_chip()))
+        else:
+            returned = self.function(*values[:count])
+        if not self.results:
+            return
+        results = returned if isinstance(returned, tuple) else (returned,)
+        for out, result in zip(values[count:], results, strict=True):
+            if isinstance(out, list):
+                for pair in zip(out, result, strict=True):
+                    store(*pair)
+            # A kernel returns None for a gradient that was not asked for.
+            elif out is not None and result is not None:
+                store(out, result)
+
+
+ACLNN_KERNELS: dict[str, Kernel] = {}
+ACLOP_KERNELS: dict[str, Kernel] = {}
+
+
+@functools.cache
+def load_kernels() -> None:
+    package = importlib.import_module("..kernels", __package__)
+    for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
+        importlib.import_module(module.name)
+
+
+def register(declared: Kernel) -> None:
+    kernels = ACLOP_KERNELS if declared.is_aclop else ACLNN_KERNELS
+    if earlier := kernels.get(declared.name):
+        raise ValueError(f"{declared.name} already has a kernel in {earlier.function.__module__}")
+    kernels[declared.name] = declared
+
+
+def _in_place_twin(function: Callable[..., None]) -> Callable[..., None]:
+    def twin(*arguments: Any) -> None:
+        function(*arguments, arguments[0])
+
+    twin.__module__ = function.__module__
+    twin.__annotations__ = {**function.__annotations__, "self": Out}
+    del twin.__annotations__["out"]
+    return twin
+
+
+def kernel(
+    *names: str,
+    trial: bool = True,
+    broadcasts: bool = False,
+    resizes: bool = False,
+    in_place: bool = False,
+    has_cpp_entry: bool | Collection[str] = False,
+    check: Callable[..., None] | None = None,
+) -> Callable[[Function], Function]:
+    """Make a function the host kernel of aclnn operators, by default of the one of its name.
+
+    A function whose one parameter is a typed `call` serves all the operators of that class.
+
+    Phase 1 makes a `trial` of the function on stand-ins, to find shape faults. If it `broadcasts`,
+    so that sizes matter only in being equal or 1, tiny stand-ins serve. A kernel that needs its
+    inputs' values, or takes a whole cache, has no trial, and relies on its call's `check`. Neither
+    has one that `resizes`: its outputs' shapes depend on the data. `in_place` also declares
+    `aclnnInplaceX(self, ...)` for `aclnnX(self, ..., out)`. `has_cpp_entry` marks all or some of the
+    operators as having entry points written by hand, which hand on the cases that C++ does not cover.
+    """
+
+    def declare(function: Function) -> Function:
+        calls: dict[str, type[Call]] = {}
+        if "call" in function.__annotations__:
+            calls = typing.get_type_hints(function)["call"].operators()
+        for name in names or calls or [function.__name__]:
+            declared = Kernel(
+                name,
+                function,
+                takes=calls[name] if calls else None,
+                check=check,
+                trial=trial and not resizes,
+                broadcasts=broadcasts,
+                resizes=resizes,
+                has_cpp_entry=has_cpp_entry is True or name in (has_cpp_entry or ()),
+            )
+            register(declared)
+            if in_place:
+                twin = name.replace("aclnn", "aclnnInplace")
+                register(
+                    dataclasses.replace(declared, name=twin, function=_in_place_twin(function))
+                )
+        return function
+
+    return declare

@@ -1,0 +1,1 @@
+"""Dense attention, for training and for inference."""

@@ -1,0 +1,124 @@
+"""Addition, subtraction, multiplication and division, and what is fused from them."""
+
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from ...math.dtype_sets import BOOL
+from ...math.elementwise import addcmul, beside_scalar, write
+from .. import Int32, Out, Scalar, kernel
+
+_ROUNDING_MODES = {0: None, 1: "trunc", 2: "floor"}
+# kernels/host/ops/arithmetic.cpp takes the common cases of these.
+_basic = kernel(broadcasts=True, in_place=True, has_cpp_entry=True)
+
+
+@_basic
+def aclnnAdd(self: Tensor, other: Tensor, alpha: Scalar, out: Out) -> None:
+    write(out, torch.add, self, other, alpha=alpha)
+
+
+@_basic
+def aclnnAdds(self: Tensor, other: Scalar, alpha: Scalar, out: Out) -> None:
+    write(out, torch.add, beside_scalar(self, other, out), other, alpha=alpha)
+
+
+def _as_number(operand: Any, out: Tensor) -> Any:
+    """CANN promotes a bool that is subtracted to the other operand's dtype, where torch refuses."""
+    if isinstance(operand, Tensor):
+        return operand.to(out.dtype) if operand.dtype in BOOL else operand
+    return int(operand) if isinstance(operand, bool) else operand
+
+
+@_basic
+def aclnnSub(self: Tensor, other: Tensor, alpha: Scalar, out: Out) -> None:
+    write(out, torch.sub, _as_number(self, out), _as_number(other, out), alpha=alpha)
+
+
+@_basic
+def aclnnSubs(self: Tensor, other: Scalar, alpha: Scalar, out: Out) -> None:
+    self = _as_number(beside_scalar(self, other, out), out)
+    write(out, torch.sub, self, _as_number(other, out), alpha=alpha)
+
+
+@_basic
+def aclnnMul(self: Tensor, other: Tensor, out: Out) -> None:
+    write(out, torch.mul, self, other)
+
+
+@_basic
+def aclnnMuls(self: Tensor, other: Scalar, out: Out) -> None:
+    write(out, torch.mul, beside_scalar(self, other, out), other)
+
+
+@_basic
+def aclnnDiv(self: Tensor, other: Tensor, out: Out) -> None:
+    write(out, torch.div, self, other)
+
+
+@_basic
+def aclnnDivs(self: Tensor, other: Scalar, out: Out) -> None:
+    write(out, torch.div, beside_scalar(self, other, out), other)
+
+
+def _rounding_mode(mode: int) -> str | None:
+    if mode not in _ROUNDING_MODES:
+        raise ValueError(f"mode must be 0, 1 or 2, not {mode}")
+    return _ROUNDING_MODES[mode]
+
+
+@kernel(broadcasts=True, in_place=True)
+def aclnnDivMod(self: Tensor, other: Tensor, mode: Int32, out: Out) -> None:
+    write(out, torch.div, self, other, rounding_mode=_rounding_mode(mode))
+
+
+@kernel(broadcasts=True, in_place=True)
+def aclnnDivMods(self: Tensor, other: Scalar, mode: Int32, out: Out) -> None:
+    self = beside_scalar(self, other, out)
+    write(out, torch.div, self, other, rounding_mode=_rounding_mode(mode))
+
+
+@kernel(broadcasts=True)
+def aclnnAddV3(self: Scalar, other: Tensor, alpha: Scalar, out: Out) -> None:
+    write(out, torch.add, self, beside_scalar(other, self, out), alpha=alpha)
+
+
+@kernel(broadcasts=True)
+def aclnnRsub(self: Tensor, other: Tensor, alpha: Scalar, out: Out) -> None:
+    write(out, torch.sub, other, self, alpha=alpha)
+
+
+def _subtract_from(self: Tensor, other: Scalar, **options: Any) -> Tensor:
+    return torch.sub(other, self, **options)
+
+
+@kernel(broadcasts=True)
+def aclnnRsubs(self: Tensor, other: Scalar, alpha: Scalar, out: Out) -> None:
+    write(out, _subtract_from, beside_scalar(self, other, out), other, alpha=alpha)
+
+
+@kernel(broadcasts=True, in_place=True)
+def aclnnAddRelu(self: Tensor, other: Tensor, alpha: Scalar, out: Out) -> None:
+    write(out, torch.add, self, other, alpha=alpha)
+    out.relu_()
+
+
+@kernel(broadcasts=True, in_place=True)
+def aclnnAddcmul(self: Tensor, tensor1: Tensor, tensor2: Tensor, value: Scalar, out: Out) -> None:
+    write(out, addcmul, self, tensor1, tensor2, value=value)
+
+
+@kernel(broadcasts=True, in_place=True)
+def aclnnAddcdiv(self: Tensor, tensor1: Tensor, tensor2: Tensor, value: Scalar, out: Out) -> None:
+    write(out, torch.addcdiv, self, tensor1, tensor2, value=value)
+
+
+@kernel(broadcasts=True, in_place=True)
+def aclnnLerp(self: Tensor, end: Tensor, weight: Tensor, out: Out) -> None:
+    write(out, torch.lerp, self, end, weight)
+
+
+@kernel(broadcasts=True, in_place=True)
+def aclnnLerps(self: Tensor, end: Tensor, weight: Scalar, out: Out) -> None:
+    write(out, torch.lerp, self, end, weight)

@@ -1,0 +1,102 @@
+"""Elementwise functions of one tensor."""
+
+import torch
+from torch import Tensor
+
+from ...math.dtype_sets import BOOL
+from ...math.elementwise import Operation, write
+from ...math.unsigned import bitwise_not
+from .. import Float32, Out, kernel, store
+
+
+def _abs(self: Tensor, **out: Tensor) -> Tensor:
+    return torch.logical_or(self, self, **out) if self.dtype in BOOL else torch.abs(self, **out)
+
+
+def _frac(self: Tensor, **out: Tensor) -> Tensor:
+    return torch.frac(self, **out) if self.is_floating_point() else torch.mul(self, 0, **out)
+
+
+_OUT_OF_PLACE_ONLY: dict[str, Operation] = {
+    "Abs": _abs,
+    "AngleV2": torch.angle,
+    "BitwiseNot": bitwise_not,
+    "IsNegInf": torch.isneginf,
+    "IsPosInf": torch.isposinf,
+    "Neg": torch.neg,
+    "Sign": torch.sgn,
+    "Signbit": torch.signbit,
+    "Trunc": torch.trunc,
+}
+
+_ALSO_IN_PLACE: dict[str, Operation] = {
+    "Acos": torch.acos,
+    "Acosh": torch.acosh,
+    "Asin": torch.asin,
+    "Asinh": torch.asinh,
+    "Atan": torch.atan,
+    "Atanh": torch.atanh,
+    "Ceil": torch.ceil,
+    "Cos": torch.cos,
+    "Cosh": torch.cosh,
+    "Erf": torch.erf,
+    "Erfc": torch.erfc,
+    "Erfinv": torch.erfinv,
+    "Exp": torch.exp,
+    "Exp2": torch.exp2,
+    "Expm1": torch.expm1,
+    "Floor": torch.floor,
+    "Frac": _frac,
+    "Log": torch.log,
+    "Log10": torch.log10,
+    "Log1p": torch.log1p,
+    "Log2": torch.log2,
+    "LogicalNot": torch.logical_not,
+    "Reciprocal": torch.reciprocal,
+    "Rsqrt": torch.rsqrt,
+    "Sigmoid": torch.sigmoid,
+    "Sin": torch.sin,
+    "Sinc": torch.sinc,
+    "Sinh": torch.sinh,
+    "Sqrt": torch.sqrt,
+    "Tan": torch.tan,
+    "Tanh": torch.tanh,
+}
+
+
+def _declare(name: str, operation: Operation) -> None:
+    @kernel(f"aclnn{name}", broadcasts=True, in_place=name in _ALSO_IN_PLACE)
+    def unary(self: Tensor, out: Out) -> None:
+        write(out, operation, self)
+
+
+for _name, _operation in (_OUT_OF_PLACE_ONLY | _ALSO_IN_PLACE).items():
+    _declare(_name, _operation)
+
+
+@kernel(broadcasts=True)
+def aclnnIsFinite(self: Tensor, out: Out) -> None:
+    store(out, self.isfinite())
+
+
+@kernel(broadcasts=True, has_cpp_entry=True)
+def aclnnRound(self: Tensor, out: Out) -> None:
+    write(out, torch.round, self)
+
+
+@kernel(broadcasts=True, in_place=True)
+def aclnnRoundDecimals(self: Tensor, decimals: int, out: Out) -> None:
+    if not self.is_floating_point() and decimals:
+        store(out, self if decimals > 0 else self.double().round(decimals=decimals))
+        return
+    write(out, torch.round, self, **({"decimals": decimals} if decimals else {}))
+
+
+@kernel(broadcasts=True, in_place=True)
+def aclnnNanToNum(self: Tensor, nan: Float32, posinf: Float32, neginf: Float32, out: Out) -> None:
+    write(out, torch.nan_to_num, self, nan, posinf, neginf)
+
+
+@kernel(broadcasts=True)
+def aclnnLogit(self: Tensor, eps: float, out: Out) -> None:
+    write(out, torch.logit, self, eps if eps >= 0 else None)

@@ -1,0 +1,1 @@
+"""Hyper-connections, which widen a residual stream."""

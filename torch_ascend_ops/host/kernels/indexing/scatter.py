@@ -1,0 +1,186 @@
+"""Writing at indices.
+
+Most operators come as a pair: `aclnnInplaceX` updates `self`, and `aclnnX` a copy of it in `out`.
+"""
+
+import torch
+from torch import Tensor
+
+from ...._cann.checks import require_shape
+from ...math.routing import as_bytes
+from ...math.subscripts import subscripts
+from ...math.unsigned import bits
+from .. import Out, OutList, Scalar, _value_checks, kernel, require, store
+from .._phases import Phases, phased
+
+_REDUCTIONS = {1: "sum", 2: "prod", 3: "amax", 4: "amin", 5: "mean"}
+
+
+def _copy_into(out: Tensor, self: Tensor) -> Tensor:
+    # torch_npu often passes one tensor as both.
+    if self.is_meta or (out.data_ptr(), out.stride()) != (self.data_ptr(), self.stride()):
+        store(out, self)
+    return out
+
+
+@kernel(check=_value_checks.index_put)
+def aclnnIndexPutImpl(
+    self: Out, indices: list[Tensor], values: Tensor, accumulate: bool, unsafe: bool
+) -> None:
+    torch.ops.aten.index_put_.default(self, subscripts(self, indices), values, accumulate)
+
+
+@kernel()
+def aclnnInplacePut(self: Out, index: Tensor, source: Tensor, accumulate: bool) -> None:
+    self.put_(index.long(), source, accumulate)
+
+
+@kernel()
+def aclnnInplaceMaskedScatter(self: Out, mask: Tensor, source: Tensor) -> None:
+    self.masked_scatter_(mask.bool(), source)
+
+
+@kernel()
+def aclnnInplaceScatter(self: Out, dim: int, index: Tensor, src: Tensor, reduce: int) -> None:
+    aclnnInplaceScatterReduce(self, dim, index, src, reduce, include_self=True)
+
+
+@kernel()
+def aclnnScatter(self: Tensor, dim: int, index: Tensor, src: Tensor, reduce: int, out: Out) -> None:
+    aclnnInplaceScatter(_copy_into(out, self), dim, index, src, reduce)
+
+
+@kernel()
+def aclnnInplaceScatterValue(
+    self: Out, dim: int, index: Tensor, value: Scalar, reduce: int
+) -> None:
+    aclnnInplaceScatter(self, dim, index, self.new_full((), value).expand(index.shape), reduce)
+
+
+@kernel()
+def aclnnScatterValue(
+    self: Tensor, dim: int, index: Tensor, value: Scalar, reduce: int, out: Out
+) -> None:
+    aclnnInplaceScatterValue(_copy_into(out, self), dim, index, value, reduce)
+
+
+@kernel()
+def aclnnScatterAdd(self: Tensor, dim: int, index: Tensor, src: Tensor, out: Out) -> None:
+    _copy_into(out, self).scatter_add_(dim, index.long(), src)
+
+
+@kernel()
+def aclnnInplaceScatterReduce(
+    self: Out, dim: int, index: Tensor, src: Tensor, reduce: int, include_self: bool
+) -> None:
+    if reduce == 0:
+        self.scatter_(dim, index.long(), src)
+    else:
+        self.scatter_reduce_(dim, index.long(), src, _REDUCTIONS[reduce], include_self=include_self)
+
+
+@kernel()
+def aclnnScatterReduce(
+    self: Tensor, dim: int, index: Tensor, src: Tensor, reduce: int, include_self: bool, out: Out
+) -> None:
+    aclnnInplaceScatterReduce(_copy_into(out, self), dim, index, src, reduce, include_self)
+
+
+@kernel()
+def aclnnIndexAdd(
+    self: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Scalar, out: Out
+) -> None:
+    _copy_into(out, self).index_add_(dim, index, source, alpha=alpha)
+
+
+@kernel()
+def aclnnIndexAddV2(
+    self: Tensor, dim: int, index: Tensor, source: Tensor, alpha: Scalar, mode: int, out: Out
+) -> None:
+    aclnnIndexAdd(self, dim, index, source, alpha, out)
+
+
+@kernel()
+def aclnnInplaceIndexCopy(self: Out, dim: int, index: Tensor, source: Tensor) -> None:
+    bits(self).index_copy_(dim, index.long(), bits(source))
+
+
+@kernel()
+def aclnnIndexCopy(self: Tensor, dim: int, index: Tensor, source: Tensor, out: Out) -> None:
+    aclnnInplaceIndexCopy(_copy_into(out, self), dim, index, source)
+
+
+@kernel()
+def aclnnInplaceIndexFill(self: Out, dim: int, index: Tensor, value: Scalar) -> None:
+    self.index_fill_(dim, index.long(), value)
+
+
+@kernel()
+def aclnnIndexFill(self: Tensor, dim: int, index: Tensor, value: Scalar, out: Out) -> None:
+    aclnnInplaceIndexFill(_copy_into(out, self), dim, index, value)
+
+
+@kernel()
+def aclnnInplaceIndexFillTensor(self: Out, dim: int, index: list[int], value: Scalar) -> None:
+    self.index_fill_(dim, self.new_tensor(index, dtype=torch.int64), value)
+
+
+@kernel()
+def aclnnIndexFillTensor(self: Tensor, dim: int, index: list[int], value: Scalar, out: Out) -> None:
+    aclnnInplaceIndexFillTensor(_copy_into(out, self), dim, index, value)
+
+
+@phased
+def aclnnScatterNdUpdate(self: Out, indices: Tensor, updates: Tensor) -> Phases:
+    """A card skips a negative index, which is how vLLM marks padding."""
+    depth = indices.shape[-1]
+    require(0 < depth <= self.dim(), f"an index has {depth} parts, but the rank is {self.dim()}")
+    updates = updates.expand(*indices.shape[:-1], *self.shape[depth:])
+    yield
+    is_live = (indices >= 0).all(-1)
+    as_bytes(self).index_put_(indices[is_live].unbind(-1), as_bytes(updates)[is_live])
+
+
+@kernel(check=_value_checks.scatter_update)
+def aclnnInplaceScatterUpdate(self: Out, indices: Tensor, updates: Tensor, axis: int) -> None:
+    """A KV cache's update. An index is an offset along `axis`, or a (batch, offset) pair."""
+    axis %= self.dim()
+    places = indices.tolist() if indices.dim() == 2 else enumerate(indices.flatten().tolist())
+    for (batch, offset), update in zip(places, updates, strict=True):
+        store(self[batch].narrow(axis - 1, offset, update.shape[axis - 1]), update)
+
+
+@kernel()
+def aclnnCoalesceSparse(
+    distinct: Tensor, groups: Tensor, indices: Tensor, values: Tensor, out_indices: Out, sums: Out
+) -> None:
+    """Merges a sparse tensor's duplicates. `groups` has each element's row in the result."""
+    out_indices.index_copy_(0, groups.long(), indices)
+    sums.zero_().index_add_(0, groups, values)
+
+
+@phased
+def aclnnScatterList(
+    targets: OutList,
+    places: Tensor,
+    updates: Tensor,
+    mask: Tensor | None,
+    mode: str | None,
+    dim: int,
+) -> Phases:
+    """Writes each update into its target, along `dim`. A place is a start, or a start and a length."""
+    require(mode in (None, "update"), f"reduce is {mode}, not update")
+    require(len(targets) == len(updates), f"{len(targets)} tensors have {len(updates)} updates")
+    require(0 < abs(dim) < updates.dim(), f"axis {dim} is not a later dimension of updates")
+    require(places.shape in ((len(updates),), (len(updates), 2)), "indice must be [B] or [B, 2]")
+    require_shape("mask", mask, len(updates))
+    dim = dim % updates.dim() - 1
+    for target in targets:
+        length = min(target.shape[dim], updates.shape[dim + 1])
+        require_shape("an update", updates[0], *target.narrow(dim, 0, length).shape)
+    yield
+    for index, place in enumerate(places.reshape(len(updates), -1).tolist()):
+        if mask is None or mask[index] == 1:
+            start, length = [*place, updates.shape[dim + 1]][:2]
+            require(start >= 0, f"index {start} is negative")
+            targets[index].narrow(dim, start, length).copy_(updates[index].narrow(dim, 0, length))

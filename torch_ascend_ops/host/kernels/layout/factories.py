@@ -1,0 +1,61 @@
+"""Tensors made from a few numbers. The output gives the dtype."""
+
+import torch
+from torch import Tensor
+
+from .. import Out, Scalar, kernel, store
+
+
+@kernel(broadcasts=True)
+def aclnnInplaceOne(self: Out) -> None:
+    self.fill_(1)
+
+
+@kernel()
+def aclnnInplaceFillTensor(self: Out, value: Tensor) -> None:
+    if value.numel() != 1 or value.dim() > 1:
+        raise ValueError(f"value must hold one element, but has shape {list(value.shape)}")
+    self.copy_(value.reshape(()))
+
+
+@kernel()
+def aclnnInplaceFillDiagonal(self: Out, value: Scalar, wrap: bool) -> None:
+    # torch works out the diagonal's strides as if a wrapped tensor were contiguous.
+    self.copy_(self.contiguous().fill_diagonal_(value, wrap))
+
+
+def _progression(start: float, step: float, out: Tensor) -> None:
+    """The caller has counted the elements, and its rounding may differ from torch's."""
+    if step == 0:
+        raise ValueError("step must not be 0")
+    if out.is_floating_point():
+        steps = torch.arange(out.numel(), dtype=torch.float64, device=out.device)
+    else:
+        steps = torch.arange(out.numel(), device=out.device)
+        start, step = int(start), int(step)
+    out.copy_(steps.mul_(step).add_(start).view(out.shape))
+
+
+@kernel(broadcasts=True)
+def aclnnArange(start: Scalar, end: Scalar, step: Scalar, out: Out) -> None:
+    _progression(start, step, out)
+
+
+@kernel(broadcasts=True)
+def aclnnRange(start: Scalar, end: Scalar, step: Scalar, out: Out) -> None:
+    _progression(start, step, out)
+
+
+@kernel()
+def aclnnLinspace(start: Scalar, end: Scalar, steps: int, out: Out) -> None:
+    store(out, torch.linspace(start, end, steps, dtype=out.dtype, device=out.device))
+
+
+@kernel()
+def aclnnLogSpace(start: Scalar, end: Scalar, steps: int, base: float, out: Out) -> None:
+    store(out, torch.logspace(start, end, steps, base, dtype=out.dtype, device=out.device))
+
+
+@kernel()
+def aclnnEye(rows: int, columns: int, out: Out) -> None:
+    store(out, torch.eye(rows, columns, dtype=out.dtype, device=out.device))

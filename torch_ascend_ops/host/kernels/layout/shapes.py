@@ -1,0 +1,140 @@
+"""Joining, splitting, repeating and rearranging."""
+
+import torch
+from torch import Tensor
+
+from ...math.unsigned import bits
+from .. import Out, OutList, Scalar, kernel, store
+
+
+@kernel()
+def aclnnCat(tensors: list[Tensor], dim: int, out: Out) -> None:
+    torch.cat(tensors, dim, out=out)
+
+
+@kernel()
+def aclnnStack(tensors: list[Tensor], dim: int, out: Out) -> None:
+    torch.stack(tensors, dim, out=out)
+
+
+@kernel()
+def aclnnFlip(self: Tensor, dims: list[int]) -> Tensor:
+    return self.flip(dims)
+
+
+@kernel()
+def aclnnRoll(self: Tensor, shifts: list[int], dims: list[int]) -> Tensor:
+    return self.roll(shifts, dims)
+
+
+@kernel()
+def aclnnRepeat(self: Tensor, repeats: list[int]) -> Tensor:
+    return self.repeat(repeats)
+
+
+@kernel()
+def aclnnConstantPadNd(self: Tensor, pad: list[int], value: Scalar) -> Tensor:
+    return torch.constant_pad_nd(self, pad, value)
+
+
+@kernel()
+def aclnnChunkCat(tensors: list[Tensor], dim: int, chunks: int) -> Tensor:
+    return torch._chunk_cat(tensors, dim, chunks)
+
+
+@kernel()
+def aclnnSplitWithSize(self: Tensor, sizes: list[int], dim: int, out: OutList) -> None:
+    for pair in zip(out, self.split_with_sizes(sizes, dim), strict=True):
+        store(*pair)
+
+
+@kernel()
+def aclnnRepeatInterleave(self: Tensor, repeats: Tensor, size: int) -> Tensor:
+    return bits(self).repeat_interleave(repeats, output_size=size).view(self.dtype)
+
+
+@kernel()
+def aclnnRepeatInterleaveWithDim(self: Tensor, repeats: Tensor, dim: int, size: int) -> Tensor:
+    return bits(self).repeat_interleave(repeats, dim, output_size=size).view(self.dtype)
+
+
+@kernel()
+def aclnnRepeatInterleaveInt(self: Tensor, repeats: int, size: int) -> Tensor:
+    return bits(self).repeat_interleave(repeats).view(self.dtype)
+
+
+@kernel()
+def aclnnRepeatInterleaveIntWithDim(self: Tensor, repeats: int, dim: int, size: int) -> Tensor:
+    return bits(self).repeat_interleave(repeats, dim).view(self.dtype)
+
+
+@kernel()
+def aclnnRepeatInterleaveTensor(repeats: Tensor, size: int) -> Tensor:
+    return torch.repeat_interleave(repeats, output_size=size)
+
+
+@kernel()
+def aclnnRepeatInterleaveGrad(grad: Tensor, repeats: Tensor, dim: int, out: Out) -> None:
+    sources = torch.repeat_interleave(repeats.expand(out.shape[dim]), output_size=grad.shape[dim])
+    out.zero_().index_add_(dim, sources, grad)
+
+
+@kernel()
+def aclnnTril(self: Tensor, diagonal: int) -> Tensor:
+    return bits(self).tril(diagonal).view(self.dtype)
+
+
+@kernel()
+def aclnnTriu(self: Tensor, diagonal: int) -> Tensor:
+    return bits(self).triu(diagonal).view(self.dtype)
+
+
+@kernel()
+def aclnnInplaceTril(self: Out, diagonal: int) -> None:
+    bits(self).tril_(diagonal)
+
+
+@kernel()
+def aclnnInplaceTriu(self: Out, diagonal: int) -> None:
+    bits(self).triu_(diagonal)
+
+
+@kernel()
+def aclnnChannelShuffle(self: Tensor, groups: int) -> Tensor:
+    return torch.channel_shuffle(self, groups)
+
+
+@kernel()
+def aclnnIm2col(
+    self: Tensor, window: list[int], dilation: list[int], padding: list[int], stride: list[int]
+) -> Tensor:
+    if self.is_floating_point() or self.is_complex():
+        return torch.ops.aten.im2col(self, window, dilation, padding, stride)
+    # torch unfolds no integers, so their positions are unfolded. Position 0 is the padding's.
+    positions = torch.arange(1, self.numel() + 1, dtype=torch.float64, device=self.device)
+    chosen = aclnnIm2col(positions.view(self.shape), window, dilation, padding, stride).long()
+    return torch.constant_pad_nd(bits(self).flatten(), [1, 0])[chosen].view(self.dtype)
+
+
+@kernel()
+def aclnnIm2colBackward(
+    grad: Tensor,
+    size: list[int],
+    window: list[int],
+    dilation: list[int],
+    padding: list[int],
+    stride: list[int],
+) -> Tensor:
+    return torch.ops.aten.col2im(grad, size, window, dilation, padding, stride)
+
+
+@kernel()
+def aclnnUnfoldGrad(grad: Tensor, shape: list[int], dim: int, size: int, step: int) -> Tensor:
+    return torch.ops.aten.unfold_backward(grad, shape, dim, size, step)
+
+
+@kernel()
+def aclnnConfusionTranspose(
+    x: Tensor, order: list[int], shape: list[int], permutes_first: bool
+) -> Tensor:
+    return x.permute(order).reshape(shape) if permutes_first else x.reshape(shape).permute(order)

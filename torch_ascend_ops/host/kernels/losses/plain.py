@@ -1,0 +1,196 @@
+"""Losses. As in ATen, `reduction` is 0 for none, 1 for the mean and 2 for the sum."""
+
+import torch
+from torch import Tensor
+
+from ...math.precision import dense
+from .. import Float32, Out, kernel, store, wide
+
+aten = torch.ops.aten
+
+_MEAN = 1
+
+
+def _pair(self: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
+    first, second = torch.broadcast_tensors(self.float(), target.float())
+    return first, second
+
+
+def _per_element(grad: Tensor, losses: Tensor, reduction: int) -> Tensor:
+    """The gradient of each of the losses, before they were reduced."""
+    return wide(grad) / losses.numel() if reduction == _MEAN else wide(grad)
+
+
+def _declare_nll(name: str, operator: str) -> None:
+    @kernel(name)
+    def forward(
+        self: Tensor, target: Tensor, weight: Tensor, reduction: int, ignore_index: int
+    ) -> tuple[Tensor, Tensor]:
+        return getattr(aten, f"{operator}_forward")(
+            wide(self), target.long(), weight.float(), reduction, ignore_index
+        )
+
+    @kernel(f"{name}Backward")
+    def backward(
+        grad: Tensor,
+        self: Tensor,
+        target: Tensor,
+        weight: Tensor,
+        reduction: int,
+        ignore_index: int,
+        total_weight: Tensor,
+        out: Out,
+    ) -> None:
+        grad, weight, total_weight = (t.to(self.dtype) for t in (grad, weight, total_weight))
+        arguments = grad, self, target.long(), weight, reduction, ignore_index, total_weight
+        with dense(out, self.dtype) as result:
+            getattr(aten, f"{operator}_backward")(*arguments, grad_input=result)
+
+
+_declare_nll("aclnnNLLLoss", "nll_loss")
+_declare_nll("aclnnNLLLoss2d", "nll_loss2d")
+
+
+def _declare_pairwise(name: str, operator: str) -> None:
+    @kernel(name)
+    def forward(self: Tensor, target: Tensor, reduction: int) -> Tensor:
+        return getattr(aten, operator)(*_pair(self, target), reduction)
+
+    @kernel(f"{name}Backward")
+    def backward(grad: Tensor, self: Tensor, target: Tensor, reduction: int) -> Tensor:
+        return getattr(aten, f"{operator}_backward")(wide(grad), *_pair(self, target), reduction)
+
+
+_declare_pairwise("aclnnMseLoss", "mse_loss")
+_declare_pairwise("aclnnSoftMarginLoss", "soft_margin_loss")
+
+
+@kernel()
+def aclnnL1Loss(self: Tensor, target: Tensor, reduction: int) -> Tensor:
+    return aten.l1_loss(wide(self), wide(target), reduction)
+
+
+@kernel()
+def aclnnL1LossBackward(grad: Tensor, self: Tensor, target: Tensor, reduction: int) -> Tensor:
+    signs = (wide(self) - target).sign()
+    return signs * _per_element(grad, signs, reduction)
+
+
+@kernel()
+def aclnnSmoothL1Loss(self: Tensor, target: Tensor, reduction: int, beta: Float32) -> Tensor:
+    return aten.smooth_l1_loss(*_pair(self, target), reduction, beta)
+
+
+@kernel()
+def aclnnSmoothL1LossBackward(
+    grad: Tensor, self: Tensor, target: Tensor, reduction: int, beta: Float32
+) -> Tensor:
+    return aten.smooth_l1_loss_backward(wide(grad), *_pair(self, target), reduction, beta)
+
+
+@kernel()
+def aclnnBinaryCrossEntropy(
+    self: Tensor, target: Tensor, weight: Tensor | None, reduction: int
+) -> Tensor:
+    return aten.binary_cross_entropy(wide(self), wide(target), wide(weight), reduction)
+
+
+@kernel()
+def aclnnBinaryCrossEntropyBackward(
+    grad: Tensor, self: Tensor, target: Tensor, weight: Tensor | None, reduction: int
+) -> Tensor:
+    return aten.binary_cross_entropy_backward(*map(wide, (grad, self, target, weight)), reduction)
+
+
+@kernel()
+def aclnnBinaryCrossEntropyWithLogits(
+    self: Tensor, target: Tensor, weight: Tensor | None, pos_weight: Tensor | None, reduction: int
+) -> Tensor:
+    tensors = map(wide, (self, target, weight, pos_weight))
+    return aten.binary_cross_entropy_with_logits(*tensors, reduction)
+
+
+@kernel()
+def aclnnBinaryCrossEntropyWithLogitsBackward(
+    grad: Tensor,
+    self: Tensor,
+    target: Tensor,
+    weight: Tensor | None,
+    pos_weight: Tensor | None,
+    reduction: int,
+) -> Tensor:
+    self, target = _pair(self, target)
+    positive = target if pos_weight is None else target * pos_weight
+    slope = (positive + 1 - target) * self.sigmoid() - positive
+    return (slope if weight is None else slope * weight) * _per_element(grad, slope, reduction)
+
+
+@kernel()
+def aclnnKlDiv(self: Tensor, target: Tensor, reduction: int, log_target: bool) -> Tensor:
+    return torch.kl_div(*_pair(self, target), reduction, log_target=log_target)
+
+
+@kernel()
+def aclnnKlDivBackward(
+    grad: Tensor, self: Tensor, target: Tensor, reduction: int, log_target: bool, out: Out
+) -> None:
+    self, target = _pair(self, target)
+    slope = -(target.exp() if log_target else target)
+    store(out, (slope * _per_element(grad, slope, reduction)).sum_to_size(out.shape))
+
+
+@kernel()
+def aclnnKlDivTargetBackward(
+    grad: Tensor, self: Tensor, target: Tensor, reduction: int, log_target: bool, out: Out
+) -> None:
+    self, target = _pair(self, target)
+    if log_target:
+        slope = target.exp() * (target - self + 1)
+    else:
+        slope = (target.log() - self + 1).masked_fill(target == 0, 0)
+    store(out, (slope * _per_element(grad, slope, reduction)).sum_to_size(out.shape))
+
+
+@kernel()
+def aclnnMultilabelMarginLoss(
+    self: Tensor, target: Tensor, reduction: int
+) -> tuple[Tensor, Tensor]:
+    return aten.multilabel_margin_loss_forward(wide(self), target.long(), reduction)
+
+
+@kernel()
+def aclnnCtcLoss(
+    log_probs: Tensor,
+    targets: Tensor,
+    input_lengths: list[int],
+    target_lengths: list[int],
+    blank: int,
+    zero_infinity: bool,
+    losses: Out,
+    log_alpha: Out,
+) -> None:
+    result, alpha = torch._ctc_loss(
+        wide(log_probs), targets.long(), input_lengths, target_lengths, blank, zero_infinity
+    )
+    store(losses, result)
+    # Below Ascend950, its rows are padded to 32 bytes.
+    store(log_alpha.zero_()[..., : alpha.shape[-1]], alpha)
+
+
+@kernel()
+def aclnnCtcLossBackward(
+    grad: Tensor,
+    log_probs: Tensor,
+    targets: Tensor,
+    input_lengths: list[int],
+    target_lengths: list[int],
+    losses: Tensor,
+    log_alpha: Tensor,
+    blank: int,
+    zero_infinity: bool,
+) -> Tensor:
+    sequences = wide(log_probs), targets.long(), input_lengths, target_lengths
+    alpha = wide(log_alpha[..., : 2 * max(target_lengths) + 1]).contiguous()
+    return aten._ctc_loss_backward(
+        wide(grad), *sequences, wide(losses), alpha, blank, zero_infinity
+    )

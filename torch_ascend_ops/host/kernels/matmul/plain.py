@@ -1,0 +1,150 @@
+"""Matrix products, written straight into the output.
+
+`cube_math` lets a card round float32 inputs down. The host always keeps their precision.
+"""
+
+import functools
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from .. import Int8, Int32, Out, Scalar, kernel, store, wide
+
+# kernels/host/ops/row_product.cpp takes one row times a large matrix.
+_ROW_PRODUCTS = ("aclnnMatmul", "aclnnMm", "aclnnAddmm")
+
+
+def _product(
+    function: Callable[..., Tensor], out: Tensor, *operands: Tensor, **scales: Scalar
+) -> None:
+    """CANN promotes mixed dtypes, which torch's products refuse."""
+    if all(operand.dtype == out.dtype for operand in operands):
+        function(*operands, **scales, out=out)
+        return
+    dtype = functools.reduce(torch.promote_types, [each.dtype for each in operands], out.dtype)
+    store(out, function(*[operand.to(dtype) for operand in operands], **scales))
+
+
+def _in_batch_of(matrices: Tensor, other: Tensor) -> Tensor:
+    """CANN repeats a batch of one, which torch's batched products refuse."""
+    if matrices.dim() == other.dim() == 3 and len(matrices) == 1 < len(other):
+        return matrices.expand(len(other), -1, -1)
+    return matrices
+
+
+def _bmm(first: Tensor, second: Tensor, **options: Any) -> Tensor:
+    return torch.bmm(_in_batch_of(first, second), _in_batch_of(second, first), **options)
+
+
+def _addbmm(self: Tensor, first: Tensor, second: Tensor, **options: Any) -> Tensor:
+    return torch.addbmm(self, _in_batch_of(first, second), _in_batch_of(second, first), **options)
+
+
+def _baddbmm(self: Tensor, first: Tensor, second: Tensor, **options: Any) -> Tensor:
+    """Here the first batch sets the result's, so only the second may be repeated."""
+    return torch.baddbmm(self, first, _in_batch_of(second, first), **options)
+
+
+def _declare_product(name: str, function: Callable[..., Tensor]) -> None:
+    @kernel(name, has_cpp_entry=name in _ROW_PRODUCTS)
+    def product(self: Tensor, mat2: Tensor, out: Out, cube_math: Int8) -> None:
+        _product(function, out, self, mat2)
+
+
+def _declare_added_product(name: str, function: Callable[..., Tensor]) -> None:
+    @kernel(name, has_cpp_entry=name in _ROW_PRODUCTS)
+    def added_product(
+        self: Tensor,
+        mat1: Tensor,
+        mat2: Tensor,
+        beta: Scalar,
+        alpha: Scalar,
+        out: Out,
+        cube_math: Int8,
+    ) -> None:
+        _product(function, out, self, mat1, mat2, beta=beta, alpha=alpha)
+
+
+_declare_product("aclnnMatmul", torch.matmul)
+_declare_product("aclnnMatmulWeightNz", torch.matmul)
+_declare_product("aclnnMm", torch.mm)
+_declare_product("aclnnMv", torch.mv)
+_declare_product("aclnnBatchMatMul", _bmm)
+_declare_product("aclnnBatchMatMulWeightNz", _bmm)
+_declare_added_product("aclnnAddmm", torch.addmm)
+_declare_added_product("aclnnAddmmWeightNz", torch.addmm)
+_declare_added_product("aclnnAddbmm", _addbmm)
+_declare_added_product("aclnnBaddbmm", _baddbmm)
+
+
+@kernel()
+def aclnnInplaceAddmm(
+    self: Out, mat1: Tensor, mat2: Tensor, beta: Scalar, alpha: Scalar, cube_math: Int8
+) -> None:
+    _product(torch.addmm, self, self, mat1, mat2, beta=beta, alpha=alpha)
+
+
+@kernel()
+@kernel("aclnnTransposeBatchMatMulWeightNz")
+def aclnnTransposeBatchMatMul(
+    x1: Tensor,
+    x2: Tensor,
+    bias: Tensor | None,
+    scale: Tensor | None,
+    perm_x1: list[int],
+    perm_x2: list[int],
+    perm_y: list[int],
+    cube_math: Int8,
+    batch_split_factor: Int32,
+    out: Out,
+) -> None:
+    """[B, M, K] times [B, K, N], each after its permutation, as [M, B, N]."""
+    if bias is not None:
+        raise ValueError("CANN reserves bias, and does not take one")
+    if perm_x1 not in ([0, 1, 2], [1, 0, 2]) or perm_x2 not in ([0, 1, 2], [0, 2, 1]):
+        raise ValueError(f"CANN does not take the permutations {perm_x1} and {perm_x2}")
+    if perm_y != [1, 0, 2]:
+        raise ValueError(f"perm_y is {perm_y}; it must be [1, 0, 2]")
+    product = torch.bmm(wide(x1).permute(perm_x1), wide(x2).permute(perm_x2)).permute(perm_y)
+    if batch_split_factor < 1 or product.size(1) % batch_split_factor:
+        raise ValueError(f"{batch_split_factor} does not divide the batch of {product.size(1)}")
+    if scale is not None:
+        # The low half of each scale holds a float32.
+        factors = scale.contiguous().view(torch.float32)[::2]
+        product = (product.flatten(1) * factors).round().clamp(-128, 127)[:, None]
+    elif batch_split_factor > 1:
+        product = product.unflatten(1, (batch_split_factor, -1)).flatten(2).transpose(0, 1)
+    store(out, product)
+
+
+@kernel()
+def aclnnAddmv(
+    self: Tensor, mat: Tensor, vec: Tensor, alpha: Scalar, beta: Scalar, out: Out, cube_math: Int8
+) -> None:
+    if out.dtype is torch.bool:
+        # torch has no product of bools. A count that is not 0 is their "or".
+        store(out, torch.addmv(self.long(), mat.long(), vec.long(), beta=beta, alpha=alpha))
+        return
+    _product(torch.addmv, out, self, mat, vec, beta=beta, alpha=alpha)
+
+
+@kernel()
+def aclnnDot(self: Tensor, other: Tensor) -> Tensor:
+    return self.dot(other)
+
+
+@kernel()
+def aclnnAddr(
+    self: Tensor, vec1: Tensor, vec2: Tensor, beta: Scalar | None, alpha: Scalar | None, out: Out
+) -> None:
+    scales = {name: x for name, x in (("beta", beta), ("alpha", alpha)) if x is not None}
+    _product(torch.addr, out, self, vec1, vec2, **scales)
+
+
+@kernel()
+def aclnnInplaceAddr(
+    self: Out, vec1: Tensor, vec2: Tensor, beta: Scalar | None, alpha: Scalar | None
+) -> None:
+    aclnnAddr(self, vec1, vec2, beta, alpha, self)

@@ -1,0 +1,228 @@
+"""aclop's normalisations. Unlike aclnn's, most save a variance where torch saves 1 / deviation."""
+
+from collections.abc import Callable
+
+import torch
+import torch.nn.functional as F
+from torch import Tensor
+
+from .. import aclop
+from .plain import aclnnAddRmsNorm, aclnnRmsNorm, aclnnRmsNormGrad
+
+Tensors = tuple[Tensor, ...]
+
+# LayerNormGrad is not told the forward call's epsilon. This is torch's default.
+_LAYER_NORM_EPSILON = 1e-5
+
+
+def _per_channel(x: Tensor, *values: Tensor) -> list[Tensor]:
+    return [each.reshape(-1, *[1] * (x.dim() - 2)) for each in values]
+
+
+def _channel_sums(x: Tensor) -> Tensor:
+    return x.sum([0, *range(2, x.dim())], dtype=torch.float64).float()
+
+
+@aclop("BNInfer")
+def _batch_norm(x: Tensor, *parameters: Tensor, epsilon: float) -> Tensor:
+    scale, offset, mean, variance = _per_channel(x, *parameters)
+    return (x - mean).mul_(scale * (variance + epsilon).rsqrt()).add_(offset)
+
+
+@aclop("BNInferGrad")
+def _batch_norm_infer_grad(grad: Tensor, *parameters: Tensor, epsilon: float) -> Tensor:
+    scale, variance = _per_channel(grad, *parameters)
+    return grad * (scale * (variance + epsilon).rsqrt())
+
+
+@aclop("BNTrainingReduce", "BN3DTrainingReduce", outputs=2)
+def _moments(x: Tensor, epsilon: float = 0) -> Tensors:
+    return _channel_sums(x), _channel_sums(x.square())
+
+
+def _statistics(total: Tensor, squares: Tensor, count: float) -> Tensors:
+    mean = total.double() / count
+    return mean.float(), (squares / count - mean.square()).clamp(min=0).float()
+
+
+def _updated(
+    running: Tensors, mean: Tensor, variance: Tensor, count: float, rate: float
+) -> Tensors:
+    unbiased = variance * count / max(count - 1, 1)
+    return running[0].lerp(mean, rate), running[1].lerp(unbiased, rate)
+
+
+@aclop("BNTrainingUpdate", "BN3DTrainingUpdate", outputs=5)
+def _batch_norm_update(
+    x: Tensor,
+    total: Tensor,
+    squares: Tensor,
+    scale: Tensor,
+    offset: Tensor,
+    *running: Tensor,
+    epsilon: float,
+    factor: float,
+) -> Tensors:
+    count = x.numel() / x.size(1)
+    mean, variance = _statistics(total, squares, count)
+    y = _batch_norm(x, scale, offset, mean, variance, epsilon=epsilon)
+    return y, *_updated(running, mean, variance, count, factor), mean, variance
+
+
+@aclop("BNTrainingUpdateGrad", "BN3DTrainingUpdateGrad", outputs=2)
+def _batch_norm_parameter_grads(grad: Tensor, x: Tensor, *saved: Tensor, epsilon: float) -> Tensors:
+    mean, variance = _per_channel(x, *saved)
+    return _channel_sums(grad * (x - mean) * (variance + epsilon).rsqrt()), _channel_sums(grad)
+
+
+@aclop("BNTrainingReduceGrad", "BN3DTrainingReduceGrad")
+def _batch_norm_input_grad(grad: Tensor, x: Tensor, *rest: Tensor, epsilon: float) -> Tensor:
+    d_scale, d_offset, scale, mean, variance = _per_channel(x, *rest)
+    rstd = (variance + epsilon).rsqrt()
+    return (grad - (d_offset + (x - mean) * rstd * d_scale) * x.size(1) / x.numel()) * scale * rstd
+
+
+@aclop("ReduceMeanWithCount")
+def _weighted_mean(
+    x: Tensor, counts: Tensor, total: Tensor, axes: list[int], keep_dims: bool
+) -> Tensor:
+    return (x * counts / total).sum(axes, keep_dims)
+
+
+@aclop("SyncBatchNormGatherStatsWithCounts", outputs=2)
+def _gather_spreads(*tensors: Tensor, momentum: float, epsilon: float) -> Tensors:
+    means, rstds, counts, mean, total, running = tensors
+    squares = (counts * (rstds.pow(-2) - epsilon + (means - mean).square())).sum(0, keepdim=True)
+    return (squares / total + epsilon).rsqrt(), running.lerp(squares / (total - 1), momentum)
+
+
+@aclop("SyncBNTrainingUpdate")
+def _update_mean(mean: Tensor, running: Tensor, momentum: float) -> Tensor:
+    return running.lerp(mean, momentum)
+
+
+@aclop("SyncBatchNormGatherStats", outputs=4)
+def _gather_moments(
+    totals: Tensor, squares: Tensor, counts: Tensor, *running: Tensor, momentum: float, eps: float
+) -> Tensors:
+    count = float(counts.sum())
+    mean, variance = _statistics(totals.sum(0), squares.sum(0), count)
+    return mean, (variance + eps).rsqrt(), *_updated(running, mean, variance, count, momentum)
+
+
+@aclop("SyncBatchNormBackwardReduce", outputs=2)
+def _centre_moment(total: Tensor, moment: Tensor, mean: Tensor, rstd: Tensor) -> Tensors:
+    centred = moment - mean * total
+    return centred, centred * rstd
+
+
+@aclop("SyncBatchNormBackwardElemt")
+def _sync_input_grad(grad: Tensor, x: Tensor, *statistics: Tensor) -> Tensor:
+    mean, rstd, scale, mean_grad, mean_moment = statistics
+    return (grad - mean_grad - (x - mean) * rstd.square() * mean_moment) * rstd * scale
+
+
+def _declare_layer_norm(name: str, spread: Callable[[Tensor, float], Tensor]) -> None:
+    @aclop(name, outputs=3)
+    def layer_norm(
+        x: Tensor, *affine: Tensor, begin_norm_axis: int, begin_params_axis: int, epsilon: float
+    ) -> Tensors:
+        rows = x.reshape(x.shape[:begin_norm_axis].numel(), -1)
+        variance, mean = torch.var_mean(rows, 1, correction=0, keepdim=True)
+        scale, offset = (each.reshape(x.shape[begin_params_axis:]) for each in affine)
+        y = ((rows - mean) * (variance + epsilon).rsqrt()).view(x.shape) * scale + offset
+        return y, mean, spread(variance, epsilon)
+
+
+_declare_layer_norm("LayerNorm", lambda variance, epsilon: variance)
+_declare_layer_norm("LayerNormV3", lambda variance, epsilon: (variance + epsilon).rsqrt())
+
+
+def _layer_norm_grads(
+    grad: Tensor, x: Tensor, mean: Tensor, rstd: Tensor, scale: Tensor
+) -> Tensors:
+    return torch.ops.aten.native_layer_norm_backward(
+        grad, x, scale.shape, mean, rstd, scale, scale, [True] * 3
+    )
+
+
+@aclop("LayerNormGrad", outputs=3)
+def _layer_norm_grad(
+    grad: Tensor, x: Tensor, variance: Tensor, mean: Tensor, scale: Tensor
+) -> Tensors:
+    return _layer_norm_grads(grad, x, mean, (variance + _LAYER_NORM_EPSILON).rsqrt(), scale)
+
+
+@aclop("AddLayerNorm", outputs=4)
+def _add_layer_norm(
+    x: Tensor, y: Tensor, scale: Tensor, offset: Tensor, epsilon: float, additional_output: bool
+) -> Tensors:
+    return *torch.native_layer_norm(x + y, scale.shape, scale, offset, epsilon), x + y
+
+
+@aclop("AddLayerNormGrad", outputs=3)
+def _add_layer_norm_grad(*tensors: Tensor) -> Tensors:
+    grad, x, y, rstd, mean, scale, sum_grad = tensors
+    dx, d_scale, d_offset = _layer_norm_grads(grad, x + y, mean, rstd, scale)
+    return dx + sum_grad, d_scale, d_offset
+
+
+@aclop("DeepNorm", outputs=3)
+def _deep_norm(
+    x: Tensor, gx: Tensor, offset: Tensor, scale: Tensor, alpha: float, epsilon: float
+) -> Tensors:
+    y, mean, rstd = torch.native_layer_norm(alpha * x + gx, scale.shape, scale, offset, epsilon)
+    return mean, rstd, y
+
+
+@aclop("DeepNormGrad", outputs=4)
+def _deep_norm_grad(*tensors: Tensor, alpha: float) -> Tensors:
+    grad, x, gx, scale, mean, rstd = tensors
+    dx, d_scale, d_offset = _layer_norm_grads(grad, alpha * x + gx, mean, rstd, scale)
+    return alpha * dx, dx, d_offset, d_scale
+
+
+@aclop("GroupNormSwish", outputs=3, activate_swish=False)
+def _group_norm(x: Tensor, scale: Tensor, offset: Tensor, num_groups: int, eps: float) -> Tensors:
+    sizes = len(x), x.size(1), x.shape[2:].numel(), num_groups
+    return torch.native_group_norm(x, scale, offset, *sizes, eps)
+
+
+@aclop("GroupNorm", outputs=3, is_training=True)
+def _group_norm_with_variance(x: Tensor, *affine: Tensor, num_groups: int, eps: float) -> Tensors:
+    y, mean, _ = _group_norm(x, affine[0], affine[1], num_groups, eps)
+    return y, mean, x.view(len(x), num_groups, -1).var(2, correction=0)
+
+
+aclop("RmsNorm", outputs=2)(lambda x, scale, epsilon: aclnnRmsNorm(x, scale, epsilon))
+aclop("RmsNormGrad", outputs=2)(aclnnRmsNormGrad)
+aclop("AddRmsNorm", outputs=3)(lambda x, y, scale, epsilon: aclnnAddRmsNorm(x, y, scale, epsilon))
+
+
+@aclop("NormalizeBatch")
+def _normalise_sequences(x: Tensor, lengths: Tensor, normalize_type: str, epsilon: float) -> Tensor:
+    """[batch, features, time], by the statistics of each sequence's first `lengths` steps."""
+    dims = {"per_feature": [1], "all_features": [0, 1]}[normalize_type]
+
+    def normalised(sequence: Tensor, length: int) -> Tensor:
+        deviation, mean = torch.std_mean(sequence[:, :length], dims, keepdim=True)
+        return (sequence - mean) / (deviation + epsilon)
+
+    return torch.stack(list(map(normalised, x, lengths.tolist())))
+
+
+def _masked(x: Tensor, mask: Tensor, fixed_triu_mask: bool) -> Tensor:
+    return x.new_ones(x.shape[-2:]).triu(1).bool() if fixed_triu_mask else mask.bool()
+
+
+@aclop("ScaledMaskedSoftmax")
+def _scaled_masked_softmax(x: Tensor, mask: Tensor, scale: float, fixed_triu_mask: bool) -> Tensor:
+    return F.softmax((x * scale).masked_fill(_masked(x, mask, fixed_triu_mask), -1e4), -1)
+
+
+@aclop("ScaledMaskedSoftmaxGrad")
+def _scaled_masked_softmax_grad(
+    grad: Tensor, y: Tensor, mask: Tensor, scale: float, fixed_triu_mask: bool
+) -> Tensor:
+    dx = y * (grad - (grad * y).sum(-1, keepdim=True)) * scale
+    return dx.masked_fill(_masked(y, mask, fixed_triu_mask), 0)

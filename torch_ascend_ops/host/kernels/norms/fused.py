@@ -1,0 +1,153 @@
+"""Normalisations that are fused with a residual sum or an activation."""
+
+import math
+
+import torch
+from torch import Tensor
+
+from ...._cann.checks import require_shape
+from .. import Out, kernel, require, store, wide
+from .plain import aclnnGroupNorm, aclnnGroupNormBackward, aclnnRmsNorm, unwritten_on_310p
+
+aten = torch.ops.aten
+
+
+def _sum(first: Tensor, second: Tensor, alpha: float = 1) -> Tensor:
+    require_shape("the second addend", second, *first.shape)
+    return torch.add(wide(second), wide(first), alpha=alpha)
+
+
+def _layer_norm(x: Tensor, gamma: Tensor, beta: Tensor, eps: float) -> tuple[Tensor, ...]:
+    return torch.native_layer_norm(x, gamma.shape, wide(gamma), wide(beta), eps)
+
+
+def _layer_norm_backward(
+    grad: Tensor, x: Tensor, gamma: Tensor, mean: Tensor, rstd: Tensor
+) -> tuple[Tensor, Tensor, Tensor]:
+    require_shape("the gradient", grad, *x.shape)
+    rows = math.prod(x.shape[: x.dim() - gamma.dim()])
+    require(mean.numel() == rstd.numel() == rows, f"mean and rstd must have {rows} elements")
+    statistics, gamma = (mean.contiguous(), rstd.contiguous()), wide(gamma)
+    # Of beta, only the shape matters.
+    return aten.native_layer_norm_backward(
+        wide(grad), x, gamma.shape, *statistics, gamma, gamma, [True] * 3
+    )
+
+
+@kernel()
+def aclnnAddLayerNorm(
+    x1: Tensor,
+    x2: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    bias: Tensor | None,
+    eps: float,
+    wants_sum: bool,
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    """The caller allocates the sum whether it wants it or not."""
+    total = _sum(x1, x2) if bias is None else _sum(x1, x2).add_(bias)
+    y, mean, rstd = _layer_norm(total, gamma, beta, eps)
+    return y, unwritten_on_310p(mean), unwritten_on_310p(rstd), total
+
+
+@kernel()
+def aclnnAddLayerNormGrad(
+    grad: Tensor,
+    x1: Tensor,
+    x2: Tensor,
+    rstd: Tensor,
+    mean: Tensor,
+    gamma: Tensor,
+    sum_grad: Tensor | None,
+) -> tuple[Tensor, Tensor, Tensor]:
+    dx, d_gamma, d_beta = _layer_norm_backward(grad, _sum(x1, x2), gamma, mean, rstd)
+    return dx if sum_grad is None else _sum(dx, sum_grad), d_gamma, d_beta
+
+
+@kernel()
+def aclnnDeepNorm(
+    x: Tensor, gx: Tensor, beta: Tensor, gamma: Tensor, alpha: float, eps: float
+) -> tuple[Tensor, Tensor, Tensor]:
+    y, mean, rstd = _layer_norm(_sum(x, gx, alpha), gamma, beta, eps)
+    return mean, rstd, y
+
+
+@kernel()
+def aclnnDeepNormGrad(
+    grad: Tensor, x: Tensor, gx: Tensor, gamma: Tensor, mean: Tensor, rstd: Tensor, alpha: float
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    d_gx, d_gamma, d_beta = _layer_norm_backward(grad, _sum(x, gx, alpha), gamma, mean, rstd)
+    return d_gx * alpha, d_gx, d_beta, d_gamma
+
+
+@kernel()
+def aclnnAddRmsNormCast(
+    x1: Tensor, x2: Tensor, gamma: Tensor, eps: float
+) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    total = _sum(x1, x2)
+    y, rstd = aclnnRmsNorm(total, gamma, eps)
+    return y, y, rstd, total
+
+
+@kernel()
+def aclnnInplaceAddRmsNorm(x1: Out, x2: Out, gamma: Tensor, eps: float) -> Tensor:
+    store(x2, _sum(x1, x2))
+    y, rstd = aclnnRmsNorm(x2, gamma, eps)
+    store(x1, y)
+    return rstd
+
+
+def _group_sizes(x: Tensor, groups: int, layout: str | None) -> tuple[int, int, int, int]:
+    require(layout in (None, "", "NCHW"), f"the data format is {layout}, not NCHW")
+    batch, channels, *rest = x.shape
+    require(groups > 0 == channels % groups, f"{channels} channels do not make {groups} groups")
+    return batch, channels, math.prod(rest), groups
+
+
+@kernel()
+def aclnnGroupNormSwish(
+    x: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    groups: int,
+    layout: str | None,
+    eps: float,
+    activates: bool,
+    slope: float,
+) -> tuple[Tensor, Tensor, Tensor]:
+    y, mean, rstd = aclnnGroupNorm(x, gamma, beta, *_group_sizes(x, groups, layout), eps)
+    return (y * slope).sigmoid_().mul_(y) if activates else y, mean, rstd
+
+
+@kernel()
+def aclnnGroupNormSilu(
+    x: Tensor, gamma: Tensor | None, beta: Tensor | None, groups: int, eps: float
+) -> tuple[Tensor, Tensor, Tensor]:
+    y, mean, rstd = aclnnGroupNorm(x, gamma, beta, *_group_sizes(x, groups, None), eps)
+    return aten.silu_(y), mean, rstd
+
+
+@kernel()
+def aclnnGroupNormSwishGrad(
+    grad: Tensor,
+    mean: Tensor,
+    rstd: Tensor,
+    x: Tensor,
+    gamma: Tensor,
+    beta: Tensor,
+    groups: int,
+    layout: str | None,
+    slope: float,
+    wants_gamma: bool,
+    wants_beta: bool,
+) -> tuple[Tensor, Tensor | None, Tensor | None]:
+    """torch_npu hands back both gradients whether it wants them or not."""
+    batch, channels, area, _ = sizes = _group_sizes(x, groups, layout)
+    require_shape("the gradient", grad, *x.shape)
+    by_group = wide(x).reshape(batch, groups, channels // groups * area)
+    normalised = (by_group - mean[..., None]).mul_(rstd[..., None]).view(batch, channels, area)
+    y = normalised.mul_(gamma[:, None]).add_(beta[:, None]).view(x.shape)
+    dy = aten.silu_backward(wide(grad), y.mul_(slope))
+    dx, d_gamma, d_beta = aclnnGroupNormBackward(dy, x, mean, rstd, gamma, *sizes, [True] * 3)
+    assert dx is not None
+    return dx, d_gamma, d_beta

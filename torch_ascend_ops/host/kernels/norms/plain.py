@@ -1,0 +1,109 @@
+"""Layer, group and RMS normalisation. `rstd` is the reciprocal of the deviation."""
+
+import torch
+from torch import Tensor
+
+from ...._cann.chips import ON_310P
+from ..._chip import this_chip
+from ...math.norms import rms_norm, rms_norm_backward
+from ...math.precision import Gradients
+from .. import kernel, wide
+
+aten = torch.ops.aten
+
+
+@kernel("aclnnFastLayerNorm")
+@kernel()
+def aclnnLayerNorm(
+    input: Tensor, shape: list[int], weight: Tensor | None, bias: Tensor | None, eps: float
+) -> tuple[Tensor, Tensor | None, Tensor | None]:
+    out, mean, rstd = torch.native_layer_norm(wide(input), shape, wide(weight), wide(bias), eps)
+    return (out, mean, rstd) if mean.numel() else (out, None, None)
+
+
+@kernel()
+def aclnnLayerNormBackward(
+    grad: Tensor,
+    input: Tensor,
+    shape: list[int],
+    mean: Tensor,
+    rstd: Tensor,
+    weight: Tensor | None,
+    bias: Tensor | None,
+    mask: list[bool],
+) -> Gradients:
+    statistics = wide(mean).contiguous(), wide(rstd).contiguous()
+    return aten.native_layer_norm_backward(
+        wide(grad), wide(input), shape, *statistics, wide(weight), wide(bias), mask
+    )
+
+
+@kernel()
+def aclnnGroupNorm(
+    self: Tensor,
+    weight: Tensor | None,
+    bias: Tensor | None,
+    batch: int,
+    channels: int,
+    area: int,
+    groups: int,
+    eps: float,
+) -> tuple[Tensor, Tensor, Tensor]:
+    sizes = batch, channels, area, groups
+    return torch.native_group_norm(wide(self).contiguous(), wide(weight), wide(bias), *sizes, eps)
+
+
+@kernel()
+def aclnnGroupNormBackward(
+    grad: Tensor,
+    input: Tensor,
+    mean: Tensor,
+    rstd: Tensor,
+    weight: Tensor | None,
+    batch: int,
+    channels: int,
+    area: int,
+    groups: int,
+    mask: list[bool],
+) -> Gradients:
+    tensors = (wide(tensor).contiguous() for tensor in (grad, input, mean, rstd))
+    scale = input.new_ones(channels) if weight is None else weight.contiguous()
+    return aten.native_group_norm_backward(
+        *tensors, wide(scale), batch, channels, area, groups, mask
+    )
+
+
+def unwritten_on_310p(statistic: Tensor) -> Tensor:
+    """There, a norm of a sum leaves its statistics unwritten. NaN shows whoever relies on them."""
+    return torch.full_like(statistic, torch.nan) if this_chip() in ON_310P else statistic
+
+
+def normalised_dims(x: Tensor, gamma: Tensor) -> list[int]:
+    if gamma.shape != x.shape[x.dim() - gamma.dim() :] or gamma.dim() == 0:
+        raise ValueError(f"gamma's shape {list(gamma.shape)} does not end x's, {list(x.shape)}")
+    return list(range(-gamma.dim(), 0))
+
+
+@kernel(has_cpp_entry=True)
+def aclnnRmsNorm(x: Tensor, gamma: Tensor, eps: float) -> tuple[Tensor, Tensor]:
+    return rms_norm(x, gamma, eps, normalised_dims(x, gamma))
+
+
+@kernel()
+def aclnnRmsNormGrad(grad: Tensor, x: Tensor, rstd: Tensor, gamma: Tensor) -> tuple[Tensor, Tensor]:
+    normalised_dims(x, gamma)
+    return rms_norm_backward(grad, x, rstd, gamma)
+
+
+@kernel()
+def aclnnGemmaRmsNorm(x: Tensor, gamma: Tensor, eps: float) -> tuple[Tensor, Tensor]:
+    return aclnnRmsNorm(x, wide(gamma) + 1, eps)
+
+
+@kernel()
+def aclnnAddRmsNorm(
+    x1: Tensor, x2: Tensor, gamma: Tensor, eps: float
+) -> tuple[Tensor, Tensor | None, Tensor | None]:
+    total = x1 + x2
+    y, rstd = aclnnRmsNorm(total, gamma, eps)
+    return y, unwritten_on_310p(rstd), total

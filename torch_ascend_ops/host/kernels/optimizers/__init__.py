@@ -1,0 +1,1 @@
+"""Optimiser steps, and loss scaling."""

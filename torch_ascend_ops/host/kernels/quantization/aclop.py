@@ -1,0 +1,63 @@
+"""aclop kernels that quantise to integers, and that search for the best scale."""
+
+import torch
+from torch import Tensor
+
+from .. import aclop, put, wide
+
+
+def _saturate(out: Tensor, value: Tensor) -> None:
+    limits = torch.iinfo(out.dtype)
+    put(out, value.round().double().clamp(limits.min, limits.max))
+
+
+@aclop("AscendQuantV2", writes=True)
+def _quantize_by_product(
+    x: Tensor,
+    scale: Tensor,
+    offset: Tensor | None,
+    out: Tensor,
+    sqrt_mode: bool,
+    round_mode: str,
+    dst_type: object,
+) -> None:
+    if round_mode != "round":
+        raise ValueError(f"the host runtime does not implement round_mode={round_mode!r}")
+    scale = wide(scale).square() if sqrt_mode else wide(scale)
+    _saturate(out, x * scale + (0 if offset is None else offset))
+
+
+@aclop("IFMR", outputs=2)
+def _search_for_scale(
+    *tensors: Tensor,
+    min_percentile: float,
+    max_percentile: float,
+    search_range: list[float],
+    search_step: float,
+    with_offset: bool,
+) -> tuple[Tensor, Tensor]:
+    """Stretches the range between two percentiles, and picks the int8 scale of least squared error."""
+    data, least, greatest, counts = tensors
+    shares = counts / data.numel()
+    low, high = (
+        least + (shares < share).sum() / len(counts) * (greatest - least)
+        for share in (1 - min_percentile, max_percentile)
+    )
+    # The attributes are float32, whose rounding must not add a step.
+    steps = round((search_range[1] - search_range[0]) / search_step, 3)
+    stretches = search_range[0] + search_step * torch.arange(steps)
+    if with_offset:
+        low = low.clamp(max=0)
+        scales = (high.clamp(min=0) * stretches - low) / 255
+        scales = scales.where(scales >= torch.finfo(torch.float32).eps, 1)
+        offsets = -128 - (low / scales).round()
+    else:
+        scales = low.abs().maximum(high.abs()) * stretches / 127
+        offsets = torch.zeros_like(scales)
+
+    def error(scale: Tensor, offset: Tensor) -> Tensor:
+        levels = ((data / scale).round() + offset).clamp(-128, 127)
+        return ((levels - offset) * scale - data).square().sum()
+
+    best = torch.stack(list(map(error, scales, offsets))).argmin()
+    return scales[best], offsets[best]

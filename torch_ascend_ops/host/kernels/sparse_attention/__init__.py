@@ -1,0 +1,1 @@
+"""Attention over chosen keys, and the kernels that choose them."""

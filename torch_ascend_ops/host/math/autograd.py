@@ -1,0 +1,15 @@
+"""Gradients that are no hot path, from the forward formula."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+
+def gradients(function: Callable[..., Tensor], grad: Tensor, *inputs: Tensor) -> tuple[Tensor, ...]:
+    """Those of `function` at `inputs`, for a result whose gradient is `grad`."""
+    leaves = [each.detach().requires_grad_() for each in inputs]
+    with torch.enable_grad():
+        result = function(*leaves)
+    grad = grad.reshape(result.shape) if grad.numel() == result.numel() else grad.expand_as(result)
+    return torch.autograd.grad(result, leaves, grad.to(result.dtype))

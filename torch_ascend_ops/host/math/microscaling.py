@@ -1,0 +1,131 @@
+"""The MX formats: each block of neighbours along one dimension shares a power of two, in E8M0.
+
+CANN stores the scales of two neighbouring blocks side by side: for `x[m, k]` in blocks along k they
+have the shape `[m, ceil(k / 64), 2]`, and along m `[ceil(m / 64), k, 2]`.
+"""
+
+import enum
+import math
+
+import torch
+from torch import Tensor
+from torch.nn.functional import pad
+
+from ..._common.dtypes import E8M0
+from .quantization import decode, largest_magnitude, store_codes, store_quantized, value_range
+from .row_groups import RowGroups, maxima_by
+
+MX_BLOCK = 32
+_MANTISSA_BITS = 23
+_NAN_CODE = 255
+
+
+class ScaleAlgorithm(enum.IntEnum):
+    # The Open Compute Project's: it rounds the scale down, so a block's largest may saturate.
+    FLOOR = 0
+    # These round it up. CANN has the first for float8, and the second for float4.
+    CEIL_FLOAT8 = 1
+    CEIL_FLOAT4 = 2
+
+
+def block_maxima(x: Tensor, dim: int, block: int) -> Tensor:
+    """The largest magnitude in each block along `dim`. The last block may be short."""
+    x = x.movedim(dim, -1)
+    count = -(-x.shape[-1] // block)
+    blocks = pad(x, (0, count * block - x.shape[-1])).unflatten(-1, (count, block))
+    return largest_magnitude(blocks).squeeze(-1).movedim(-1, dim)
+
+
+def spread(scale: Tensor, dim: int, block: int, size: int) -> Tensor:
+    """A block's scale for each of the `size` elements along `dim`."""
+    if scale.shape[dim] != (count := -(-size // block)):
+        raise ValueError(
+            f"{size} elements in blocks of {block} need {count} scales, not {scale.shape[dim]}"
+        )
+    return scale.repeat_interleave(block, dim).narrow(dim, 0, size)
+
+
+def shared_exponents(
+    maxima: Tensor, dtype: torch.dtype, algorithm: int, limit: float = 0
+) -> Tensor:
+    """E8M0 scales for blocks with these maxima. `limit` replaces the dtype's largest value."""
+    largest = value_range(dtype)[1]
+    if ScaleAlgorithm(algorithm) is ScaleAlgorithm.FLOOR:
+        codes = (maxima.view(torch.int32) >> _MANTISSA_BITS) - int(math.log2(largest))
+    else:
+        ratio = maxima / (limit or largest)
+        codes = (ratio.view(torch.int32) + (1 << _MANTISSA_BITS) - 1) >> _MANTISSA_BITS
+        codes = codes.masked_fill(ratio <= 2.0**-127, 0)
+    codes = codes.clamp(0, _NAN_CODE - 1).masked_fill(~maxima.isfinite(), _NAN_CODE)
+    return codes.to(torch.uint8).view(E8M0)
+
+
+def paired(scales: Tensor, dim: int) -> Tensor:
+    """E8M0 scales in CANN's layout. An odd one out is paired with code 0."""
+    dim %= scales.dim()
+    codes = scales.view(torch.uint8).movedim(dim, -1)
+    count = (codes.shape[-1] + 1) // 2
+    pairs = pad(codes, (0, codes.shape[-1] % 2)).unflatten(-1, (count, 2))
+    return pairs.movedim(-2, dim).view(E8M0)
+
+
+def mx_scales(pairs: Tensor, dim: int, size: int, block: int = MX_BLOCK) -> Tensor:
+    """A float32 for each of the `size` elements along `dim` of the data, from CANN's layout."""
+    if pairs.dim() < 2 or pairs.shape[-1] != 2:
+        raise ValueError(f"MX scales have a last dimension of 2, not the shape {list(pairs.shape)}")
+    dim %= pairs.dim() - 1
+    scales = decode(pairs).movedim(-1, dim + 1).flatten(dim, dim + 1)
+    return spread(scales, dim, block, size + -size % (2 * block)).narrow(dim, 0, size)
+
+
+def store_mx(
+    out: Tensor,
+    scale_out: Tensor,
+    x: Tensor,
+    dim: int = -1,
+    mode: str | None = None,
+    algorithm: int = ScaleAlgorithm.FLOOR,
+    *,
+    block: int = MX_BLOCK,
+    limit: float = 0,
+    least_maximum: float = 0,
+) -> None:
+    """Quantise float32 `x` in blocks along `dim`, into `out` and `scale_out`."""
+    maxima = block_maxima(x, dim, block).clamp(min=least_maximum)
+    scales = shared_exponents(maxima, out.dtype, algorithm, limit)
+    store_quantized(out, x / spread(decode(scales), dim, block, x.shape[dim]), mode)
+    store_codes(scale_out, paired(scales, dim))
+
+
+def store_grouped_mx(
+    out: Tensor,
+    scale_out: Tensor,
+    x: Tensor,
+    groups: RowGroups,
+    mode: str | None,
+    algorithm: int,
+    limit: float = 0,
+) -> None:
+    """Like `store_mx` along dimension -2, but no pair of blocks reaches across two groups."""
+    rows, block = groups.live(x.movedim(-2, 0)), groups.blocks(MX_BLOCK, together=2)
+    count = 2 * (len(rows) // (2 * MX_BLOCK) + len(groups.ends))
+    scales = shared_exponents(maxima_by(block, rows.abs(), count), out.dtype, algorithm, limit)
+    store_quantized(out, (rows / decode(scales)[block]).movedim(0, -2), mode)
+    store_codes(scale_out, paired(scales.movedim(0, -2), -2))
+
+
+def store_mx_both_ways(
+    outputs: tuple[Tensor, Tensor, Tensor, Tensor],
+    x: Tensor,
+    group_ends: Tensor | None,
+    mode: str | None,
+    algorithm: int,
+    limit: float,
+) -> None:
+    """Along the last dimension, for a layer's product, and the one before, for its gradient's."""
+    store_mx(*outputs[:2], x, -1, mode, algorithm, limit=limit)
+    if group_ends is None:
+        store_mx(*outputs[2:], x, -2, mode, algorithm, limit=limit)
+    else:
+        groups = RowGroups.of(x.movedim(-2, 0), group_ends)
+        store_grouped_mx(*outputs[2:], x, groups, mode, algorithm, limit)

@@ -1,0 +1,93 @@
+"""Paged KV caches. Whatever its layout, a cache is handled as a view [block, slot, features...].
+
+Reading and writing touch only the blocks named, so their cost does not grow with the cache.
+"""
+
+from __future__ import annotations
+
+import math
+
+import torch
+from torch import Tensor
+
+from ..._cann.checks import require
+
+# The NZ layout cuts a token's features into runs of this many bytes, and keeps a run's slots together.
+_RUN_BYTES = 32
+_INTEGERS = {1: torch.int8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
+
+
+def slots_inside(cache: Tensor) -> Tensor:
+    """Of a cache whose slots are its last dimension but one: [block, head, slot, dim], or NZ."""
+    return cache.movedim(-2, 1)
+
+
+def nz_in_disguise(cache: Tensor) -> Tensor:
+    """Of a cache that is shaped [block, slot, ...], although its memory is laid out NZ."""
+    run = _RUN_BYTES // cache.element_size()
+    require(features(cache) % run == 0, f"an NZ cache needs a multiple of {run} features")
+    return slots_inside(cache.view(len(cache), -1, cache.shape[1], run))
+
+
+def features(pages: Tensor) -> int:
+    return math.prod(pages.shape[2:])
+
+
+def bits(tensor: Tensor) -> Tensor:
+    """torch cannot index every dtype."""
+    return tensor.view(_INTEGERS[tensor.element_size()])
+
+
+def check_tokens(name: str, pages: Tensor, tokens: Tensor) -> None:
+    require(tokens.dtype == pages.dtype, f"{name} is {tokens.dtype}, and its cache {pages.dtype}")
+    count = math.prod(tokens.shape[1:])
+    require(
+        count == features(pages),
+        f"a token of {name} has {count} features, and a slot of its cache {features(pages)}",
+    )
+
+
+def write(pages: Tensor, slots: Tensor, tokens: Tensor) -> None:
+    """A negative slot marks padding, which is not written."""
+    slots = slots.flatten().long()
+    tokens = bits(tokens).reshape(len(slots), *pages.shape[2:])
+    if not len(slots):
+        return
+    block_size, (lowest, highest) = pages.shape[1], slots.aminmax()
+    if highest >= len(pages) * block_size:
+        raise IndexError(f"slot {highest} is outside a cache of {len(pages) * block_size} slots")
+    if lowest < 0:
+        slots, tokens = slots[slots >= 0], tokens[slots >= 0]
+    bits(pages)[slots // block_size, slots % block_size] = tokens
+
+
+def read(pages: Tensor, table: Tensor, span: slice) -> Tensor:
+    """Those tokens of the sequence whose blocks `table` lists, as [token, features]."""
+    block_size = pages.shape[1]
+    first, last = span.start // block_size, -(-span.stop // block_size)
+    if not 0 <= span.start <= span.stop or last > len(table):
+        raise IndexError(
+            f"{len(table)} blocks of {block_size} do not hold tokens {span.start} to {span.stop}"
+        )
+    blocks = table[first:last]
+    if outside := [block for block in blocks.tolist() if not 0 <= block < len(pages)]:
+        raise IndexError(f"the block table names block {outside[0]}; the cache has {len(pages)}")
+    gathered = bits(pages).index_select(0, blocks).view(pages.dtype)
+    skipped = first * block_size
+    return gathered.reshape(-1, features(pages))[span.start - skipped : span.stop - skipped]
+
+
+def read_by_head(pages: Tensor, table: Tensor, span: slice, heads: int) -> Tensor:
+    return read(pages, table, span).unflatten(1, (heads, -1)).transpose(0, 1)[None]
+
+
+def slots_in_blocks(blocks: Tensor, lengths: list[int], block_size: int) -> Tensor:
+    """Each sequence fills the next of `blocks` from their start. A negative block is padding."""
+    slots = blocks.reshape(-1, 1) * block_size + torch.arange(block_size)
+    parts = slots.split([-(-length // block_size) for length in lengths])
+    return torch.cat([part.flatten()[:length] for part, length in zip(parts, lengths, strict=True)])
+
+
+def untiled(tiles: Tensor) -> Tensor:
+    """Matrices [batch, row, column], of their NZ storage [batch, column / run, row, run]."""
+    return slots_inside(tiles).flatten(2)
