@@ -59,13 +59,16 @@ def by_rows(operator: str, rows: Sequence[Row], values: Sequence[Any], chip: Chi
     if broken := first_broken(rows, values):
         return broken
     ranked = {row.positions[0] for row in rows if row.ranks or row.rank_of}
-    others = tensors_in([value for at, value in enumerate(values) if at not in ranked])
-    rank = max(map(Tensor.dim, others), default=0)
-    if rank > MAX_RANK and (
-        prototype_of(operator) or any(row.positions for row in rows_of(operator))
-    ):
-        return Broken(f"a tensor has rank {rank}; the limit is {MAX_RANK}")
+    for position, value in enumerate(values):
+        rank = max(map(Tensor.dim, tensors_in(value)), default=0)
+        if rank > MAX_RANK and position not in ranked and _is_published(operator):
+            name = next((row.parameter for row in rows if row.positions == (position,)), "a tensor")
+            return Broken(f"{name} has rank {rank}; the limit is {MAX_RANK}")
     return None
+
+
+def _is_published(operator: str) -> bool:
+    return bool(prototype_of(operator)) or any(row.positions for row in rows_of(operator))
 
 
 def _outline(values: Sequence[Any]) -> tuple[Any, ...]:

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from ..._cann import judge
+from ..._cann.call import call_of
 from ..._cann.checks import Broken
 from ..._cann.chips import Chip
 from ..dispatch.kernel import ACLNN_KERNELS, load_kernels
@@ -66,6 +67,8 @@ def load_rules() -> None:
 
 def rules_of(operator: str, chip: Chip) -> list[Rule]:
     load_rules()
+    if call_of(operator):
+        return []
     return [each for each in RULES.get(operator, ()) if chip in each.chips]
 
 

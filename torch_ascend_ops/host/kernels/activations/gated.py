@@ -12,8 +12,6 @@ _FAST_GELU_SLOPE = 1.702
 
 
 def _halves(x: Tensor, dim: int) -> tuple[Tensor, Tensor]:
-    if x.shape[dim] % 2:
-        raise ValueError(f"dim {dim} has size {x.shape[dim]}, which is not even")
     first, second = wide(x).tensor_split(2, dim)
     return first, second
 

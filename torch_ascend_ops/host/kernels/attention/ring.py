@@ -5,10 +5,9 @@ from __future__ import annotations
 import torch
 from torch import Tensor
 
-from ...._cann.checks import require_shape
+from ...._cann.operators.attention.ring import RingUpdate
 from ...math.sequences import lengths_from, spans_of
-from .. import Out, require, store
-from .._phases import Phases, phased
+from .. import kernel, require, store
 
 
 def _by_token(shares: Tensor, ends: Tensor) -> Tensor:
@@ -19,45 +18,19 @@ def _by_token(shares: Tensor, ends: Tensor) -> Tensor:
     return torch.cat([shares[span.start : span.stop].reshape(heads, len(span)).T for span in spans])
 
 
-@phased
-def aclnnRingAttentionUpdateV2(
-    first: Tensor,
-    first_largest: Tensor,
-    first_total: Tensor,
-    second: Tensor,
-    second_largest: Tensor,
-    second_total: Tensor,
-    ends: Tensor | None,
-    layout: str | None,
-    statistics_layout: str | None,
-    out: Out,
-    largest: Out,
-    total: Out,
-) -> Phases:
-    is_packed = layout == "TND"
-    require(is_packed or layout in (None, "SBH"), f"the layout is {layout}, not SBH or TND")
-    require(statistics_layout in (None, "", "SBH", "TND"), "the softmax layout is unknown")
-    require(ends is not None or not is_packed, "layout TND needs actualSeqQlen")
-    heads = first_largest.shape[1]
-    shape = first.shape[:2] if is_packed else (first.shape[1], heads, len(first))
-    require(heads and (is_packed or first.shape[2] % heads == 0), f"there are not {heads} heads")
-    for statistic in (first_largest, first_total, second_largest, second_total, largest, total):
-        require_shape("a softmax statistic", statistic, *shape, 8)
-    for tensor in (second, out):
-        require_shape("an attention output", tensor, *first.shape)
-    yield
-    new_largest = first_largest.maximum(second_largest)
-    first_part = first_total * (first_largest - new_largest).exp()
-    second_part = second_total * (second_largest - new_largest).exp()
-    new_total = first_part + second_part
-    terms = []
-    for tensor, part in ((first, first_part), (second, second_part)):
-        shares = (part / new_total)[..., 0]
-        if not is_packed:
-            shares, tensor = shares.permute(2, 0, 1), tensor.unflatten(2, (heads, -1))
-        elif ends is not None and statistics_layout != "TND":
-            shares = _by_token(shares, ends)
+@kernel(trial=False)
+def ring_update(call: RingUpdate) -> None:
+    largest = call.first_largest.maximum(call.second_largest)
+    first_part = call.first_total * (call.first_largest - largest).exp()
+    second_part = call.second_total * (call.second_largest - largest).exp()
+    total, terms = first_part + second_part, []
+    for tensor, part in ((call.first, first_part), (call.second, second_part)):
+        shares = (part / total)[..., 0]
+        if call.layout != "TND":
+            shares, tensor = shares.permute(2, 0, 1), tensor.unflatten(2, (shares.shape[1], -1))
+        elif call.ends is not None and call.statistics_layout != "TND":
+            shares = _by_token(shares, call.ends)
         terms.append(tensor * shares[..., None])
-    store(out, torch.add(*terms).reshape(out.shape))
-    store(largest, new_largest)
-    store(total, new_total)
+    store(call.out, torch.add(*terms).reshape(call.out.shape))
+    store(call.largest, largest)
+    store(call.total, total)

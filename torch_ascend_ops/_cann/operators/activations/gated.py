@@ -1,0 +1,43 @@
+"""SwiGLU and GeGLU, which take the gate and the value as the halves of one tensor."""
+
+import math
+
+from torch import Tensor
+
+from .. import ON_310P, Call, Faults, limit, require, untileable
+
+_ROOT = "hicann/ops-nn: activation"
+_ALIGNMENT = 64
+
+
+class Halved(Call):
+    x: Tensor
+    dim: int
+
+    def check(self) -> None:
+        size = self.x.shape[self.dim]
+        require(size % 2 == 0, f"dim {self.dim} has size {size}, which is not even")
+
+
+class SwiGlu(Halved):
+    prototypes = {"aclnnSwiGlu": "x dim", "aclnnSwiGluGrad": "_ x dim"}
+
+    @limit(ON_310P, source=f"{_ROOT}/swi_glu/op_host/swi_glu_tiling.cpp")
+    def aligned_halves(self) -> Faults:
+        half = math.prod(self.x.shape[self.dim :]) * self.x.element_size() // 2
+        if self.x.numel() and half % _ALIGNMENT:
+            yield untileable(
+                f"each half has {half} bytes; it must be a multiple of {_ALIGNMENT}",
+                "Pad the halves, or use silu and a product",
+            )
+
+
+class GeGlu(Halved):
+    prototypes = {"aclnnGeGluV3": "x dim uses_tanh", "aclnnGeGluV3Backward": "_ x _ dim uses_tanh"}
+
+    uses_tanh: int
+
+    @limit(ON_310P, source=f"{_ROOT}/ge_glu_v2/op_kernel/ge_glu_v2.cpp, ge_glu_grad_v2_tiling.cpp")
+    def tanh_only(self) -> Faults:
+        if not self.uses_tanh:
+            yield untileable("approximate is 0; this chip has only GELU's tanh formula", "Pass 1")
