@@ -26,7 +26,7 @@ test-matrix: build
 	@$(MAKE) $(IN_PARALLEL) --output-sync --keep-going sanitize-address reruns sanitize-thread
 
 reruns: $(INSTALLED) kernels
-	OMP_NUM_THREADS=2 $(BIN)/python tools/check_matrix.py
+	OMP_NUM_THREADS=2 $(BIN)/python tools/checks/check_matrix.py
 
 bench: build
 	$(BIN)/python -m benchmarks $(ARGS)
@@ -35,18 +35,18 @@ conformance: build
 	$(PYTEST) test/conformance --full-conformance $(ARGS)
 
 install-check:
-	$(PYTHON) tools/check_install.py
+	$(PYTHON) tools/checks/check_install.py
 
 version-check:
-	$(PYTHON) tools/check_versions.py $(ARGS)
+	$(PYTHON) tools/checks/check_versions.py $(ARGS)
 
 sanitize: sanitize-address sanitize-thread
 
 sanitize-address sanitize-thread: sanitize-%: $(INSTALLED)
-	$(BIN)/python tools/check_kernels.py $*
+	$(BIN)/python tools/checks/check_kernels.py $*
 
 cross-check: $(INSTALLED)
-	$(BIN)/python tools/check_kernels.py aarch64
+	$(BIN)/python tools/checks/check_kernels.py aarch64
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

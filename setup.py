@@ -49,7 +49,7 @@ class EditableWheelWithHook(editable_wheel):
 
 
 def dependencies() -> list[str]:
-    torch = runpy.run_path(str(ROOT / "tools" / "torch_requirements.py"))
+    torch = runpy.run_path(str(ROOT / "tools/building/torch_requirements.py"))
     pair = torch["requirements"](*torch["installed_versions"]())
     return [*pair, "numpy", "pyyaml", "tree-sitter>=0.23", "tree-sitter-c", "tree-sitter-cpp"]
 

@@ -35,7 +35,7 @@ PYTHON_SUFFIX = sysconfig.get_config_var("EXT_SUFFIX")
 CORE = "host/lib/libascend_host.so"
 CORE_FOLDERS = (
     *("host/runtime", "host/aclnn", "host/hccl"),
-    *("host/ops", "host/watch", "host/generated"),
+    *("host/ops", "host/observers", "host/generated"),
 )
 # torch_npu opens these by name. Each is empty, and depends on the core.
 ALIASES = (
@@ -50,7 +50,7 @@ JOINED = ("launcher", "host/bridge", "host/generated")
 
 @dataclass(frozen=True)
 class Target:
-    """A shared library: its path in the package, and the folders of kernels/ that it is made of."""
+    """A shared library: its path in the package, and the trees of kernels/ that it is made of."""
 
     path: str
     folders: tuple[str, ...] = ()
@@ -111,7 +111,7 @@ def translation_units(target: Target, scratch: Path) -> Iterator[tuple[Path, Pat
     for folder in target.folders:
         # A folder for each target, since two may share a source.
         objects = Path(Path(target.path).name.partition(".")[0], folder)
-        sources = sorted((KERNELS / folder).glob("*.cpp"))
+        sources = sorted((KERNELS / folder).rglob("*.cpp"))
         if folder in JOINED:
             sources = [joined_source(scratch / objects / "all.cpp", sources)]
         yield from ((source, objects / f"{source.stem}.o") for source in sources)

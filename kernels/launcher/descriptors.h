@@ -4,8 +4,8 @@
 #include <list>
 #include <memory>
 
-#include "launcher/boxed.h"
 #include "launcher/call_frame.h"
+#include "launcher/dispatcher/boxed.h"
 #include "launcher/prototype.h"
 #include "launcher/scopes.h"
 #include "launcher/tensor_view.h"

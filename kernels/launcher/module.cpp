@@ -5,10 +5,10 @@
 
 #include "launcher/aclnn_kernel.h"
 #include "launcher/aclop_kernel.h"
-#include "launcher/native_entry.h"
-#include "launcher/override.h"
+#include "launcher/dispatcher/native_entry.h"
+#include "launcher/dispatcher/override.h"
+#include "launcher/dispatcher/shortcut.h"
 #include "launcher/plan.h"
-#include "launcher/shortcut.h"
 
 namespace ascend::launcher {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <vector>
 
-#include "launcher/boxed.h"
+#include "launcher/dispatcher/boxed.h"
 #include "launcher/tensor_view.h"
 
 namespace ascend::launcher {

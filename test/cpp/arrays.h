@@ -1,4 +1,4 @@
-// What the C++ tests share. tools/check_kernels.py builds and runs them.
+// What the C++ tests share. tools/checks/check_kernels.py builds and runs them.
 #pragma once
 
 #include <sanitizer/asan_interface.h>
@@ -103,4 +103,5 @@ void test_elementwise(Random& random);
 void test_jpeg(Random& random);
 void test_qwen2vl(Random& random);
 void test_reductions(Random& random);
+void test_observers(Random& random);
 void test_row_product(Random& random);

@@ -25,8 +25,8 @@ int32_t three_threads(int64_t begin, int64_t end, int64_t, ascend::RangeCallback
 int main() {
   ascend::thread_pool = three_threads;
   std::vector<std::thread> threads;
-  for (const auto suite : {test_call_frame, test_ciou, test_elementwise, test_jpeg, test_qwen2vl,
-                           test_reductions, test_row_product}) {
+  for (const auto suite : {test_call_frame, test_ciou, test_elementwise, test_jpeg, test_observers,
+                           test_qwen2vl, test_reductions, test_row_product}) {
     for (const int seed : {1, 2}) {
       threads.emplace_back([=] {
         OK(aclrtSetDevice(0));

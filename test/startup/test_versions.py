@@ -9,7 +9,7 @@ from packaging.requirements import Requirement
 from _torch_ascend_ops_boot import versions
 from support import ROOT, run_cli, run_python
 
-TOOL = runpy.run_path(str(ROOT / "tools" / "torch_requirements.py"))
+TOOL = runpy.run_path(str(ROOT / "tools/building/torch_requirements.py"))
 
 
 def asked(torch, torch_npu):

@@ -17,7 +17,7 @@ CONFIGURATIONS = {
     # For the further cases of a test that starts a process, or that compiles a model.
     "subprocess": {},
 }
-# tools/check_kernels.py starts these, on a build with that sanitizer.
+# tools/checks/check_kernels.py starts these, on a build with that sanitizer.
 SANITIZED = {
     "address": {"TASK_QUEUE_ENABLE": "0"},
     "address-queue2": {"TASK_QUEUE_ENABLE": "2"},

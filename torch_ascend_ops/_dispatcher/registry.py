@@ -78,7 +78,7 @@ def _replace(name: str, operator: Operator | None) -> None:
 
 
 def _override(operator: Operator, original: Original) -> None:
-    """For good; kernels/launcher/override.h says why."""
+    """For good; kernels/launcher/dispatcher/override.h says why."""
     name = operator.qualified_name
     original.call = replaced_kernel(name)
     theirs = torch.library.get_kernel(name, "PrivateUse1")

@@ -37,7 +37,7 @@ def replaced_kernel(name: str) -> Callable[..., Any]:
 
 
 class Replacement:
-    """It stays registered, as kernels/launcher/override.h explains, and can be switched off."""
+    """It stays registered, as kernels/launcher/dispatcher/override.h explains, and can be switched off."""
 
     are_suspended = False
 

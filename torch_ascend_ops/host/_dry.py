@@ -1,4 +1,4 @@
-"""`run --dry`: words what a dry run cannot give. See Note [Dry runs] in kernels/host/watch."""
+"""`run --dry`: words what a dry run cannot give. See Note [Dry runs] in kernels/host/observers."""
 
 from __future__ import annotations
 

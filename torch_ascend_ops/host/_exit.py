@@ -1,6 +1,6 @@
 """Finishes the device's work as the process ends, and fails it if some of that work has failed.
 
-torch_npu would only warn of such a fault. See Note [Late faults] in kernels/host/runtime.
+torch_npu would only warn of such a fault. See Note [Late faults] in kernels/host/runtime/streams.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Takes the place of CANN's `msprof` program. See Note [Profiling] in kernels/host/watch."""
+"""Takes the place of CANN's `msprof` program. See Note [Profiling] in kernels/host/observers."""
 
 from __future__ import annotations
 

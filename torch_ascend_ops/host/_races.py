@@ -1,6 +1,6 @@
 """`run --races`: words the races that the runtime finds, and shows it what the host touches.
 
-See Note [Races] in kernels/host/watch/races.h.
+See Note [Races] in kernels/host/observers/races.h.
 """
 
 from __future__ import annotations

@@ -7,9 +7,9 @@
 #include "host/aclnn/formats.h"
 #include "host/aclnn/signature.h"
 #include "host/runtime/devices.h"
-#include "host/runtime/faults.h"
-#include "host/runtime/streams.h"
-#include "host/runtime/watchers.h"
+#include "host/runtime/observer.h"
+#include "host/runtime/streams/faults.h"
+#include "host/runtime/streams/streams.h"
 
 using namespace ascend::host;
 
@@ -137,9 +137,9 @@ aclError compile_and_execute(const char* name, Operands inputs, Operands outputs
     if (Embedder* lent = embedder) lent->observe(*checked);
     finish(*checked);
   });
-  if (StandIn* dry = stand_in; dry && status == ACL_ERROR_OP_NOT_FOUND && !is_950()) {
+  if (is_device_replaced && status == ACL_ERROR_OP_NOT_FOUND && !is_950()) {
     aclGetRecentErrMsg();
-    return guarded(name, [&] { dry->instead_of_missing_kernel(name); });
+    return guarded(name, [&] { tell(&Observer::kernel_missing, name); });
   }
   // Kernels share aclnn's checks, but aclop reports a bad argument with the runtime's code.
   return launch_status(status == ACLNN_ERR_PARAM_INVALID ? ACL_ERROR_INVALID_PARAM : status);

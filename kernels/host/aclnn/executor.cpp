@@ -4,9 +4,9 @@
 #include "host/aclnn/executor_state.h"
 #include "host/aclnn/repetition.h"
 #include "host/aclnn/signature.h"
-#include "host/runtime/capture.h"
-#include "host/runtime/faults.h"
-#include "host/runtime/streams.h"
+#include "host/runtime/graphs/capture.h"
+#include "host/runtime/streams/faults.h"
+#include "host/runtime/streams/streams.h"
 
 namespace {
 

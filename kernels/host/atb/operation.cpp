@@ -4,7 +4,7 @@
 
 #include "ascend_host/acl.h"
 #include "host/aclnn/executor.h"
-#include "host/runtime/faults.h"
+#include "host/runtime/streams/faults.h"
 
 namespace ascend::atb_host {
 namespace {

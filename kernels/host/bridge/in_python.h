@@ -4,8 +4,8 @@
 #include <pybind11/pybind11.h>
 
 #include "host/bridge/interrupts.h"
-#include "host/runtime/blocks.h"
 #include "host/runtime/error.h"
+#include "host/runtime/memory/blocks.h"
 
 namespace ascend::bridge {
 

@@ -9,15 +9,15 @@
 #include "host/aclnn/executor.h"
 #include "host/aclnn/signature.h"
 #include "host/bridge/in_python.h"
+#include "host/bridge/observers.h"
 #include "host/bridge/plain_torch.h"
 #include "host/bridge/to_python.h"
 #include "host/bridge/transport.h"
 #include "host/bridge/verdicts.h"
 #include "host/bridge/waiting.h"
-#include "host/bridge/watching.h"
 #include "host/runtime/counters.h"
 #include "host/runtime/devices.h"
-#include "host/runtime/streams.h"
+#include "host/runtime/streams/streams.h"
 
 namespace py = pybind11;
 
@@ -176,7 +176,7 @@ PYBIND11_MODULE(_bridge, module) {
   module.def("active_devices", &host::active_devices);
   module.def("fail_at_exit", [] { on_exit(replace_success, nullptr); });
   module.def("take_totals", &take_totals);
-  define_watching(module);
+  define_observers(module);
 }
 
 }  // namespace ascend::bridge

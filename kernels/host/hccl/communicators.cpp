@@ -4,9 +4,9 @@
 
 #include <cstring>
 
-#include "host/runtime/blocks.h"
 #include "host/runtime/handles.h"
-#include "host/runtime/streams.h"
+#include "host/runtime/memory/blocks.h"
+#include "host/runtime/streams/streams.h"
 
 namespace ascend::host::hccl {
 

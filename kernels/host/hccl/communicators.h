@@ -6,7 +6,7 @@
 
 #include "host/hccl/transport.h"
 #include "host/runtime/error.h"
-#include "host/runtime/faults.h"
+#include "host/runtime/streams/faults.h"
 
 namespace ascend::host::hccl {
 

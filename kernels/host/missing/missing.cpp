@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "host/runtime/error.h"
-#include "host/runtime/watchers.h"
+#include "host/runtime/observer.h"
 
 // aclnn.h declares these, but also one of the operators with its real prototype.
 struct aclOpExecutor;
@@ -16,14 +16,14 @@ extern "C" int ascendHostPlan(const char* name, const void* arguments, size_t co
 extern "C" int ascendHostExecute(const char* name, void* workspace, uint64_t size,
                                  aclOpExecutor* executor, aclrtStream stream);
 
+using namespace ascend::host;
+
 namespace {
 
 // The prototype is unknown here, so in a dry run the caller keeps the workspace size and the
 // executor that it began with: 0 and NULL.
 __attribute__((noinline)) int missing(const char* name) {
-  if (ascend::host::StandIn* dry = ascend::host::stand_in) {
-    return ascend::host::guarded(name, [&] { dry->instead_of_missing_kernel(name); });
-  }
+  if (is_device_replaced) return guarded(name, [&] { tell(&Observer::kernel_missing, name); });
   // A call without arguments fails, and Python words the error.
   uint64_t size;
   aclOpExecutor* executor;
@@ -32,7 +32,7 @@ __attribute__((noinline)) int missing(const char* name) {
 
 __attribute__((noinline)) int phase_two(void* workspace, uint64_t size, aclOpExecutor* executor,
                                         aclrtStream stream, const char* name) {
-  if (!executor && ascend::host::stand_in) return 0;
+  if (!executor && is_device_replaced) return 0;
   return ascendHostExecute(name, workspace, size, executor, stream);
 }
 

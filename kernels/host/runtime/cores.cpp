@@ -5,7 +5,7 @@
 
 #include "host/runtime/devices.h"
 #include "host/runtime/error.h"
-#include "host/runtime/streams.h"
+#include "host/runtime/streams/streams.h"
 
 using namespace ascend::host;
 

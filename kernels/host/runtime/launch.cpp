@@ -5,18 +5,18 @@
 #include <thread>
 
 #include "ascend_host/aclnn.h"
-#include "host/runtime/blocks.h"
-#include "host/runtime/capture.h"
-#include "host/runtime/checking.h"
 #include "host/runtime/counters.h"
 #include "host/runtime/devices.h"
 #include "host/runtime/error.h"
-#include "host/runtime/faults.h"
-#include "host/runtime/memory.h"
-#include "host/runtime/streams.h"
-#include "host/runtime/task_groups.h"
+#include "host/runtime/graphs/capture.h"
+#include "host/runtime/graphs/task_groups.h"
+#include "host/runtime/memory/blocks.h"
+#include "host/runtime/memory/checking.h"
+#include "host/runtime/memory/memory.h"
+#include "host/runtime/observer.h"
+#include "host/runtime/streams/faults.h"
+#include "host/runtime/streams/streams.h"
 #include "host/runtime/utilization.h"
-#include "host/runtime/watchers.h"
 
 namespace ascend::host {
 namespace {
@@ -81,14 +81,8 @@ void submit(OptionalStream stream, Launch launch) {
   if (launch.kind == Launch::kKernel || is_collective) check_can_run(launch, backlog->device());
   if (!stream) refuse_if_mode_forbids_blocking();
   if (stream && (capture_launch(*stream, launch) || take_as_update(*stream, launch))) return;
-  tell(&OrderWatcher::launched, stream ? backlog.get() : nullptr, launch);
-  if (Timekeeper* profiler = timekeeper) {
-    profiler->time(launch, stream ? backlog.get() : nullptr, backlog->device());
-  }
-  if (StandIn* dry = stand_in) {
-    dry->instead_of(launch);
-    return count(launch, {});
-  }
+  tell(&Observer::launched, launch, stream ? backlog.get() : nullptr, backlog->device());
+  if (is_device_replaced) return count(launch, {});
   if (is_collective || (stream && !backlog->is_empty())) {
     if (!touches_pageable_memory(launch)) return defer(*backlog, std::move(launch));
     backlog->wait_for(backlog->last());

@@ -4,8 +4,8 @@
 #include <mutex>
 
 #include "host/runtime/error.h"
-#include "host/runtime/memory.h"
-#include "host/runtime/streams.h"
+#include "host/runtime/memory/memory.h"
+#include "host/runtime/streams/streams.h"
 
 using namespace ascend::host;
 

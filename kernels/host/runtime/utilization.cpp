@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "host/runtime/capacity.h"
 #include "host/runtime/devices.h"
 #include "host/runtime/error.h"
+#include "host/runtime/memory/capacity.h"
 
 namespace ascend::host {
 namespace {

@@ -1,7 +1,7 @@
 // How busy each device has been. The time is the CPU's, and says nothing of a card.
 #pragma once
 
-#include "host/runtime/backlog.h"
+#include "host/runtime/streams/backlog.h"
 
 namespace ascend::host {
 
