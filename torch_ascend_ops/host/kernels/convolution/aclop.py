@@ -85,18 +85,6 @@ def _bias_grad(grad: Tensor) -> Tensor:
     return grad.sum([0, *range(2, grad.dim())])
 
 
-@aclop("Im2col", padding_mode="CALCULATED")
-def _unfold(
-    x: Tensor, ksizes: list[int], strides: list[int], dilations: list[int], pads: list[int]
-) -> Tensor:
-    return F.unfold(F.pad(x, pads[2:] + pads[:2]), (*ksizes,), (*dilations,), 0, (*strides,))
-
-
-@aclop("Col2im")
-def _fold(x: Tensor, size: Tensor, **window: list[int]) -> Tensor:
-    return aten.col2im(x.flatten(1, 2), size.tolist(), **window)
-
-
 @aclop("DeformableOffsets", data_format="NHWC", modulated=True)
 def _sample_at_offsets(
     x: Tensor,

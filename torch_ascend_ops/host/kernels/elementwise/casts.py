@@ -5,7 +5,7 @@ from torch import Tensor
 
 from ...._common.dtypes import NARROW_ACL_DTYPES
 from ...math.quantization import decode, store_quantized
-from .. import Out, kernel, store
+from .. import Out, aclop, kernel, put, store
 
 _NARROW = frozenset(NARROW_ACL_DTYPES.values())
 
@@ -22,3 +22,6 @@ def aclnnCast(self: Tensor, dtype: torch.dtype, out: Out) -> None:
 @kernel(broadcasts=True, has_cpp_entry=True)
 def aclnnInplaceCopy(self: Out, src: Tensor) -> None:
     self.copy_(src)
+
+
+aclop("Cast", writes=True)(lambda x, out, dst_type: put(out, x))

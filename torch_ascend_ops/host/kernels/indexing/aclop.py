@@ -1,10 +1,11 @@
-"""aclop kernels that gather and scatter, and those that rearrange or build a tensor."""
+"""aclop kernels that gather and scatter."""
 
-import numpy as np
 import torch
 from torch import Tensor
 
 from .. import aclop, aclop_table, put
+from .gather import aclnnOneHot
+from .scatter import aclnnInplaceScatterUpdate
 
 aten = torch.ops.aten
 
@@ -22,39 +23,22 @@ def _subscripts(is_indexed: Tensor, indices: tuple[Tensor, ...]) -> list[Tensor 
 
 aclop_table(
     {
-        "Diag": torch.diag,
-        "DiagPart": lambda x, diagonal: x.diagonal(diagonal),
-        "Eye": lambda num_rows, num_columns, dtype: torch.eye(num_rows, num_columns),
-        "FillDiagonal": lambda x, fill_value, wrap: x.clone().fill_diagonal_(fill_value, wrap),
+        "EmbeddingDenseGrad": lambda grad, index, **options: aten.embedding_dense_backward(
+            grad, index.long(), **options
+        ),
         "Gather": lambda x, index, validate_indices: x[index.long()],
         "GatherElements": lambda x, index, dim: x.gather(dim, index.long()),
         "GatherV2D": _gather,
         "Index": lambda x, flags, strides, *indices: aten.index(x, _subscripts(flags, indices)),
         "IndexFillD": lambda x, kept, values, dim: torch.where(kept != 0, x, values),
-        "LinSpace": lambda start, end, steps: torch.linspace(start.item(), end.item(), int(steps)),
         "MaskedScatter": lambda x, mask, source: x.masked_scatter(mask, source),
-        "RangeD": lambda counter, start, limit, delta: start + delta * counter,
-        "RepeatInterleave": lambda x, repeats, axis: x.repeat_interleave(repeats.view(-1), axis),
-        "ReverseV2": lambda x, dims: x.flip(dims.tolist()),
-        "Roll": torch.roll,
-        "ShuffleChannel": lambda x, group: x.unflatten(1, (group, -1)).transpose(1, 2),
-        "Tile": lambda x, repeats: x.tile(repeats.tolist()),
-        "Tril": torch.tril,
-        "Triu": torch.triu,
+        "OneHot": lambda x, depth, on, off, axis: aclnnOneHot(x, int(depth), on, off, axis),
+        "OneHotD": lambda x, on, off, axis, depth: aclnnOneHot(x, depth, on, off, axis),
     }
 )
 
 
-@aclop("LogSpaceD")
-def _logspace(counter: Tensor, dtype: int, **spacing: float) -> Tensor:
-    return aten.logspace(**spacing, dtype=torch.float64)
-
-
-@aclop("ConfusionTransposeD", writes=True)
-def _confusion_transpose(
-    x: Tensor, out: Tensor, perm: list[int], shape: list[int], transpose_first: bool
-) -> None:
-    put(out, x.permute(perm) if transpose_first else x.view(shape).permute(perm))
+aclop("MaskedFill", writes=True)(lambda x, mask, value, out: put(out, value.where(mask, x)))
 
 
 @aclop("GatherV2", batch_dims=0)
@@ -100,11 +84,8 @@ _declare_row_scatter("ScatterUpdate", accumulate=False)
 
 @aclop("Scatter", reduce="update")
 def _scatter_runs(x: Tensor, starts: Tensor, updates: Tensor, axis: int) -> Tensor:
-    """Each of `updates` goes to its own batch, or to the one in its row of `starts`."""
-    result, axis = x.clone(), axis % x.dim()
-    places = starts.tolist() if starts.dim() == 2 else enumerate(starts.view(-1).tolist())
-    for (batch, start), update in zip(places, updates, strict=True):
-        result[batch].narrow(axis - 1, start, update.size(axis - 1)).copy_(update)
+    result = x.clone()
+    aclnnInplaceScatterUpdate(result, starts, updates, axis)
     return result
 
 
@@ -126,21 +107,6 @@ def _fill_ranges(x: Tensor, starts: Tensor, ends: Tensor, values: Tensor, axis: 
     return result
 
 
-@aclop("OneHotD")
-def _one_hot(x: Tensor, on: Tensor, off: Tensor, axis: int, depth: int) -> Tensor:
-    return torch.where(x[..., None] == torch.arange(depth), on, off).movedim(-1, axis)
-
-
-@aclop("OneHot")
-def _one_hot_of_depth(x: Tensor, depth: Tensor, on: Tensor, off: Tensor, axis: int) -> Tensor:
-    return _one_hot(x, on, off, axis, int(depth))
-
-
-@aclop("EmbeddingDenseGrad")
-def _embedding_grad(grad: Tensor, index: Tensor, **options: int) -> Tensor:
-    return aten.embedding_dense_backward(grad, index.long(), **options)
-
-
 @aclop("EmbeddingBag", writes=True)
 def _embedding_bag(
     weight: Tensor, index: Tensor, offsets: Tensor, *rest: Tensor, mode: str, **options: int
@@ -156,26 +122,3 @@ def _embedding_bag(
     for out, value in zip(rest[-3:], (owners, *results[2:]), strict=True):
         count = min(out.numel(), value.numel())
         out.zero_().view(-1)[:count] = value.reshape(-1)[:count]
-
-
-@aclop("StrideAdd")
-def _add_channel_tiles(
-    x: Tensor, y: Tensor, x1_c1_offset: int, x2_c1_offset: int, c1_len: int
-) -> Tensor:
-    """The offsets and the length count tiles of 16 channels."""
-
-    def channels(tensor: Tensor, offset: int) -> Tensor:
-        margins = [-16 * offset, 16 * (offset + c1_len) - tensor.size(1)]
-        return torch.constant_pad_nd(tensor.movedim(1, -1), margins).movedim(-1, 1)
-
-    return channels(x, x1_c1_offset) + channels(y, x2_c1_offset)
-
-
-@aclop("SignBitsPack")
-def _pack_signs(x: Tensor, size: int) -> Tensor:
-    return torch.from_numpy(np.packbits((x >= 0).numpy(), bitorder="little"))
-
-
-@aclop("SignBitsUnpack")
-def _unpack_signs(x: Tensor, size: int, dtype: int) -> Tensor:
-    return torch.from_numpy(np.unpackbits(x.numpy(), bitorder="little")) * 2.0 - 1

@@ -8,7 +8,7 @@ from torch import Tensor
 
 from ...math.subscripts import subscripts
 from ...math.unsigned import bits
-from .. import Int32, Out, _value_checks, kernel, store, store_resized
+from .. import Int32, Out, _value_checks, aclop, kernel, put, store, store_resized
 
 
 @kernel(check=_value_checks.index)
@@ -32,6 +32,9 @@ def aclnnMaskedSelect(self: Tensor, mask: Tensor, out: Out) -> None:
     store_resized(out, bits(self).masked_select(mask.bool()).view(self.dtype))
 
 
+aclop("MaskedSelect", check=_value_checks.masked_select, resizes=True)(aclnnMaskedSelect)
+
+
 def _nonzero(self: Tensor) -> Tensor:
     if self.dtype is torch.bool and self.dim() == 1:
         # NumPy skips through a mask many times as quickly.
@@ -47,6 +50,11 @@ def aclnnNonzero(self: Tensor, out: Out) -> None:
 @kernel(check=_value_checks.nonzero, resizes=True)
 def aclnnNonzeroV2(self: Tensor, out: Out) -> None:
     store_resized(out, _nonzero(self).T)
+
+
+@aclop("NonZero", resizes=True)
+def _nonzero_by_name(x: Tensor, out: Tensor, transpose: bool = False, dtype: object = None) -> None:
+    (aclnnNonzeroV2 if transpose else aclnnNonzero)(x, out)
 
 
 @kernel()
@@ -70,6 +78,26 @@ def aclnnOneHot(self: Tensor, classes: Int32, on: Tensor, off: Tensor, axis: int
     return torch.where(is_hot, on, off).movedim(-1, axis)
 
 
+def _slices(begin: list[int], end: list[int], steps: list[int], **masks: int) -> tuple[Any, ...]:
+    """TensorFlow's strided_slice, for NumPy, which unlike torch takes a negative step.
+
+    Bit i of a mask changes what the i-th start, end and step mean.
+    """
+
+    def subscript(position: int, start: int, stop: int, step: int) -> Any:
+        flags = {name.removesuffix("_mask") for name, mask in masks.items() if mask >> position & 1}
+        if "ellipsis" in flags:
+            return ...
+        if "new_axis" in flags:
+            return None
+        if "shrink_axis" in flags:
+            return start
+        return slice(None if "begin" in flags else start, None if "end" in flags else stop, step)
+
+    bounds = zip(begin, end, steps, strict=True)
+    return tuple(subscript(position, *each) for position, each in enumerate(bounds))
+
+
 @kernel()
 def aclnnStridedSlice(
     self: Tensor,
@@ -82,20 +110,18 @@ def aclnnStridedSlice(
     new_axis_mask: int,
     shrink_axis_mask: int,
 ) -> Tensor:
-    """TensorFlow's strided_slice: bit i of a mask says what subscript i is."""
-    items: list[Any] = []
-    for position, (start, stop, step) in enumerate(zip(begin, end, strides, strict=True)):
-        bit = 1 << position
-        if ellipsis_mask & bit:
-            items.append(...)
-        elif new_axis_mask & bit:
-            items.append(None)
-        elif shrink_axis_mask & bit:
-            items.append(start)
-        else:
-            items.append(
-                slice(None if begin_mask & bit else start, None if end_mask & bit else stop, step)
-            )
-    # NumPy takes negative steps, which torch does not.
-    positions = np.arange(self.numel()).reshape(self.shape)[tuple(items)]
+    masks = {"begin_mask": begin_mask, "end_mask": end_mask, "ellipsis_mask": ellipsis_mask}
+    masks |= {"new_axis_mask": new_axis_mask, "shrink_axis_mask": shrink_axis_mask}
+    positions = np.arange(self.numel()).reshape(self.shape)[_slices(begin, end, strides, **masks)]
     return aclnnTake(self, torch.tensor(np.array(positions), device=self.device))
+
+
+@aclop("StridedSlice", writes=True)
+def _strided_slice(
+    x: Tensor, begin: Tensor, end: Tensor, steps: Tensor, out: Tensor, **masks: int
+) -> None:
+    slices = _slices(begin.tolist(), end.tolist(), steps.tolist(), **masks)
+    # NumPy only has to move the bytes.
+    elements = x.view(-1).view(torch.uint8).view(*x.shape, x.itemsize).numpy()
+    chosen = elements[(*slices, slice(None)) if ... in slices else slices]
+    put(out, torch.from_numpy(chosen.flatten()).view(x.dtype))

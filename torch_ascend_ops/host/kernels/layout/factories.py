@@ -3,7 +3,9 @@
 import torch
 from torch import Tensor
 
-from .. import Out, Scalar, kernel, store
+from .. import Out, Scalar, aclop, aclop_table, kernel, put, store
+
+aten = torch.ops.aten
 
 
 @kernel(broadcasts=True)
@@ -24,7 +26,8 @@ def aclnnInplaceFillDiagonal(self: Out, value: Scalar, wrap: bool) -> None:
     self.copy_(self.contiguous().fill_diagonal_(value, wrap))
 
 
-def _progression(start: float, step: float, out: Tensor) -> None:
+@kernel("aclnnArange", "aclnnRange", broadcasts=True)
+def _progression(start: Scalar, end: Scalar, step: Scalar, out: Out) -> None:
     """The caller has counted the elements, and its rounding may differ from torch's."""
     if step == 0:
         raise ValueError("step must not be 0")
@@ -34,16 +37,6 @@ def _progression(start: float, step: float, out: Tensor) -> None:
         steps = torch.arange(out.numel(), device=out.device)
         start, step = int(start), int(step)
     out.copy_(steps.mul_(step).add_(start).view(out.shape))
-
-
-@kernel(broadcasts=True)
-def aclnnArange(start: Scalar, end: Scalar, step: Scalar, out: Out) -> None:
-    _progression(start, step, out)
-
-
-@kernel(broadcasts=True)
-def aclnnRange(start: Scalar, end: Scalar, step: Scalar, out: Out) -> None:
-    _progression(start, step, out)
 
 
 @kernel()
@@ -59,3 +52,22 @@ def aclnnLogSpace(start: Scalar, end: Scalar, steps: int, base: float, out: Out)
 @kernel()
 def aclnnEye(rows: int, columns: int, out: Out) -> None:
     store(out, torch.eye(rows, columns, dtype=out.dtype, device=out.device))
+
+
+@aclop("Range", writes=True)
+def _range(start: Tensor, end: Tensor, step: Tensor, out: Tensor) -> None:
+    _progression(start.item(), end.item(), step.item(), out)
+
+
+aclop("Fill", writes=True)(lambda size, x, out: put(out, x.reshape(()).expand(size.tolist())))
+aclop("OnesLike", writes=True)(lambda x, out: out.fill_(1))
+aclop("ZerosLike", writes=True)(lambda x, out: out.zero_())
+aclop_table(
+    {
+        "Eye": lambda num_rows, num_columns, dtype: torch.eye(num_rows, num_columns),
+        "FillDiagonal": lambda x, fill_value, wrap: x.clone().fill_diagonal_(fill_value, wrap),
+        "LinSpace": lambda start, end, steps: torch.linspace(start.item(), end.item(), int(steps)),
+        "LogSpaceD": lambda counter, dtype, **how: aten.logspace(**how, dtype=torch.float64),
+        "RangeD": lambda counter, start, limit, delta: start + delta * counter,
+    }
+)

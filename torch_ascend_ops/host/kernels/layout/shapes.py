@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from ...math.unsigned import bits
-from .. import Out, OutList, Scalar, kernel, store
+from .. import Out, OutList, kernel, store
 
 
 @kernel()
@@ -30,11 +30,6 @@ def aclnnRoll(self: Tensor, shifts: list[int], dims: list[int]) -> Tensor:
 @kernel()
 def aclnnRepeat(self: Tensor, repeats: list[int]) -> Tensor:
     return self.repeat(repeats)
-
-
-@kernel()
-def aclnnConstantPadNd(self: Tensor, pad: list[int], value: Scalar) -> Tensor:
-    return torch.constant_pad_nd(self, pad, value)
 
 
 @kernel()

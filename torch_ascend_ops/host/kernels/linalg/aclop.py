@@ -1,4 +1,4 @@
-"""aclop kernels for matrix products, decompositions and distances."""
+"""aclop kernels for decompositions, solvers and distances."""
 
 import math
 
@@ -7,24 +7,10 @@ from torch import Tensor
 
 from .. import aclop, aclop_table
 
-
-@aclop("MatMul", "MatMulV2", offset_x=0)
-def _matmul(x: Tensor, y: Tensor, *bias: Tensor, transpose_x1: bool, transpose_x2: bool) -> Tensor:
-    if not x.is_floating_point():
-        x, y = x.long(), y.long()
-    return sum(bias, (x.mT if transpose_x1 else x) @ (y.mT if transpose_x2 else y))
-
-
-@aclop("BatchMatMul", bias=0)
-def _batch_matmul(*tensors: Tensor, adj_x1: bool, adj_x2: bool) -> Tensor:
-    return _matmul(*tensors, transpose_x1=adj_x1, transpose_x2=adj_x2)
-
-
 aclop_table(
     {
         "Cdist": lambda x, y, p: (x - y).norm(math.inf if p == -1 else p, dim=-1),
         "Cross": torch.linalg.cross,
-        "Dot": torch.dot,
         "MatrixInverse": lambda x, adjoint: torch.inverse(x.mH if adjoint else x),
         "Pdist": lambda x, p: torch.pdist(x, math.inf if p == -1 else p),
         "Trace": torch.trace,

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from .. import Out, OutList, kernel, store
+from .. import Out, OutList, aclop, kernel, store
 
 
 @kernel(broadcasts=True)
@@ -29,3 +29,6 @@ def aclnnAmpUpdateScale(
     torch._amp_update_scale_(
         new_scale, new_growth_tracker, found_inf, growth_factor, backoff_factor, growth_interval
     )
+
+
+aclop("NPUAllocFloatStatus")(lambda: torch.zeros(8))

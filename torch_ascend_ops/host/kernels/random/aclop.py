@@ -5,6 +5,8 @@ import itertools
 import torch
 from torch import Tensor
 
+from ...math.autograd import softmax_gradient
+from ...math.dropout import dropped
 from ...math.seeding import generator_at
 from .. import aclop, aclop_table
 from .dropout import aclnnDropoutDoMask, aclnnDropoutGenMask
@@ -57,14 +59,7 @@ def _draw_byte_mask(
     return torch.rand(shape, generator=generator_at(seed + seed2, next(_launches))) < keep
 
 
-@aclop("DropOutDoMaskV3")
-def _drop(x: Tensor, mask: Tensor, keep: Tensor | float) -> Tensor:
-    """The mask has a byte for each element, and may be padded."""
-    return torch.where(mask.view(-1)[: x.numel()].view(x.shape).bool(), x / keep, 0)
-
-
-def _softmax_grad(y: Tensor, grad: Tensor, dims: list[int]) -> Tensor:
-    return y * (grad - (grad * y).sum(dims, keepdim=True))
+aclop("DropOutDoMaskV3")(dropped)
 
 
 @aclop("AxpyWithSoftmaxAndDropOutDoMask", outputs=2)
@@ -72,43 +67,14 @@ def _add_softmax_dropout(
     x: Tensor, y: Tensor, mask: Tensor, alpha: float, input_keep_prob: float, axis: list[int]
 ) -> tuple[Tensor, Tensor]:
     weights = (x + alpha * y).softmax(axis[0])
-    return weights, _drop(weights, mask, input_keep_prob)
+    return weights, dropped(weights, mask, input_keep_prob)
 
 
 @aclop("DropoutWithMulsAndSoftmaxGrad")
 def _add_softmax_dropout_grad(
     grad: Tensor, mask: Tensor, y: Tensor, alpha: float, input_keep_prob: float, axes: list[int]
 ) -> Tensor:
-    return alpha * _softmax_grad(y, _drop(grad, mask, input_keep_prob), axes)
-
-
-@aclop(
-    "AttentionScore",
-    outputs=2,
-    query_transpose=False,
-    key_transpose=False,
-    bmm_score_transpose_a=False,
-    bmm_score_transpose_b=False,
-)
-def _attention_score(*tensors: Tensor, keep_prob: float) -> tuple[Tensor, Tensor]:
-    query, key, value, bias, scale, mask = tensors
-    weights = (query @ key.mT * scale + bias).softmax(-1)
-    return (_drop(weights, mask, keep_prob) @ value).transpose(1, 2), weights
-
-
-@aclop(
-    "AttentionScoreGrad",
-    outputs=3,
-    query_transpose=False,
-    key_transpose=False,
-    value_transpose=False,
-    dx_transpose=False,
-)
-def _attention_score_grad(*tensors: Tensor, keep_prob: float) -> tuple[Tensor, ...]:
-    weights, grad, value, key, query, scale, mask = tensors
-    d_scores = _softmax_grad(weights, _drop(grad @ value.mT, mask, keep_prob), [-1]) * scale
-    results = _drop(weights, mask, keep_prob).mT @ grad, d_scores @ key, d_scores.mT @ query
-    return tuple(each.transpose(1, 2) for each in results)
+    return alpha * softmax_gradient(y, dropped(grad, mask, input_keep_prob), axes)
 
 
 @aclop("RandomChoiceWithMask", outputs=2)

@@ -1,4 +1,4 @@
-"""aclop kernels that work along dimensions: reductions, scans, softmax and sorting."""
+"""aclop kernels that work along dimensions: reductions, scans and sorting."""
 
 import functools
 import math
@@ -7,7 +7,7 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from .. import aclop, aclop_table, put, store_resized
+from .. import aclop, aclop_table, store_resized
 
 # torch_npu passes an infinite order as the largest or the least int32.
 _INFINITE_ORDER = 2**31 - 1
@@ -31,8 +31,6 @@ aclop_table(
         "ArgMin": lambda x, dim, keep_dims: x.argmin(int(dim), keep_dims),
         "Cumsum": lambda x, dim: x.cumsum(int(dim)),
         "Histogram": lambda x, **bins: torch.histc(x.double(), **bins),
-        "LogSoftmaxGrad": lambda grad, y, axis: grad - y.exp() * grad.sum(axis, keepdim=True),
-        "LogSoftmaxV2": lambda x, axes: x.log_softmax(*axes),
         "ReduceAll": _along_tensor(torch.all),
         "ReduceAny": _along_tensor(torch.any),
         "ReduceLogSumExp": _along_tensor(torch.logsumexp),
@@ -43,8 +41,6 @@ aclop_table(
         "ReduceProd": _along_tensor(_product),
         "ReduceSum": _along_tensor(torch.sum),
         "SearchSorted": lambda edges, x, dtype, right: torch.searchsorted(edges, x, right=right),
-        "SoftmaxGrad": lambda y, grad, axes: y * (grad - (grad * y).sum(axes, keepdim=True)),
-        "SoftmaxV2": lambda x, axes: x.softmax(*axes),
         "SortV2": lambda x, axis, descending: x.sort(axis, descending).values,
     }
 )
@@ -137,13 +133,3 @@ def _unique_along(
 ) -> None:
     values, inverse, counts = x.unique(sorted, True, True, int(dim))
     _store_unique(outs, (values, inverse, counts, inverse))
-
-
-@aclop("NonZero", resizes=True)
-def _nonzero(x: Tensor, out: Tensor, transpose: bool = False, dtype: object = None) -> None:
-    store_resized(out, x.nonzero().T if transpose else x.nonzero())
-
-
-@aclop("NPUAllocFloatStatus", writes=True)
-def _allocate_status(out: Tensor) -> None:
-    put(out, torch.zeros(8))
