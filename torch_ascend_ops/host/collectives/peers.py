@@ -7,7 +7,7 @@ from torch import Tensor
 
 from ..._cann.checks import require
 from ..dispatch.trial import is_trial
-from ..math.routing import as_bytes
+from ..math.outputs import as_bytes
 from .communicator import Operation, Reduction
 from .groups import Group, group_named
 

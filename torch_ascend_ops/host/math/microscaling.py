@@ -4,28 +4,28 @@ CANN stores the scales of two neighbouring blocks side by side: for `x[m, k]` in
 have the shape `[m, ceil(k / 64), 2]`, and along m `[ceil(m / 64), k, 2]`.
 """
 
-import enum
 import math
 
 import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
+from ..._cann.dtypes import MX_BLOCK, ScaleAlgorithm
 from ..._common.dtypes import E8M0
-from .quantization import decode, largest_magnitude, store_codes, store_quantized, value_range
+from .quantization import (
+    decode,
+    divided,
+    encode,
+    largest_magnitude,
+    max_abs_scale,
+    store_codes,
+    store_quantized,
+    value_range,
+)
 from .row_groups import RowGroups, maxima_by
 
-MX_BLOCK = 32
 _MANTISSA_BITS = 23
 _NAN_CODE = 255
-
-
-class ScaleAlgorithm(enum.IntEnum):
-    # The Open Compute Project's: it rounds the scale down, so a block's largest may saturate.
-    FLOOR = 0
-    # These round it up. CANN has the first for float8, and the second for float4.
-    CEIL_FLOAT8 = 1
-    CEIL_FLOAT4 = 2
 
 
 def block_maxima(x: Tensor, dim: int, block: int) -> Tensor:
@@ -45,15 +45,27 @@ def spread(scale: Tensor, dim: int, block: int, size: int) -> Tensor:
     return scale.repeat_interleave(block, dim).narrow(dim, 0, size)
 
 
+def quantized_blocks(x: Tensor, dtype: torch.dtype, block: int) -> tuple[Tensor, Tensor]:
+    """Like `quantized`, with a float32 scale for each block along the last dimension."""
+    scales = max_abs_scale(block_maxima(x, -1, block), dtype)
+    return encode(divided(x, spread(scales, -1, block, x.shape[-1])), dtype), scales
+
+
+def through_blocks(x: Tensor, dtype: torch.dtype, block: int) -> Tensor:
+    """What is left of float32 `x` after `quantized_blocks`."""
+    codes, scales = quantized_blocks(x, dtype, block)
+    return decode(codes) * spread(scales, -1, block, x.shape[-1])
+
+
 def shared_exponents(
     maxima: Tensor, dtype: torch.dtype, algorithm: int, limit: float = 0
 ) -> Tensor:
     """E8M0 scales for blocks with these maxima. `limit` replaces the dtype's largest value."""
-    largest = value_range(dtype)[1]
     if ScaleAlgorithm(algorithm) is ScaleAlgorithm.FLOOR:
+        largest = value_range(dtype)[1]
         codes = (maxima.view(torch.int32) >> _MANTISSA_BITS) - int(math.log2(largest))
     else:
-        ratio = maxima / (limit or largest)
+        ratio = max_abs_scale(maxima, dtype, limit)
         codes = (ratio.view(torch.int32) + (1 << _MANTISSA_BITS) - 1) >> _MANTISSA_BITS
         codes = codes.masked_fill(ratio <= 2.0**-127, 0)
     codes = codes.clamp(0, _NAN_CODE - 1).masked_fill(~maxima.isfinite(), _NAN_CODE)

@@ -1,6 +1,14 @@
 """Writes a result into the output that the caller allocated."""
 
+import torch
 from torch import Tensor
+
+from .unsigned import bits
+
+
+def as_bytes(x: Tensor) -> Tensor:
+    """For moving elements about, which torch cannot for most one-byte and unsigned dtypes."""
+    return x.view(torch.uint8) if x.itemsize == 1 else bits(x)
 
 
 def store(out: Tensor, value: Tensor) -> None:
@@ -10,6 +18,23 @@ def store(out: Tensor, value: Tensor) -> None:
             raise ValueError(f"the output has shape {list(out.shape)}, not {list(value.shape)}")
         value = value.reshape(out.shape)
     out.copy_(value)
+
+
+def clear(*outputs: Tensor | None) -> None:
+    """For outputs that a card leaves unwritten in this call, so that no run differs from the last."""
+    for out in outputs:
+        if out is not None:
+            as_bytes(out).zero_()
+
+
+def store_or_clear(out: Tensor | None, value: Tensor | None) -> None:
+    """Like `store`, for any dtype, and for an output or a result that this call may not have."""
+    if out is None or value is None:
+        clear(out)
+    elif value.dtype == out.dtype:
+        store(as_bytes(out), as_bytes(value))
+    else:
+        store(out, value)
 
 
 def store_resized(out: Tensor, value: Tensor) -> None:

@@ -11,10 +11,10 @@ import torch
 from torch import Tensor
 
 from ..._cann.checks import require
+from .outputs import as_bytes
 
 # The NZ layout cuts a token's features into runs of this many bytes, and keeps a run's slots together.
 _RUN_BYTES = 32
-_INTEGERS = {1: torch.int8, 2: torch.int16, 4: torch.int32, 8: torch.int64}
 
 
 def slots_inside(cache: Tensor) -> Tensor:
@@ -33,11 +33,6 @@ def features(pages: Tensor) -> int:
     return math.prod(pages.shape[2:])
 
 
-def bits(tensor: Tensor) -> Tensor:
-    """torch cannot index every dtype."""
-    return tensor.view(_INTEGERS[tensor.element_size()])
-
-
 def check_tokens(name: str, pages: Tensor, tokens: Tensor) -> None:
     require(tokens.dtype == pages.dtype, f"{name} is {tokens.dtype}, and its cache {pages.dtype}")
     count = math.prod(tokens.shape[1:])
@@ -50,7 +45,7 @@ def check_tokens(name: str, pages: Tensor, tokens: Tensor) -> None:
 def write(pages: Tensor, slots: Tensor, tokens: Tensor) -> None:
     """A negative slot marks padding, which is not written."""
     slots = slots.flatten().long()
-    tokens = bits(tokens).reshape(len(slots), *pages.shape[2:])
+    tokens = as_bytes(tokens).reshape(len(slots), *pages.shape[2:])
     if not len(slots):
         return
     block_size, (lowest, highest) = pages.shape[1], slots.aminmax()
@@ -58,7 +53,7 @@ def write(pages: Tensor, slots: Tensor, tokens: Tensor) -> None:
         raise IndexError(f"slot {highest} is outside a cache of {len(pages) * block_size} slots")
     if lowest < 0:
         slots, tokens = slots[slots >= 0], tokens[slots >= 0]
-    bits(pages)[slots // block_size, slots % block_size] = tokens
+    as_bytes(pages)[slots // block_size, slots % block_size] = tokens
 
 
 def read(pages: Tensor, table: Tensor, span: slice) -> Tensor:
@@ -72,7 +67,7 @@ def read(pages: Tensor, table: Tensor, span: slice) -> Tensor:
     blocks = table[first:last]
     if outside := [block for block in blocks.tolist() if not 0 <= block < len(pages)]:
         raise IndexError(f"the block table names block {outside[0]}; the cache has {len(pages)}")
-    gathered = bits(pages).index_select(0, blocks).view(pages.dtype)
+    gathered = as_bytes(pages).index_select(0, blocks).view(pages.dtype)
     skipped = first * block_size
     return gathered.reshape(-1, features(pages))[span.start - skipped : span.stop - skipped]
 

@@ -10,23 +10,12 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from ..._common.dtypes import (
-    ACL_DTYPES,
-    E8M0,
-    FLOAT4_E1M2,
-    FLOAT4_E2M1,
-    HIFLOAT8,
-    INT4,
-    NARROW_ACL_DTYPES,
-)
+from ..._cann.dtypes import CARRIED, FLOAT4, FLOAT8, PACKED_SCALES, element_dtype
+from ..._common.dtypes import E8M0, FLOAT4_E2M1, HIFLOAT8, INT4, NARROW_ACL_DTYPES
 from ..._common.tensors import dtype_name
 from .narrow import join_bytes, split_bytes
-from .outputs import store
+from .outputs import store_or_clear
 
-FLOAT8 = (torch.float8_e4m3fn, torch.float8_e5m2)
-FLOAT4 = (FLOAT4_E2M1, FLOAT4_E1M2)
-# CANN's operators also take 4-bit elements packed into these.
-_CARRIED = {torch.int32: INT4, torch.int8: INT4, torch.float32: FLOAT4_E2M1}
 _ROUNDINGS: dict[str, Callable[[Tensor], Tensor]] = {
     "rint": torch.round,
     "round": lambda x: x.trunc() + (2 * x.frac()).trunc(),
@@ -80,21 +69,6 @@ def _ladder(dtype: torch.dtype) -> tuple[Tensor, Tensor]:
     return magnitudes[magnitudes.isfinite()], codes.to(torch.uint8)
 
 
-def dtype_of(code: int) -> torch.dtype:
-    """From an aclDataType that a prototype passes as an integer."""
-    if dtype := ACL_DTYPES.get(code) or NARROW_ACL_DTYPES.get(code):
-        return dtype
-    raise ValueError(f"{code} is not the code of a dtype")
-
-
-def check_dst_type(code: int, out: Tensor) -> None:
-    dtype = dtype_of(code)
-    if dtype not in (out.dtype, _CARRIED.get(out.dtype)):
-        raise ValueError(
-            f"dstType is {dtype_name(dtype)}, but the output is {dtype_name(out.dtype)}"
-        )
-
-
 def value_range(dtype: torch.dtype) -> tuple[float, float]:
     if dtype == INT4:
         return -8, 7
@@ -124,7 +98,7 @@ def decode(x: Tensor) -> Tensor:
 
 def decode_scale(scale: Tensor) -> Tensor:
     """Like `decode`, but a 64-bit integer is what aclnnTransQuantParam makes of a scale."""
-    if scale.dtype in (torch.int64, torch.uint64):
+    if scale.dtype in PACKED_SCALES:
         return (scale.view(torch.int64) & SCALE_BITS).int().view(torch.float32)
     return decode(scale)
 
@@ -135,11 +109,16 @@ def decode_offset(scale: Tensor) -> Tensor:
     return (offset - 2 * (offset & 0x100)).float()
 
 
+def whole_offset(offset: Tensor) -> Tensor:
+    """As the cube unit adds it."""
+    return offset.round().clamp(-256, 255)
+
+
 def unpack(x: Tensor, dim: int = -1) -> Tensor:
     """The int4 elements that int32 or int8 carries along `dim`, or the float4 that float32 does."""
     raw = x.movedim(dim, -1).unsqueeze(-1).clone(memory_format=torch.contiguous_format)
     codes = split_bytes(raw.view(torch.uint8).flatten(-2))
-    return codes.movedim(-1, dim).view(_CARRIED[x.dtype])
+    return codes.movedim(-1, dim).view(CARRIED[x.dtype])
 
 
 def _rounds_away(values: Tensor, fraction: Tensor, rung: Tensor, mode: str) -> Tensor:
@@ -191,12 +170,6 @@ def encode(values: Tensor, dtype: torch.dtype, mode: str | None = None) -> Tenso
     return (whole.to(torch.int8) & 0xF).view(INT4) if dtype == INT4 else whole.to(dtype)
 
 
-def element_dtype(out: Tensor, width: int) -> torch.dtype:
-    """Of an output whose rows hold `width` elements. Shorter rows of int32 or int8 are packed."""
-    is_packed = out.dtype in _CARRIED and out.dim() > 0 and out.shape[-1] != width
-    return _CARRIED[out.dtype] if is_packed else out.dtype
-
-
 def store_codes(out: Tensor, codes: Tensor) -> None:
     """Write what `encode` returned, packing it if `out` only carries its dtype."""
     if codes.dtype != out.dtype:
@@ -204,9 +177,7 @@ def store_codes(out: Tensor, codes: Tensor) -> None:
             raise ValueError(f"rows of {codes.shape[-1]} cannot be packed in groups of {count}")
         packed = join_bytes(codes.view(torch.uint8)).contiguous()
         codes = packed.view(out.dtype) if packed.numel() else out
-    if out.itemsize == 1:
-        out, codes = out.view(torch.uint8), codes.view(torch.uint8)
-    store(out, codes)
+    store_or_clear(out, codes)
 
 
 def store_quantized(out: Tensor, values: Tensor, mode: str | None = None) -> None:
@@ -225,10 +196,23 @@ def divided(x: Tensor, scale: Tensor) -> Tensor:
     return x / scale.masked_fill(scale == 0, 1)
 
 
+def max_abs_scale(maxima: Tensor, dtype: torch.dtype, limit: float = 0) -> Tensor:
+    """The scale that takes these largest magnitudes to the dtype's largest value, or to `limit`."""
+    return maxima / (limit or value_range(dtype)[1])
+
+
+def quantized(
+    x: Tensor, dtype: torch.dtype, dim: int | tuple[int, ...] = -1, mode: str | None = None
+) -> tuple[Tensor, Tensor]:
+    """The codes of float32 `x`, and the scales with which they fill the range. Those keep `dim`."""
+    scale = max_abs_scale(largest_magnitude(x, dim), dtype)
+    return encode(divided(x, scale), dtype, mode), scale
+
+
 def store_per_token(out: Tensor, x: Tensor, mode: str | None = None) -> Tensor:
-    """Quantise each float32 row into `out`, with a scale that fills its range. Returns the scales."""
-    scale = largest_magnitude(x) / value_range(element_dtype(out, x.shape[-1]))[1]
-    store_quantized(out, divided(x, scale), mode)
+    """Quantise each float32 row into `out`. Returns the scales."""
+    codes, scale = quantized(x, element_dtype(out, x.shape[-1]), -1, mode)
+    store_codes(out, codes)
     return scale.squeeze(-1)
 
 
@@ -270,10 +254,3 @@ def dequantized(
         if scale is not None:
             values = values * scale
     return values if bias is None else values + bias
-
-
-def clear(*outputs: Tensor | None) -> None:
-    """For outputs that CANN leaves undefined in this call, so that no run differs from the last."""
-    for out in outputs:
-        if out is not None:
-            (out.view(torch.uint8) if out.itemsize == 1 else out).zero_()

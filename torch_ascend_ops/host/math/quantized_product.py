@@ -3,14 +3,14 @@
 import torch
 from torch import Tensor
 
+from ..._cann.dtypes import MX_BLOCK, PACKED_SCALES, block_sizes
 from ..._common.dtypes import E8M0, INT4
 from ..._common.torch_internals import has_quick_int8_product
-from .microscaling import MX_BLOCK, mx_scales, spread
+from .microscaling import mx_scales, spread
 from .quantization import along, decode, decode_scale, dequantized, unpack, widened
 
 # float32 holds every sum of this many products of int8.
 _EXACT_DEPTH = 1024
-_PACKED_SCALES = (torch.int64, torch.uint64)
 
 
 def given(tensor: Tensor | None) -> Tensor | None:
@@ -41,11 +41,6 @@ def exact_product(x1: Tensor, x2: Tensor) -> Tensor:
     parts = zip(x1.split(_EXACT_DEPTH, -1), x2.split(_EXACT_DEPTH, -2), strict=True)
     first, *others = ((left.float() @ right.float()).int() for left, right in parts)
     return sum(others, first)
-
-
-def block_sizes(packed: int) -> tuple[int, int, int]:
-    """Along m, n and k, from CANN's groupSize. A size of 0 follows from the shapes."""
-    return packed >> 32 & 0xFFFF, packed >> 16 & 0xFFFF, packed & 0xFFFF
 
 
 def scales_for(x: Tensor, scale: Tensor, blocks: tuple[int, int], depth_dim: int) -> Tensor:
@@ -85,7 +80,7 @@ def quantized_product(
     """`x1[..., m, k] @ x2[..., k, n]` in float32. Both are unpacked already."""
     if _is_per_channel(x2_scale, x2.shape[-1]) and (x1_scale is None or x1_scale.dim() == 1):
         sums = exact_product(x1, x2)
-        if bias is not None and x2_scale.dtype in _PACKED_SCALES:
+        if bias is not None and x2_scale.dtype in PACKED_SCALES:
             # The cube unit applies such a scale itself, after a bias of any dtype.
             sums, bias = sums + bias, None
         token_scale = None if x1_scale is None else _for_tokens(x1_scale, sums)

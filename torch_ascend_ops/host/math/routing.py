@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from ..._cann.checks import require, require_shape
-from .outputs import store
+from .outputs import as_bytes, clear, store_or_clear
 
 
 def require_values(holds: Tensor, fault: str) -> None:
@@ -29,11 +29,6 @@ def histogram(experts: Tensor, count: int) -> Tensor:
     return bins.new_zeros(count + 1).scatter_add_(0, bins, torch.ones_like(bins))[:count]
 
 
-def as_bytes(x: Tensor) -> Tensor:
-    """torch cannot move the elements of most one-byte dtypes."""
-    return x.view(torch.uint8) if x.itemsize == 1 else x
-
-
 def take_rows(x: Tensor, index: Tensor) -> Tensor:
     """A negative index gives a row of zeros."""
     source = as_bytes(x) if len(x) else as_bytes(x).new_zeros(1, *x.shape[1:])
@@ -51,20 +46,8 @@ def weighted_sum(x: Tensor, rows: Tensor, weights: Tensor | None) -> Tensor:
     return total
 
 
-def store_or_clear(out: Tensor | None, value: Tensor | None) -> None:
-    """An output that has no meaning in this call gets zeros, where a card leaves it unwritten."""
-    if out is None:
-        return
-    if value is None:
-        as_bytes(out).zero_()
-    elif value.dtype == out.dtype:
-        store(as_bytes(out), as_bytes(value))
-    else:
-        store(out, value)
-
-
 def store_leading(out: Tensor, value: Tensor) -> None:
     """Write the first rows, and clear the rest."""
     require(len(value) <= len(out), f"an output has room for {len(out)} rows, not {len(value)}")
     store_or_clear(out[: len(value)], value)
-    store_or_clear(out[len(value) :], None)
+    clear(out[len(value) :])

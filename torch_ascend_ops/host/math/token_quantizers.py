@@ -4,8 +4,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from .microscaling import MX_BLOCK, ScaleAlgorithm, block_maxima, paired, shared_exponents, spread
-from .quantization import decode, divided, store_quantized, value_range
+from ..._cann.dtypes import MX_BLOCK, ScaleAlgorithm
+from .microscaling import block_maxima, paired, quantized_blocks, shared_exponents, spread
+from .quantization import decode, divided, store_codes, store_quantized
 
 WIDE_BLOCK = 128
 # The modes that clamp a block's largest magnitude keep it above this.
@@ -28,8 +29,8 @@ def store_mx_rows(out: Tensor, x: Tensor, algorithm: ScaleAlgorithm, least: floa
 
 
 def store_wide_blocks(out: Tensor, x: Tensor) -> Tensor:
-    scales = block_maxima(x.float(), 1, WIDE_BLOCK) / value_range(out.dtype)[1]
-    _store_divided(out, x, scales, WIDE_BLOCK)
+    codes, scales = quantized_blocks(x.float(), out.dtype, WIDE_BLOCK)
+    store_codes(out, codes)
     return scales
 
 

@@ -13,6 +13,7 @@ from ...math import paging
 from ...math.attention import Attention
 from ...math.attention_terms import COMPRESSED, SparseMode, by_head, size, spans
 from ...math.cache_scales import CacheScale, Granularity, as_float, unpacked, widths
+from ...math.outputs import clear
 from ...math.quantization import decode, encode, store_quantized
 from .. import Ints, Maybe, Out, require, store, wide
 from .._phases import Phases
@@ -353,7 +354,7 @@ class InferenceCall:
         for at in sequences:
             self._masking(at, prefix)
         yield
-        paging.bits(self.out).zero_()
+        clear(self.out)
         lse = torch.full((*self.queries.shape[:3], 1), torch.inf, dtype=torch.float32)
         for at in sequences:
             rows, columns = at.rows, at.columns

@@ -9,11 +9,12 @@ import torch
 from torch import Tensor
 
 from ...._cann.checks import refuse_reserved, require_among
+from ...._cann.dtypes import dtype_of
 from ...collectives.groups import Group
 from ...collectives.peers import gathered, peers
 from ...math.expert_product import Weight, product
 from ...math.microscaling import spread
-from ...math.quantization import decode, dtype_of, encode, store_per_token
+from ...math.quantization import decode, encode, store_per_token
 from ...math.quantized_product import block_sizes
 from ...math.routing import as_bytes, store_or_clear
 from ...math.token_quantizers import WIDE_BLOCK, empty_of, store_wide_blocks

@@ -4,12 +4,12 @@ import torch
 from torch import Tensor
 from torch.nn.functional import conv2d, conv3d, gelu, pad
 
+from ...._cann.dtypes import check_dst_type
 from ...._common.dtypes import E8M0, FLOAT4_E2M1, HIFLOAT8, INT4
 from ...math.microscaling import mx_scales, spread
 from ...math.narrow import split_bytes
 from ...math.quantization import (
     along,
-    check_dst_type,
     decode,
     decode_offset,
     decode_scale,

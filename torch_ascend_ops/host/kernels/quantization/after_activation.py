@@ -7,6 +7,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import gelu, silu
 
+from ...._cann.dtypes import check_dst_type
 from ...._common.dtypes import E8M0
 from ...math.microscaling import (
     MX_BLOCK,
@@ -18,9 +19,8 @@ from ...math.microscaling import (
     store_mx,
     store_mx_both_ways,
 )
+from ...math.outputs import clear
 from ...math.quantization import (
-    check_dst_type,
-    clear,
     decode,
     dequantized,
     divided,

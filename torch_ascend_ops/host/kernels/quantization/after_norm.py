@@ -3,8 +3,10 @@
 import torch
 from torch import Tensor
 
+from ...._cann.dtypes import check_dst_type
 from ...math.microscaling import store_mx
-from ...math.quantization import check_dst_type, clear, store_per_token, store_static
+from ...math.outputs import clear
+from ...math.quantization import store_per_token, store_static
 from .. import Out, kernel, store
 from ..norms.plain import aclnnRmsNormGrad, normalised_dims
 

@@ -3,11 +3,11 @@
 import torch
 from torch import Tensor
 
+from ...._cann.dtypes import check_dst_type
 from ...._common.dtypes import HIFLOAT8
 from ...math.microscaling import block_maxima, spread
 from ...math.quantization import (
     along,
-    check_dst_type,
     divided,
     element_dtype,
     largest_magnitude,

@@ -2,6 +2,7 @@
 
 from torch import Tensor
 
+from ...._cann.dtypes import check_dst_type
 from ...math.microscaling import (
     MX_BLOCK,
     ScaleAlgorithm,
@@ -15,7 +16,6 @@ from ...math.microscaling import (
     store_mx_both_ways,
 )
 from ...math.quantization import (
-    check_dst_type,
     decode,
     divided,
     store_codes,

@@ -3,13 +3,13 @@
 import torch
 from torch import Tensor
 
+from ...._cann.dtypes import check_dst_type
 from ...._common.dtypes import HIFLOAT8
 from ...math.quantization import (
     OFFSET_BITS,
     OFFSET_SHIFT,
     SCALE_BITS,
     along,
-    check_dst_type,
     decode,
     dequantized,
     encode,
