@@ -14,7 +14,7 @@ IN_PARALLEL = --no-print-directory $(if $(findstring jobserver,$(MAKEFLAGS)),,--
 PYTEST = OMP_NUM_THREADS=2 $(BIN)/python -m pytest --numprocesses=$(JOBS) --dist=worksteal
 
 .PHONY: demo test test-matrix reruns sanitize sanitize-address sanitize-thread cross-check
-.PHONY: bench conformance install-check version-check lint format generate build kernels clean
+.PHONY: bench conformance huawei-tests install-check version-check lint format generate build kernels clean
 
 demo: build
 	$(BIN)/python examples/demo.py
@@ -33,6 +33,9 @@ bench: build
 
 conformance: build
 	$(PYTEST) test/conformance --full-conformance $(ARGS)
+
+huawei-tests: build
+	$(BIN)/python tools/checks/check_huawei_tests.py "$(or $(CHECKOUT),$(error Set CHECKOUT))" $(ARGS)
 
 install-check:
 	$(PYTHON) tools/checks/check_install.py
