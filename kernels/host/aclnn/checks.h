@@ -37,6 +37,10 @@ inline void check_shape(const char* name, const aclTensor& tensor, const Dims& s
   }
 }
 
+inline bool is_one(const aclScalar* scalar) {
+  return scalar && kReal.contains(scalar->dtype) && scalar->as<double>() == 1;
+}
+
 inline bool broadcasts_to(const Dims& from, const Dims& to) {
   const auto fits = [](int64_t size, int64_t wanted) { return size == wanted || size == 1; };
   return from.size() <= to.size() && std::equal(from.rbegin(), from.rend(), to.rbegin(), fits);

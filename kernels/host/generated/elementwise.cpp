@@ -114,6 +114,11 @@ extern "C" aclnnStatus aclnnClampGetWorkspaceSize(const aclTensor* self_, const 
 }
 ACLNN_PHASE_TWO(aclnnClamp)
 
+extern "C" aclnnStatus aclnnClampMaxGetWorkspaceSize(const aclTensor* self_, const aclScalar* high_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnClampMax", {self_, high_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnClampMax)
+
 extern "C" aclnnStatus aclnnClampMaxTensorGetWorkspaceSize(const aclTensor* self_, const aclTensor* high_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnClampMaxTensor", {self_, high_, out_}, size, executor);
 }
@@ -604,6 +609,11 @@ extern "C" aclnnStatus aclnnInplaceCeilGetWorkspaceSize(aclTensor* self_, uint64
 }
 ACLNN_PHASE_TWO(aclnnInplaceCeil)
 
+extern "C" aclnnStatus aclnnInplaceClampMaxGetWorkspaceSize(aclTensor* self_, const aclScalar* high_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnInplaceClampMax", {self_, high_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnInplaceClampMax)
+
 extern "C" aclnnStatus aclnnInplaceClampMaxTensorGetWorkspaceSize(aclTensor* self_, const aclTensor* high_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnInplaceClampMaxTensor", {self_, high_}, size, executor);
 }
@@ -1053,6 +1063,11 @@ extern "C" aclnnStatus aclnnRightShiftGetWorkspaceSize(const aclTensor* self_, c
   return delegate("aclnnRightShift", {self_, other_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnRightShift)
+
+extern "C" aclnnStatus aclnnRoundGetWorkspaceSize(const aclTensor* self_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnRound", {self_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnRound)
 
 extern "C" aclnnStatus aclnnRoundDecimalsGetWorkspaceSize(const aclTensor* self_, int64_t decimals_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnRoundDecimals", {self_, decimals_, out_}, size, executor);

@@ -1,5 +1,7 @@
 // RMSNorm, rotary embedding and attention at the sizes of decoding, where Python would take many
 // times as long as the arithmetic. Python has every other case, and reports every fault.
+// Without it, a token of a 4-layer Llama of width 128 takes 1.55 times as long, and twice as long
+// in a graph. There, dropping attention alone gives 1.7 times, and either of the others 1.15.
 #include <cfloat>
 #include <cmath>
 #include <vector>

@@ -1,6 +1,7 @@
 // One row times a large matrix: each linear layer while a model decodes. Its time is that of
 // reading the matrix, and torch's BLAS may draw half of what memory can give. Python has every
 // other product, and reports every fault. The result does not depend on the number of threads.
+// Without it, a token takes 1.5 times as long in Linear(4096, 11008), and 1.1 times in distilgpt2.
 #include <vector>
 
 #include "common/parallel.h"
@@ -174,10 +175,6 @@ Work prepare_matmul(const aclTensor* self, const aclTensor* matrix, aclTensor* o
 
 Work prepare_mm(const aclTensor* self, const aclTensor* matrix, aclTensor* out, int32_t) {
   return self && self->rank() == 2 ? RowProduct{self, matrix, nullptr, out}.work() : Work{};
-}
-
-bool is_one(const aclScalar* scalar) {
-  return scalar && kReal.contains(scalar->dtype) && scalar->as<double>() == 1;
 }
 
 Work prepare_addmm(const aclTensor* bias, const aclTensor* self, const aclTensor* matrix,

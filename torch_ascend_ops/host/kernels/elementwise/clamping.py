@@ -17,7 +17,7 @@ def aclnnClampMin(self: Tensor, low: Scalar, out: Out) -> None:
     write(out, torch.clamp_min, self, low)
 
 
-@kernel(broadcasts=True, in_place=True, has_cpp_entry=True)
+@kernel(broadcasts=True, in_place=True)
 def aclnnClampMax(self: Tensor, high: Scalar, out: Out) -> None:
     write(out, torch.clamp_max, self, high)
 

@@ -79,7 +79,7 @@ def aclnnIsFinite(self: Tensor, out: Out) -> None:
     store(out, self.isfinite())
 
 
-@kernel(broadcasts=True, has_cpp_entry=True)
+@kernel(broadcasts=True)
 def aclnnRound(self: Tensor, out: Out) -> None:
     write(out, torch.round, self)
 
