@@ -6,15 +6,8 @@ import torch_npu
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support.experts import (
-    FLOATS,
-    SEEDS,
-    assert_quantizes,
-    assert_rounds_to,
-    choices,
-    on_npu,
-    whole,
-)
+from support.experts import FLOATS, SEEDS, assert_quantizes, assert_rounds_to, choices, whole
+from support.npu import npu_call
 
 pytestmark = pytest.mark.matrix("ascend950")
 few = settings(max_examples=15)
@@ -56,14 +49,14 @@ def test_softmax_gating(seed, batch, k, dtype, renorm):
     x, finished = whole(*batch, EXPERTS, most=2, dtype=dtype), torch.rand(batch) < 0.3
     scores, best = x.double().softmax(-1), ranked(x, k)
     ids = best.masked_fill(finished[..., None], EXPERTS).tolist()
-    y, experts, rows = on_npu(torch_npu.npu_moe_gating_top_k_softmax, x, finished, k)
+    y, experts, rows = npu_call(torch_npu.npu_moe_gating_top_k_softmax, x, finished, k)
     assert_rounds_to(y, scores.gather(-1, best))
     assert experts.tolist() == ids
     count = finished.numel()
     assert rows.view(-1, k).tolist() == [[j * count + i for j in range(k)] for i in range(count)]
 
     options = {"k": k, "finished": finished, "renorm": int(renorm), "output_softmax": True}
-    y, experts, softmax = on_npu(torch_npu.npu_moe_gating_top_k_softmax_v2, x, **options)
+    y, experts, softmax = npu_call(torch_npu.npu_moe_gating_top_k_softmax_v2, x, **options)
     chosen = scores.gather(-1, best)
     assert_rounds_to(y, chosen / chosen.sum(-1, keepdim=True) if renorm else chosen)
     assert_rounds_to(softmax, torch.empty(0) if renorm else scores)
@@ -77,7 +70,7 @@ def test_softmax_gating(seed, batch, k, dtype, renorm):
 def test_grouped_gating(seed, tokens, k, dtype, groups, sums_two, is_sigmoid):
     torch.manual_seed(seed)
     x, bias = torch.randn(tokens, 16).to(dtype), torch.randn(16).to(dtype)
-    y, experts, norm = on_npu(
+    y, experts, norm = npu_call(
         torch_npu.npu_moe_gating_top_k,
         x,
         k,
@@ -121,7 +114,7 @@ def test_gating_by_token_id_and_its_gradient():
 )
 def test_replicas_and_pruning(mode, wanted):
     replicas = torch.tensor([[1, 0, 0, 0], [2, 1, 5, 0], [3, 2, 3, 4]], dtype=torch.int32)
-    ids, kept = on_npu(
+    ids, kept = npu_call(
         torch_npu.npu_moe_update_expert,
         torch.tensor([[0, 1], [1, 2], [2, 0]]),
         replicas,
@@ -139,7 +132,7 @@ def test_replicas_and_pruning(mode, wanted):
 def route(x, experts, active=range(EXPERTS), **options):
     options = {"expert_tokens_num_type": 1, "expert_tokens_num_flag": True, **options}
     span = [active.start, active.stop]
-    return on_npu(
+    return npu_call(
         torch_npu.npu_moe_init_routing_v2,
         x,
         experts,
@@ -206,7 +199,7 @@ def test_routing_with_a_capacity(seed, tokens, k, capacity):
     assert torch.equal(expanded, wanted)
     assert (rows.tolist(), counts.tolist()) == (wanted_rows, taken)
 
-    codes, rows, _, before, scales = on_npu(
+    codes, rows, _, before, scales = npu_call(
         torch_npu.npu_moe_init_routing_quant,
         x,
         experts,
@@ -240,17 +233,17 @@ def test_routing_to_int8(seed, tokens, k, dtype, smoothing_rows):
 def test_first_version_of_routing():
     x, experts = torch.randn(5, WIDTH), choices(5, EXPERTS, 2)
     numbers = torch.arange(10, dtype=torch.int32).view(2, 5).t().contiguous()
-    expanded, rows, ids = on_npu(torch_npu.npu_moe_init_routing, x, numbers, experts, 5)
+    expanded, rows, ids = npu_call(torch_npu.npu_moe_init_routing, x, numbers, experts, 5)
     assert torch.equal(expanded, x[[token for _, token, _ in sorted_copies(experts)]])
     assert torch.equal(ids[rows].view(2, 5).t(), experts)
-    ends = on_npu(torch_npu.npu_moe_compute_expert_tokens, ids, EXPERTS)
+    ends = npu_call(torch_npu.npu_moe_compute_expert_tokens, ids, EXPERTS)
     assert ends.tolist() == [(experts <= expert).sum() for expert in range(EXPERTS)]
 
 
 def test_re_routing():
     tokens, scales = whole(7, WIDTH), torch.rand(7)
     counts = torch.tensor([[2, 1], [1, 3]])
-    results = on_npu(torch_npu.npu_moe_re_routing, tokens, counts, per_token_scales=scales)
+    results = npu_call(torch_npu.npu_moe_re_routing, tokens, counts, per_token_scales=scales)
     order = [0, 1, 3, 2, 4, 5, 6]
     wanted = tokens[order].tolist(), scales[order].tolist(), order, [3, 4]
     assert tuple(each.tolist() for each in results) == wanted
@@ -270,7 +263,7 @@ def test_finalize(seed, tokens, k, dtype, mode, has_extras, has_weights):
         for copy, row in enumerate(rows[token]):
             result = expanded[row].double() * (row >= 0) + bias[experts[token, copy]] * has_extras
             exact[token] += result * (weights[token, copy] if has_weights else 1)
-    actual = on_npu(
+    actual = npu_call(
         torch_npu.npu_moe_finalize_routing,
         expanded.view(2, 4, WIDTH) if mode % 2 else expanded,
         *((skip1, skip2, bias) if has_extras else [None] * 3),
@@ -350,8 +343,8 @@ def test_bad_calls_say_why():
     with pytest.raises(RuntimeError, match="quant_mode is 10"):
         route(x, experts, quant_mode=10)
     with pytest.raises(RuntimeError, match="5 experts cannot be divided into 2 groups"):
-        on_npu(torch_npu.npu_moe_gating_top_k, x, 1, group_count=2)
+        npu_call(torch_npu.npu_moe_gating_top_k, x, 1, group_count=2)
     with pytest.raises(RuntimeError, match="no padded_mode"):
-        on_npu(torch_npu.npu_moe_token_permute, x, experts, padded_mode=True)
+        npu_call(torch_npu.npu_moe_token_permute, x, experts, padded_mode=True)
     with pytest.raises(RuntimeError, match="k is 1025; the limit is 1024"):
-        on_npu(torch_npu.npu_moe_gating_top_k_softmax, torch.randn(1, 1100), None, 1025)
+        npu_call(torch_npu.npu_moe_gating_top_k_softmax, torch.randn(1, 1100), None, 1025)

@@ -8,18 +8,9 @@ import torch_npu
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support.quantization import (
-    E2M1,
-    HALVES,
-    assert_near,
-    assert_rounded,
-    int8s,
-    mx_factors,
-    nibbles,
-    on_npu,
-    rms_norm,
-    swiglu,
-)
+from support.llm import rms_norm
+from support.npu import assert_near, npu_call
+from support.quantization import E2M1, HALVES, assert_rounded, int8s, mx_factors, nibbles, swiglu
 
 pytestmark = pytest.mark.matrix("ascend950", only=True)
 
@@ -86,7 +77,7 @@ def test_dynamic_mx_quant(shape, dtype, target, along_first, rounds_up, block):
     )
     algorithm = rounds_up * (2 if target == FLOAT4 else 1)
     block = 32 if algorithm == 2 else block
-    result = on_npu(
+    result = npu_call(
         torch_npu.npu_dynamic_mx_quant,
         x,
         axis=axis,
@@ -107,14 +98,14 @@ def test_dynamic_mx_quant(shape, dtype, target, along_first, rounds_up, block):
 )
 def test_float4_round_modes(mode, expected):
     x = torch.tensor([[0.25, 2.5, -2.5, 5, -0.25, 7.5]]).half()
-    codes, scales = on_npu(torch_npu.npu_dynamic_mx_quant, x, dst_type=FLOAT4, round_mode=mode)
+    codes, scales = npu_call(torch_npu.npu_dynamic_mx_quant, x, dst_type=FLOAT4, round_mode=mode)
     assert (values_of(codes).tolist(), scales.tolist()) == ([expected], [[[127, 0]]])
 
 
 def test_blocks_of_zeros_and_of_infinities():
     x = torch.zeros(1, 64).half()
     x[0, 40] = torch.inf
-    codes, scales = on_npu(torch_npu.npu_dynamic_mx_quant, x, dst_type=E4M3)
+    codes, scales = npu_call(torch_npu.npu_dynamic_mx_quant, x, dst_type=E4M3)
     assert scales.tolist() == [[[0, 255]]]
     assert not codes.float()[0, :32].any()
 
@@ -122,16 +113,18 @@ def test_blocks_of_zeros_and_of_infinities():
 @pytest.mark.parametrize("dtype", [E4M3, FLOAT4])
 def test_anti_mx_quant(dtype):
     codes, scales, exact = mx_matrix(3, 96, dtype)
-    y = on_npu(torch_npu.npu_anti_mx_quant, codes, scales, dst_type=torch.float32, src_type=dtype)
+    y = npu_call(torch_npu.npu_anti_mx_quant, codes, scales, dst_type=torch.float32, src_type=dtype)
     assert torch.equal(y.double(), exact)
 
 
 def test_both_axes_and_square_blocks():
     x = torch.randn(40, 70).bfloat16()
-    *by_row, codes, scales = on_npu(torch_npu.npu_dynamic_mx_quant_with_dual_axis, x, dst_type=E4M3)
+    *by_row, codes, scales = npu_call(
+        torch_npu.npu_dynamic_mx_quant_with_dual_axis, x, dst_type=E4M3
+    )
     assert_mx(*by_row, x)
     assert_mx(codes, scales, x, -2)
-    codes, row_scales, column_scales = on_npu(
+    codes, row_scales, column_scales = npu_call(
         torch_npu.npu_dynamic_block_mx_quant, x, dst_type=E4M3
     )
     factors = mx_factors(row_scales, -1, 70)
@@ -142,10 +135,10 @@ def test_both_axes_and_square_blocks():
 
 def test_each_group_starts_its_own_blocks():
     x, ends = torch.randn(150, 6).half(), torch.tensor([70, 70, 150]).int()
-    codes, scales = on_npu(torch_npu.npu_grouped_dynamic_mx_quant, x, ends, dst_type=E4M3)
+    codes, scales = npu_call(torch_npu.npu_grouped_dynamic_mx_quant, x, ends, dst_type=E4M3)
     assert_mx(codes[:70], scales[:2], x[:70], 0)
     assert_mx(codes[70:], scales[3:], x[70:], 0)
-    codes, scales = on_npu(
+    codes, scales = npu_call(
         torch_npu.npu_grouped_dynamic_block_quant, x, ends, dst_type=E4M3, row_block_size=128
     )
     for rows, place in (slice(70), 0), (slice(70, None), 2):
@@ -162,7 +155,7 @@ def test_each_group_starts_its_own_blocks():
 )
 def test_dynamic_quant_to_float8(target, dtype, granularity):
     x, (mode, dim) = torch.randn(2, 3, 8).to(dtype), granularity
-    codes, scale = on_npu(torch_npu.npu_dynamic_quant, x, dst_type=target, quant_mode=mode)
+    codes, scale = npu_call(torch_npu.npu_dynamic_quant, x, dst_type=target, quant_mode=mode)
     step = x.double().abs().amax(dim, True) / LARGEST[target]
     assert_near(scale.flatten(), step.flatten())
     assert_nearest(codes, x / step)
@@ -172,7 +165,7 @@ def test_dynamic_quant_to_float8(target, dtype, granularity):
 @given(FLOAT8S, st.sampled_from([1, 128]), st.sampled_from([(130, 140), (2, 3, 64)]))
 def test_block_quant_to_float8(target, rows, shape):
     x = torch.randn(shape).half()
-    codes, scale = on_npu(
+    codes, scale = npu_call(
         torch_npu.npu_dynamic_block_quant, x, dst_type=target, row_block_size=rows
     )
     last = (..., slice((shape[-2] - 1) // rows * rows, None), slice(shape[-1] // 128 * 128, None))
@@ -183,7 +176,7 @@ def test_block_quant_to_float8(target, rows, shape):
 
 def test_quant_max_saturates():
     x, scale = torch.randn(4, 8) * 300, torch.tensor([2.0, 0.5])
-    codes, maxima = on_npu(
+    codes, maxima = npu_call(
         torch_npu.npu_quant_max, x, scale, dst_dtype=E4M3, group_list=torch.tensor([1, 4])
     )
     assert_nearest(codes, x.double() * scale[[0, 1, 1, 1], None])
@@ -205,24 +198,24 @@ def test_hybrid_rounding_is_nearest_near_one_and_unbiased_far_from_it():
 
 def test_fused_mx_forms():
     (x, x2), gamma = torch.randn(2, 5, 128).bfloat16(), torch.randn(128).bfloat16()
-    codes, scales, _ = on_npu(torch_npu.npu_rms_norm_dynamic_mx_quant, x, gamma, dst_type=E4M3)
+    codes, scales, _ = npu_call(torch_npu.npu_rms_norm_dynamic_mx_quant, x, gamma, dst_type=E4M3)
     assert_mx(codes, scales, rms_norm(x, gamma).bfloat16())
-    codes, total, scales, _ = on_npu(
+    codes, total, scales, _ = npu_call(
         torch_npu.npu_add_rms_norm_dynamic_mx_quant, x, x2, gamma, dst_type=FLOAT4
     )
     assert_mx(codes, scales, rms_norm(x.double() + x2, gamma).bfloat16())
     assert torch.equal(total, x + x2)
-    result = on_npu(torch_npu.npu_swiglu_mx_quant, x, activate_left=True, dst_type=E5M2)
+    result = npu_call(torch_npu.npu_swiglu_mx_quant, x, activate_left=True, dst_type=E5M2)
     assert_mx(*result, swiglu(x).bfloat16())
-    result = on_npu(torch_npu.npu_swiglu_mx_quant_with_dual_axis, x, scale_alg=1, dst_type=E4M3)
+    result = npu_call(torch_npu.npu_swiglu_mx_quant_with_dual_axis, x, scale_alg=1, dst_type=E4M3)
     assert_mx(*result[2:], swiglu(x).bfloat16(), -2, 448)
 
 
 def test_rotations_to_mx():
     x, rotation = torch.randint(-3, 4, (3, 2, 32)).half(), torch.randint(-1, 2, (32, 32)).half()
     exact = x.double() @ rotation.double()
-    assert_mx(*on_npu(torch_npu.npu_rotate_quant, x, rotation, dst_dtype=E4M3), exact)
-    result = on_npu(
+    assert_mx(*npu_call(torch_npu.npu_rotate_quant, x, rotation, dst_dtype=E4M3), exact)
+    result = npu_call(
         torch_npu.npu_kronecker_quant, x, torch.eye(2).flip(0).half(), rotation, dst_dtype=FLOAT4
     )
     assert_mx(*(each.view(torch.uint8) for each in result), exact.flip(1).flatten(1))
@@ -232,19 +225,19 @@ def test_quantised_gradients():
     x, grad = torch.randn(4, 64).bfloat16(), torch.randn(4, 32).bfloat16()
     leaf, weight = x.double().requires_grad_(), torch.rand(4, 1)
     (dx,) = torch.autograd.grad(swiglu(leaf), leaf, grad.double())
-    result = on_npu(
+    result = npu_call(
         torch_npu._npu_swiglu_backward_mx_quant_with_dual_axis, x, grad, scale_alg=1, dst_type=E4M3
     )
     assert_mx(*result[:2], dx.bfloat16(), -1, 448)
     y = swiglu(x).bfloat16()
-    ours, d_weight = on_npu(
+    ours, d_weight = npu_call(
         torch_npu.npu_swiglu_group_quant_backward, grad, x, weight=weight, y_origin=y
     )
     assert_near(ours, dx * weight)
     assert_near(d_weight, (grad.double() * y).sum(-1, True))
     gamma, rstd = torch.randn(64), (x.float().square().mean(-1) + 1e-6).rsqrt()
     (dx,) = torch.autograd.grad(rms_norm(leaf, gamma), leaf, x.double().flip(0))
-    codes, _ = on_npu(
+    codes, _ = npu_call(
         torch_npu._npu_rms_norm_backward_quant,
         x.flip(0),
         x,
@@ -259,12 +252,14 @@ def test_quantised_gradients():
 
 def test_swiglu_group_quant_scales_each_group():
     x, sizes = torch.randn(4, 1024), torch.tensor([1, 3])
-    codes, scale, _ = on_npu(
+    codes, scale, _ = npu_call(
         torch_npu.npu_swiglu_group_quant, x, group_index=sizes, quant_mode=3, dst_type_max=15.0
     )
     exact = swiglu(x)
     assert_near(scale, torch.stack([part.abs().max() / 15 for part in exact.split([1, 3])]))
-    values = on_npu(torch_npu.npu_dtype_cast, codes, torch.float32, input_dtype=torch_npu.hifloat8)
+    values = npu_call(
+        torch_npu.npu_dtype_cast, codes, torch.float32, input_dtype=torch_npu.hifloat8
+    )
     torch.testing.assert_close(
         values.double(), exact / scale[[0, 1, 1, 1], None], rtol=1 / 16, atol=1 / 128
     )
@@ -284,7 +279,7 @@ def test_mx_product(dtypes, depth, rows, has_bias):
     )
     bias = torch.randn(6)
     options = {"x1_dtype": FLOAT4, "x2_dtype": FLOAT4} if FLOAT4 in dtypes else {}
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_quant_matmul,
         x,
         weight.mT,
@@ -312,7 +307,7 @@ def test_float8_times_preprocessed_float4():
         x_scale_dtype=E8M0,
         k_group_size=32,
     )
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_quant_matmul,
         x,
         weight,
@@ -329,7 +324,7 @@ def test_float8_times_preprocessed_float4():
 def test_product_with_block_scales(rows):
     x, weight = torch.randn(130, 200).to(E4M3), torch.randn(200, 140).to(E4M3)
     x_scale, scale = torch.rand(-(-130 // rows), 2), torch.rand(2, 2)
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_quant_matmul,
         x,
         weight,
@@ -348,7 +343,7 @@ def test_float8_product_adds_its_bias_before_a_static_scale(left, right, form):
     x, weight, bias = torch.randn(3, 40).to(left), torch.randn(40, 5).to(right), torch.randn(5)
     scale = torch.randint(1, 9, (5,)) / 8
     token = {"static": None, "tensor": torch.rand(1), "token": torch.rand(3)}[form]
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_quant_matmul,
         x,
         weight,
@@ -367,7 +362,7 @@ def test_float4_weights_with_half_activations():
         torch.randn(3, 64).half(),
         torch_npu.npu_convert_weight_to_int4pack(weight.float().npu()),
     )
-    y = on_npu(torch_npu.npu_weight_quant_batchmatmul, x, packed, scales, antiquant_group_size=32)
+    y = npu_call(torch_npu.npu_weight_quant_batchmatmul, x, packed, scales, antiquant_group_size=32)
     assert_near(y, x.double() @ (weight * 2 ** (scales.double() - 127).repeat_interleave(32, 0)))
 
 
@@ -377,7 +372,7 @@ def test_product_added_in_place():
     x, x_scales = (
         each.transpose(0, 1).contiguous().npu().transpose(0, 1) for each in (x, x_scales)
     )
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_add_quant_matmul,
         total,
         x,
@@ -414,7 +409,7 @@ def test_transposed_batch_product(rows, batch, dtype, form):
     if form == "channels":
         x_scale, scale = torch.rand(rows), torch.rand(128)
         left, right = x.double() * x_scale[:, None, None], weight.mT.double() * scale[:, None]
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_transpose_quant_batchmatmul,
         x,
         weight,
@@ -432,7 +427,7 @@ def test_two_levels_of_scales():
     x, weight = torch.randn(3, 1024).bfloat16(), torch.randn(16, 1024).bfloat16()
     parts, restored = [], []
     for each in x, weight:
-        codes, outer, inner = on_npu(torch_npu.npu_dynamic_dual_level_mx_quant, each)
+        codes, outer, inner = npu_call(torch_npu.npu_dynamic_dual_level_mx_quant, each)
         assert_near(outer, each.double().view(-1, 2, 512).abs().amax(-1) / 6)
         spread = outer.repeat_interleave(512, -1)
         assert_mx(codes, inner, (each / spread).bfloat16())
@@ -443,7 +438,7 @@ def test_two_levels_of_scales():
     weight = torch_npu.npu_format_cast(
         weight.view(torch.int8).npu(), 29, customize_dtype=torch.int8
     )
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_dual_level_quant_matmul,
         x,
         weight,
@@ -467,4 +462,4 @@ def test_two_levels_of_scales():
 )
 def test_what_cann_refuses(options, fault):
     with pytest.raises(RuntimeError, match=fault):
-        on_npu(torch_npu.npu_dynamic_mx_quant, torch.ones(2, 64).half(), **options)
+        npu_call(torch_npu.npu_dynamic_mx_quant, torch.ones(2, 64).half(), **options)

@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from torchvision.ops import deform_conv2d
 
-from support.exact import assert_like_formula, assert_near, in_float64, ints, on_npu, random
+from support.exact import assert_like_formula, in_float64, ints, random
+from support.npu import assert_near, on_npu
 
 ON_950 = pytest.mark.matrix("ascend950", only=True)
 few = settings(max_examples=15)
@@ -216,7 +217,7 @@ def test_cross_entropy_over_two_halves_of_a_vocabulary(keeps_softmax):
             )
         )
     d_xs, d_weights = zip(*gradients, strict=True)
-    assert_near((sum(d_xs), torch.cat(d_weights)), [each.grad for each in exact])
+    assert_near((sum(d_xs), torch.cat(d_weights)), [each.grad for each in exact], 3e-3)
 
 
 @pytest.mark.parametrize("places", [[1, 0, 3], [[1, 2], [0, 2], [4, 1]]])

@@ -13,11 +13,11 @@ from support.experts import (
     SEEDS,
     assert_quantizes,
     assert_rounds_to,
-    on_npu,
     packed_int4,
     packed_scale,
     whole,
 )
+from support.npu import npu_call
 
 pytestmark = pytest.mark.matrix("ascend950", without="on_910")
 few = settings(max_examples=12)
@@ -58,7 +58,9 @@ def grouped(x, weight, sizes, listing=1, **options):
     """One x, one weight and one output. A tensor among the options stands for a list of it."""
     options = {name: [each] if torch.is_tensor(each) else each for name, each in options.items()}
     groups = {"group_list": listed(sizes, listing), "group_list_type": listing, "group_type": 0}
-    return on_npu(torch_npu.npu_grouped_matmul, [x], [weight], split_item=2, **groups, **options)[0]
+    return npu_call(torch_npu.npu_grouped_matmul, [x], [weight], split_item=2, **groups, **options)[
+        0
+    ]
 
 
 @settings(max_examples=25)
@@ -94,7 +96,7 @@ def test_lists_of_tensors(seed, sizes, splits_x, splits_y, by_tensor):
     else:
         groups = {"group_list": ends.tolist()}
     xs = list(x.split(sizes)) if splits_x else [x]
-    ys = on_npu(
+    ys = npu_call(
         torch_npu.npu_grouped_matmul, xs, list(weight), split_item=0 if splits_y else 3, **groups
     )
     assert [len(y) for y in ys] == (sizes if splits_y else [len(x)])
@@ -117,7 +119,7 @@ def test_groups_along_k(seed, sizes, dtype):
         ]
     )
     ends = listed(sizes, 0)
-    (y,) = on_npu(
+    (y,) = npu_call(
         torch_npu.npu_grouped_matmul,
         [x.npu().t()],
         [grad],
@@ -127,7 +129,8 @@ def test_groups_along_k(seed, sizes, dtype):
     )
     assert_rounds_to(y, exact)
     assert_rounds_to(
-        on_npu(torch_npu.npu_grouped_matmul_add_, total, x, grad, ends), total + exact.flatten(0, 1)
+        npu_call(torch_npu.npu_grouped_matmul_add_, total, x, grad, ends),
+        total + exact.flatten(0, 1),
     )
 
 
@@ -256,13 +259,13 @@ def test_swiglu_quant(seed, sizes, layout, listing):
     exact = swiglu(exact_product(x, weight, sizes) * scale[owners(sizes)] * x_scale[:, None])
     tiled = stored(weight, "nz")
     tiled = tiled.view(len(sizes), N // 32, K // 16, 16, 32) if layout == "tiles" else tiled
-    codes, scales, _ = on_npu(
+    codes, scales, _ = npu_call(
         torch_npu.npu_grouped_matmul_swiglu_quant, x, tiled, listed(sizes, 0), scale, x_scale
     )
     assert_quantizes(codes, scales, exact)
     operands = x, [tiled], [scale], x_scale, listed(sizes, listing)
     assert_quantizes(
-        *on_npu(torch_npu.npu_grouped_matmul_swiglu_quant_v2, *operands, group_list_type=listing),
+        *npu_call(torch_npu.npu_grouped_matmul_swiglu_quant_v2, *operands, group_list_type=listing),
         exact,
     )
 
@@ -272,7 +275,7 @@ def test_swiglu_quant_of_int4_on_910():
     weight, scale, assist, exact = int4_experts(3, 2)
     x, x_scale = whole(5, K), torch.rand(5) / 9
     operands = x, [weight], [scale], x_scale, listed(sizes, 0)
-    result = on_npu(
+    result = npu_call(
         torch_npu.npu_grouped_matmul_swiglu_quant_v2,
         *operands,
         weight_assist_matrix=[assist],
@@ -292,7 +295,7 @@ def test_finalize_routing(bits):
         weight, scale, bias, real = int4_experts(3, 1)
         options = {"bias": bias, "offset": torch.randn(3, 1, N) / 99}
         real += options["offset"]
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_grouped_matmul_finalize_routing,
         x,
         weight,
@@ -322,7 +325,7 @@ def test_quantising_product(mode):
         torch.rand(2, N) / 99,
     )
     step = x.double().abs().amax(1 if mode == "pertoken" else (0, 1), keepdim=True) / 127
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_quant_grouped_matmul_dequant,
         x,
         weight,
@@ -356,7 +359,7 @@ def test_ffn_of_experts(seed, sizes, dtype, activation, by_ends):
     groups = (
         {"expert_tokens_index": listed(sizes, 0).tolist()} if by_ends else {"expert_tokens": sizes}
     )
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_ffn, x, first, second, activation[1], bias1=bias1, bias2=bias2, **groups
     )
     hidden = ACTIVATIONS[activation[0]](exact_product(x, first, sizes) + bias1[owners(sizes)])
@@ -365,12 +368,12 @@ def test_ffn_of_experts(seed, sizes, dtype, activation, by_ends):
 
 def test_dense_ffn():
     x, first, second = (torch.randn(shape).half() / 3 for shape in [(2, 3, K), (K, 2 * N), (N, K)])
-    y = on_npu(torch_npu.npu_ffn, x, first, second, "swiglu", inner_precise=1)
+    y = npu_call(torch_npu.npu_ffn, x, first, second, "swiglu", inner_precise=1)
     assert_rounds_to(y, swiglu(x.double() @ first.double().roll(N, 1)) @ second.double(), 3)
 
     x, first, second = whole(3, K, most=9), whole(K, N, most=9), whole(N, K, most=9)
     scales = {"deq_scale1": torch.full([N], 1 / 8), "deq_scale2": torch.full([K], 1 / 64)}
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_ffn,
         x,
         first,

@@ -5,7 +5,8 @@ import torch
 import torch.nn.functional as F
 import torch_npu
 
-from support.experts import assert_rounds_to, on_npu, whole
+from support.experts import assert_rounds_to, whole
+from support.npu import npu_call
 
 pytestmark = pytest.mark.matrix("ascend950", only=True)
 
@@ -45,7 +46,7 @@ def by_expert(x, weight):
 def route(x, **options):
     """The two tokens change places."""
     experts = torch.tensor([[1], [0]], dtype=torch.int32)
-    expanded, *_, scales = on_npu(
+    expanded, *_, scales = npu_call(
         torch_npu.npu_moe_init_routing_v2,
         x,
         experts,
@@ -100,7 +101,7 @@ def grouped(x, weight, **options):
         "group_type": 0,
         "split_item": 2,
     }
-    return on_npu(torch_npu.npu_grouped_matmul, [x], [weight], **groups, **options)[0]
+    return npu_call(torch_npu.npu_grouped_matmul, [x], [weight], **groups, **options)[0]
 
 
 def test_float8_by_tensors_tokens_and_blocks():
@@ -148,7 +149,7 @@ def test_mx_swiglu():
         exponents(5, 1),
         exponents(3, 1, 128),
     )
-    codes, scales = on_npu(
+    codes, scales = npu_call(
         torch_npu.npu_grouped_matmul_swiglu_quant_v2,
         x,
         [weight],
@@ -183,7 +184,7 @@ def test_mx_gradient_of_the_weights():
         each.double() * torch.cat([down_columns(pairs)[:40], down_columns(pairs)[64:152]])
         for each, pairs in ((x, x_scale), (grad, scale))
     )
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_add_quant_gmm,
         total,
         x.npu().t(),

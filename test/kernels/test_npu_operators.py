@@ -110,7 +110,15 @@ def test_box_scores_refuse_other_shapes(name, shapes):
         getattr(torch_npu, name)(*(torch.ones(shape).npu() for shape in shapes), trans=True)
 
 
-def test_nms():
-    boxes, scores, classes = corners(40), torch.rand(40), torch.randint(3, (40,))
-    assert_like_cpu(partial(ops.nms, iou_threshold=0.3), boxes, scores)
-    assert_like_cpu(partial(ops.batched_nms, iou_threshold=0.3), boxes, scores, classes)
+@pytest.mark.parametrize("class_count", [1, 3])
+def test_nms(class_count):
+    """It falls back to the CPU, which is therefore no oracle. Only one set of boxes fits its definition."""
+    boxes, scores, classes = corners(40), torch.rand(40), torch.randint(class_count, (40,))
+    given = boxes.npu(), scores.npu()
+    kept = ops.batched_nms(*given, classes.npu(), 0.3) if classes.any() else ops.nms(*given, 0.3)
+    assert kept.is_npu
+    kept = kept.cpu()
+    rivals = (ops.box_iou(boxes, boxes) > 0.3) & (classes[:, None] == classes)
+    is_beaten = (rivals & (scores[:, None] < scores))[:, kept].any(1)
+    assert is_beaten.any()
+    assert kept.tolist() == [at for at in scores.argsort(descending=True) if not is_beaten[at]]

@@ -9,17 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import run_python
-from support.quantization import (
-    HALVES,
-    assert_near,
-    assert_rounded,
-    int4_values,
-    int8s,
-    on_npu,
-    packed_int4,
-    rms_norm,
-    swiglu,
-)
+from support.experts import packed_int4
+from support.llm import rms_norm
+from support.npu import assert_near, npu_call
+from support.quantization import HALVES, assert_rounded, int4_values, int8s, swiglu
 
 pytestmark = pytest.mark.matrix("ascend950", without="910b")
 
@@ -43,7 +36,7 @@ def test_dynamic_quant(leading, width, dtype, smooths, is_int4, is_strided):
         "smooth_scales": smooth if smooths else None,
         "dst_type": torch.quint4x2 if is_int4 else None,
     }
-    codes, scale = on_npu(torch_npu.npu_dynamic_quant, x, **options)
+    codes, scale = npu_call(torch_npu.npu_dynamic_quant, x, **options)
     exact = x.double() * (smooth if smooths else 1)
     assert_per_token(int4_values(codes) if is_int4 else codes, scale, exact, 7 if is_int4 else 127)
 
@@ -51,20 +44,20 @@ def test_dynamic_quant(leading, width, dtype, smooths, is_int4, is_strided):
 def test_each_expert_has_its_own_smoothing():
     x, smooth = torch.randn(2, 3, 8).half(), torch.rand(3, 8).half()
     ends = torch.tensor([2, 2, 6], dtype=torch.int32)
-    result = on_npu(torch_npu.npu_dynamic_quant, x, smooth_scales=smooth, group_index=ends)
+    result = npu_call(torch_npu.npu_dynamic_quant, x, smooth_scales=smooth, group_index=ends)
     assert_per_token(*result, x.double() * smooth[[0, 0, 2, 2, 2, 2]].view(2, 3, 8))
 
 
 def test_a_token_of_zeros_and_no_tokens():
-    codes, scale = on_npu(torch_npu.npu_dynamic_quant, torch.zeros(1, 4).half())
+    codes, scale = npu_call(torch_npu.npu_dynamic_quant, torch.zeros(1, 4).half())
     assert (codes.tolist(), scale.tolist()) == ([[0] * 4], [0])
-    codes, scale = on_npu(torch_npu.npu_dynamic_quant, torch.zeros(0, 4).half())
+    codes, scale = npu_call(torch_npu.npu_dynamic_quant, torch.zeros(0, 4).half())
     assert (codes.shape, scale.shape) == ((0, 4), (0,))
 
 
 def test_asymmetric_quantisation_uses_the_whole_range():
     x = (torch.randn(5, 16) + 3).half()
-    codes, scale, offset = on_npu(torch_npu.npu_dynamic_quant_asymmetric, x)
+    codes, scale, offset = npu_call(torch_npu.npu_dynamic_quant_asymmetric, x)
     least, largest = x.double().aminmax(dim=-1, keepdim=True)
     step = (largest - least) / 255
     assert_near(scale, step[:, 0])
@@ -79,14 +72,14 @@ def test_static_quantisation(leading, divides, axis, has_offset):
     shape = (x.shape[axis], *[1] * (-1 - axis))
     scale, offset = torch.rand(shape) + 0.3, torch.randint(-9, 9, shape) * has_offset
     given = offset.flatten().to(torch.int32 if divides else torch.float32) if has_offset else None
-    codes = on_npu(torch_npu.npu_quantize, x, scale.flatten(), given, torch.qint8, axis, divides)
+    codes = npu_call(torch_npu.npu_quantize, x, scale.flatten(), given, torch.qint8, axis, divides)
     assert_rounded(codes, (x.double() / scale if divides else x.double() * scale) + offset)
 
 
 @pytest.mark.parametrize("divides", [True, False])
 def test_ties_go_to_even_and_the_ends_saturate(divides):
     x = torch.tensor([0.5, 1.5, 2.5, -0.5, -1.5, 127.5, -1e9, torch.inf, torch.nan])
-    codes = on_npu(torch_npu.npu_quantize, x, torch.ones(1), None, torch.qint8, -1, divides)
+    codes = npu_call(torch_npu.npu_quantize, x, torch.ones(1), None, torch.qint8, -1, divides)
     assert codes.tolist() == [0, 2, 2, 0, -2, 127, -128, 127, 0]
 
 
@@ -102,24 +95,24 @@ def test_jit_compile_before_the_first_use_on_910b():
 
 def test_int4_round_trip():
     values, scale = torch.randint(-12, 12, (3, 16)), torch.rand(16)
-    packed = on_npu(
+    packed = npu_call(
         torch_npu.npu_quantize, values.float(), torch.ones(16), None, torch.quint4x2, -1, False
     )
     assert torch.equal(packed, packed_int4(values.clamp(-8, 7)))
-    restored = on_npu(torch_npu.npu_anti_quant, packed, scale, offset=scale * 3)
+    restored = npu_call(torch_npu.npu_anti_quant, packed, scale, offset=scale * 3)
     assert_near(restored, (values.clamp(-8, 7) + 3 * scale.double()) * scale)
 
 
 def test_group_quant():
     x, scale, offset = torch.randn(5, 8) * 50, torch.rand(3, 8), torch.tensor([1.5])
-    codes = on_npu(torch_npu.npu_group_quant, x, scale, torch.tensor([1, 1, 5]), offset=offset)
+    codes = npu_call(torch_npu.npu_group_quant, x, scale, torch.tensor([1, 1, 5]), offset=offset)
     assert_rounded(codes, x.double() * scale[[0, 2, 2, 2, 2]] + 1.5)
 
 
 @pytest.mark.parametrize("rounds", [0, 1])
 def test_trans_quant_param_keeps_19_bits_of_scale_and_9_of_offset(rounds):
     scale = torch.tensor([1 + 3 * 2**-11, 1 + 2**-11, -2.0])
-    packed = on_npu(torch_npu.npu_trans_quant_param, scale, torch.tensor([2.5, -1, 999]), rounds)
+    packed = npu_call(torch_npu.npu_trans_quant_param, scale, torch.tensor([2.5, -1, 999]), rounds)
     kept = [1 + (2 if rounds else 1) * 2**-10, 1, -2]
     bits = struct.unpack("3I", struct.pack("3f", *kept))
     assert packed.tolist() == [
@@ -131,7 +124,7 @@ def test_dequant_bias_on_910b():
     sums, weight, token = torch.randint(-999, 999, (4, 6)).int(), torch.rand(6), torch.rand(4)
     bias, scale = torch.randint(-99, 99, (6,)).int(), weight.double() * token[:, None]
     for added, exact in (bias, (sums + bias) * scale), (bias.float(), sums * scale + bias):
-        result = on_npu(
+        result = npu_call(
             torch_npu.npu_dequant_bias, sums, weight, token, added, output_dtype=torch.float16
         )
         assert_near(result, exact)
@@ -143,7 +136,7 @@ def test_quant_scatter_writes_only_its_rows():
         torch.randn(2, 2, 32).bfloat16(),
         torch.full((1, 1, 32), 0.03).bfloat16(),
     )
-    result = on_npu(
+    result = npu_call(
         torch_npu.npu_quant_scatter, cache, torch.tensor([1, 4]), updates, scale, None, 1, -1
     )
     exact = cache.double()
@@ -157,7 +150,7 @@ def test_kronecker_quant(tokens, rows, columns, dtype, clip):
     # Small whole numbers keep both products exact in 16 bits.
     shapes = (tokens, rows, columns), (rows, rows), (columns, columns)
     x, left, right = (torch.randint(-1, 2, shape).to(dtype) for shape in shapes)
-    packed, scale = on_npu(torch_npu.npu_kronecker_quant, x, left, right, clip)
+    packed, scale = npu_call(torch_npu.npu_kronecker_quant, x, left, right, clip)
     exact = left.double() @ x.double() @ right.double()
     step = exact.abs().amax((1, 2), keepdim=True) * clip / 7
     assert_near(scale, step.flatten())
@@ -166,7 +159,7 @@ def test_kronecker_quant(tokens, rows, columns, dtype, clip):
 
 def test_rotate_quant_on_910b():
     x, rotation = torch.randint(-3, 4, (3, 128)).half(), torch.randint(-1, 2, (16, 16)).half()
-    result = on_npu(torch_npu.npu_rotate_quant, x, rotation, dst_dtype=torch.int8)
+    result = npu_call(torch_npu.npu_rotate_quant, x, rotation, dst_dtype=torch.int8)
     assert_per_token(*result, x.double() @ torch.block_diag(*[rotation.double()] * 8))
 
 
@@ -174,7 +167,7 @@ def test_rotate_quant_on_910b():
 @given(st.integers(1, 5), st.sampled_from([5, 128, 300]), HALVES)
 def test_block_quant_to_int8(rows, width, dtype):
     x = torch.randn(rows, width).to(dtype)
-    codes, scale = on_npu(torch_npu.npu_dynamic_block_quant, x, dst_type=torch.int8)
+    codes, scale = npu_call(torch_npu.npu_dynamic_block_quant, x, dst_type=torch.int8)
     for block, part in enumerate(x.double().split(128, -1)):
         assert_per_token(codes.split(128, -1)[block], scale[:, block], part)
 
@@ -182,7 +175,7 @@ def test_block_quant_to_int8(rows, width, dtype):
 def test_rms_norm_quant_divides_by_its_scale():
     x, gamma, beta = torch.randn(3, 32).half(), torch.randn(32).half(), torch.randn(32).half()
     scale, offset = torch.tensor([0.03]).half(), torch.tensor([5], dtype=torch.int8)
-    codes = on_npu(torch_npu.npu_rms_norm_quant, x, gamma, beta, scale, offset, 1e-6)
+    codes = npu_call(torch_npu.npu_rms_norm_quant, x, gamma, beta, scale, offset, 1e-6)
     assert_rounded(codes, (rms_norm(x, gamma) + beta) / scale + 5)
 
 
@@ -191,7 +184,7 @@ def test_rms_norm_quant_divides_by_its_scale():
 def test_add_rms_norm_quant(leading, width, has_beta):
     (x1, x2), (gamma, beta) = torch.randn(2, *leading, width).half(), torch.randn(2, width).half()
     (scale, scale2), zero = torch.rand(2, width) / 20 + 0.01, torch.randint(-9, 9, (width,)).int()
-    codes, codes2, total = on_npu(
+    codes, codes2, total = npu_call(
         torch_npu.npu_add_rms_norm_quant,
         x1,
         x2,
@@ -213,7 +206,7 @@ def test_add_rms_norm_dynamic_quant(leading, width, dtype):
     x1, x2 = torch.randn(2, *leading, width).to(dtype)
     gamma, beta, smooth = torch.randn(3, width).to(dtype)
     options = {"beta": beta, "smooth_scale2": smooth, "output_mask": [True, True]}
-    codes, codes2, total, scale, scale2 = on_npu(
+    codes, codes2, total, scale, scale2 = npu_call(
         torch_npu.npu_add_rms_norm_dynamic_quant, x1, x2, gamma, **options
     )
     exact = rms_norm(x1.double() + x2, gamma) + beta
@@ -235,7 +228,7 @@ def test_dequant_swiglu_quant(sizes, gate_first, is_dynamic):
         torch.rand(live + 2),
         torch.rand(experts, 32) + 0.1,
     )
-    codes, scales = on_npu(
+    codes, scales = npu_call(
         torch_npu.npu_dequant_swiglu_quant,
         sums,
         weight_scale=weight,
@@ -264,7 +257,7 @@ def test_gpt_oss_swiglu(mode):
         "glu_bias": 0.5,
         "dst_type": 1,
     }
-    result = on_npu(
+    result = npu_call(
         torch_npu.npu_dequant_swiglu_quant, x, activate_left=True, quant_mode=1, **options
     )
     gate, value = (x[:, ::2], x[:, 1::2]) if mode == 1 else x.chunk(2, -1)
@@ -281,7 +274,7 @@ def test_swiglu_quant_returns_the_multiplier(dtype, largest):
         "group_list_type": 1,
         "dst_type": dtype,
     }
-    codes, multiplier = on_npu(torch_npu.npu_swiglu_quant, x, quant_mode=1, **options)
+    codes, multiplier = npu_call(torch_npu.npu_swiglu_quant, x, quant_mode=1, **options)
     exact = swiglu(x, gate_first=False) * smooth[[0, 1, 1, 1]]
     assert_per_token(
         codes if largest == 127 else int4_values(codes), 1 / multiplier, exact, largest
@@ -291,8 +284,8 @@ def test_swiglu_quant_returns_the_multiplier(dtype, largest):
 def test_gelu_quant():
     x, scale = torch.randn(3, 16), torch.rand(16) * 80
     exact = torch.nn.functional.gelu(x.double()) * scale
-    assert_per_token(*on_npu(torch_npu.npu_gelu_quant, x, input_scale=scale), exact)
-    codes, _ = on_npu(
+    assert_per_token(*npu_call(torch_npu.npu_gelu_quant, x, input_scale=scale), exact)
+    codes, _ = npu_call(
         torch_npu.npu_gelu_quant, x, input_scale=scale, input_offset=-scale, quant_mode="static"
     )
     assert_rounded(codes, exact - scale)
@@ -331,4 +324,4 @@ def test_gelu_quant():
 )
 def test_what_910b_refuses(operator, x, options, fault):
     with pytest.raises(RuntimeError, match=fault):
-        on_npu(getattr(torch_npu, operator), x, **options)
+        npu_call(getattr(torch_npu, operator), x, **options)

@@ -6,7 +6,9 @@ import torch_npu
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support.quantization import HALVES, assert_near, assert_rounded, int8s, on_npu, packed_int4
+from support.experts import packed_int4
+from support.npu import assert_near, npu_call
+from support.quantization import HALVES, assert_rounded, int8s
 from torch_ascend_ops import trace
 
 pytestmark = pytest.mark.matrix("ascend950", without="910b|310p")
@@ -53,7 +55,7 @@ def test_w8a8_per_token(batch, m, k, n, layout, dtype, bias_dtype):
     x, weight, token, scale = int8s(*batch, m, k), int8s(k, n), torch.rand(m) / 9, torch.rand(n) / 9
     bias = bias_dtype and torch.randint(-999, 999, (n,)).to(bias_dtype)
     with trace() as calls:
-        y = on_npu(
+        y = npu_call(
             torch_npu.npu_quant_matmul,
             x,
             laid_out(weight, layout),
@@ -80,7 +82,7 @@ def test_w8a8_static(m, k, n, layout, per_channel, dtype):
     x, weight, bias = int8s(m, k), int8s(k, n), torch.randint(-999, 999, (n,)).int()
     scale = torch.rand(n if per_channel else 1) / 200
     offset = torch.tensor([-7.0]) if dtype == torch.int8 else None
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_quant_matmul,
         x,
         laid_out(weight, layout),
@@ -101,7 +103,7 @@ def test_w8a8_static(m, k, n, layout, per_channel, dtype):
 )
 def test_sums_are_exact_beyond_float32(shapes):
     x, weight = (torch.randint(100, 128, shape, dtype=torch.int8) for shape in shapes)
-    y = on_npu(torch_npu.npu_quant_matmul, x, weight, torch.ones(1), output_dtype=torch.int32)
+    y = npu_call(torch_npu.npu_quant_matmul, x, weight, torch.ones(1), output_dtype=torch.int32)
     assert torch.equal(y.long(), x.long() @ weight.long())
 
 
@@ -109,7 +111,7 @@ def test_sums_are_exact_beyond_float32(shapes):
 @given(SIZES, EIGHTS, EIGHTS, st.sampled_from(["plain", "transposed"]), HALVES)
 def test_w4a4(m, k, n, layout, dtype):
     x, weight, token, scale = int8s(m, k) // 16, int8s(k, n) // 16, torch.rand(m), torch.rand(n)
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_quant_matmul,
         packed_int4(x),
         laid_out(weight, layout, packed_int4),
@@ -125,7 +127,9 @@ def test_w4a4_in_groups_with_offsets():
     scale, offset = torch.rand(4, 256), torch.randint(-3, 3, (4, 256)).half()
     stored = (laid_out(weight, "transposed", packed_int4), laid_out(scale, "transposed"))
     options = {"offset": offset, "group_sizes": [0, 0, 256], "output_dtype": torch.bfloat16}
-    y = on_npu(torch_npu.npu_quant_matmul, packed_int4(x), *stored, pertoken_scale=token, **options)
+    y = npu_call(
+        torch_npu.npu_quant_matmul, packed_int4(x), *stored, pertoken_scale=token, **options
+    )
     restored = (weight.view(4, 256, 256).double() - offset[:, None]) * scale[:, None]
     assert_near(y, x.double() @ restored.flatten(0, 1) * token)
 
@@ -144,7 +148,7 @@ def test_w4a8_in_groups_on_910b():
         "group_sizes": [0, 0, 256],
         "output_dtype": torch.float16,
     }
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_quant_matmul,
         x,
         packed_int4(weight),
@@ -175,7 +179,7 @@ def test_weight_only(m, k, n, layout, dtype, granularity, is_int4):
     def pack(stored):
         return torch_npu.npu_convert_weight_to_int4pack(stored.int().npu()) if is_int4 else stored
 
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_weight_quant_batchmatmul,
         x,
         laid_out(weight, layout, pack),
@@ -207,13 +211,13 @@ def test_weight_only_in_nz(is_int4):
         ),
     )
     stored = torch_npu.npu_convert_weight_to_int4pack(stored) if is_int4 else stored
-    y = on_npu(torch_npu.npu_weight_quant_batchmatmul, x, stored, scale)
+    y = npu_call(torch_npu.npu_weight_quant_batchmatmul, x, stored, scale)
     assert_near(y, x.double() @ weight.double() / 4)
 
 
 def test_weight_only_with_an_int8_output_on_910b():
     x, weight, scale = torch.randn(3, 32).half(), int8s(32, 8), torch.rand(8) / 9
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_weight_quant_batchmatmul,
         x,
         weight,
@@ -228,7 +232,7 @@ def test_weight_only_with_an_int8_output_on_910b():
 @pytest.mark.parametrize(("name", "approximate"), [("gelu_erf", "none"), ("gelu_tanh", "tanh")])
 def test_gelu_of_the_product_on_910b(name, approximate):
     x, weight, token, scale = int8s(4, 32), int8s(32, 8), torch.rand(4) / 99, torch.rand(8) / 99
-    y = on_npu(torch_npu.npu_quant_matmul_gelu, x, weight, token, scale, approximate=name)
+    y = npu_call(torch_npu.npu_quant_matmul_gelu, x, weight, token, scale, approximate=name)
     exact = x.double() @ weight.double() * scale * token[:, None]
     assert_near(y, torch.nn.functional.gelu(exact, approximate=approximate))
 
@@ -236,7 +240,7 @@ def test_gelu_of_the_product_on_910b(name, approximate):
 def test_quantised_convolution():
     x, weight, bias = int8s(1, 4, 6, 5), int8s(6, 2, 3, 2), torch.randint(-999, 999, (6,)).int()
     scale = torch_npu.npu_trans_quant_param(torch.full((6,), 2.0**-6).npu())
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_quant_conv2d,
         x,
         weight,
@@ -260,7 +264,7 @@ def test_product_that_quantises_its_input_on_310p():
     codes, weight, scale = int8s(3, 32).clamp(min=-127), int8s(16, 32), torch.rand(16)
     codes[:, 0] = 127
     x = codes.half() / torch.tensor([[2], [8], [64]])
-    y = on_npu(torch_npu.npu_quant_matmul_dequant, x, weight, scale)
+    y = npu_call(torch_npu.npu_quant_matmul_dequant, x, weight, scale)
     assert_near(y, x.double() @ weight.double().T * scale)
 
 
@@ -271,7 +275,7 @@ def test_sum_of_products_on_910b():
         torch.rand(3, 4),
         torch.rand(32).bfloat16(),
     )
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_quant_matmul_reduce_sum,
         x,
         laid_out(weight, "nz"),
@@ -299,7 +303,7 @@ def test_sum_of_products_on_910b():
 )
 def test_what_cann_refuses(options, fault):
     with pytest.raises(RuntimeError, match=f"aclnnQuantMatmulV5: .*{fault}"):
-        on_npu(
+        npu_call(
             torch_npu.npu_quant_matmul,
             int8s(2, 8),
             int8s(8, 4),

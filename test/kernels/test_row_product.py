@@ -4,6 +4,7 @@ import pytest
 import torch
 from torch.nn import functional as F
 
+from support.npu import on_npu
 from torch_ascend_ops.host import _bridge
 from torch_ascend_ops.host.dispatch.phases import ACLNN_KERNELS, load_kernels
 
@@ -29,16 +30,12 @@ def operands(depth, width, dtype, by_columns):
     return [each.to(dtype) for each in (torch.randn(1, depth), matrix, torch.randn(width))]
 
 
-def on_npu(row, matrix, bias):
-    return row.npu(), matrix.npu() if matrix.is_contiguous() else matrix.t().npu().t(), bias.npu()
-
-
 @pytest.mark.parametrize("by_columns", [False, True])
 @pytest.mark.parametrize("dtype", DTYPES)
 @pytest.mark.parametrize("shape", [(1031, 523), (131, 4201)])
 def test_every_form_is_rounded_once(shape, dtype, by_columns):
     given = operands(*shape, dtype, by_columns)
-    placed, wide = on_npu(*given), [each.double() for each in given]
+    placed, wide = on_npu(given), [each.double() for each in given]
     for name, product in PRODUCTS.items():
         actual = product(*placed).cpu()
         assert actual.dtype is dtype
@@ -50,14 +47,14 @@ def test_every_form_is_rounded_once(shape, dtype, by_columns):
 def test_infinity_and_nan_reach_only_their_columns(by_columns):
     row, matrix, bias = operands(600, 601, torch.float32, by_columns)
     row[0, 5], matrix[5, 0], matrix[599, 600], matrix[7, 300] = 0, torch.inf, torch.nan, torch.inf
-    actual = torch.mm(*on_npu(row, matrix, bias)[:2]).cpu()
+    actual = torch.mm(*on_npu([row, matrix, bias])[:2]).cpu()
     torch.testing.assert_close(actual, row @ matrix, rtol=0, atol=3e-4, equal_nan=True)
 
 
 @pytest.mark.parametrize("by_columns", [False, True])
 @pytest.mark.parametrize("name", ["mm", "matmul", "vector", "addmm"])
 def test_it_needs_no_python_and_no_certain_number_of_threads(name, by_columns, monkeypatch):
-    placed = on_npu(*operands(777, 1001, torch.float32, by_columns))
+    placed = on_npu(operands(777, 1001, torch.float32, by_columns))
     load_kernels()
     _bridge.forget_checks()
     for kernel in "aclnnMm", "aclnnMatmul", "aclnnAddmm":

@@ -8,8 +8,12 @@ import torch.nn.functional as F
 import torch_npu
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from transformers import DeepseekV4Config
+from transformers.models.deepseek_v4.modeling_deepseek_v4 import DeepseekV4HyperConnection
+from transformers.models.kimi_linear.modeling_kimi_linear import recurrent_kimi_delta_attention
 
-from support.exact import assert_like_formula, assert_near, in_float64, ints, on_npu, random
+from support.exact import assert_like_formula, in_float64, ints, random
+from support.npu import assert_near, on_npu
 
 ON_950 = pytest.mark.matrix("ascend950", only=True)
 few = settings(max_examples=12)
@@ -23,17 +27,17 @@ def delta_inputs(tokens, key_heads, group):
 
 
 def delta_steps(state, rows, query, key, value, beta, gate, key_gate=None):
-    """Each token's output, and the state after it."""
-    group = value.shape[1] // key.shape[1]
+    """Each token's output, and the state after it, by transformers' Kimi Linear."""
+    group, size = value.shape[1] // key.shape[1], key.shape[2]
+    # transformers scales by the head size, and keeps a state as [key, value].
+    query, key = (x.repeat_interleave(group, 1) for x in (query * size**0.5 / 2, key))
+    decay = torch.zeros_like(key) if key_gate is None else key_gate
+    decay = decay if gate is None else decay + gate[..., None]
     for t in rows:
-        q, k = (x[t].repeat_interleave(group, 0) for x in (query, key))
-        if gate is not None:
-            state = state * gate[t].exp()[:, None, None]
-        if key_gate is not None:
-            state = state * key_gate[t].exp()[:, None, :]
-        error = value[t] - torch.einsum("hvk,hk->hv", state, k)
-        state = state + torch.einsum("h,hv,hk->hvk", beta[t], error, k)
-        yield torch.einsum("hvk,hk->hv", state, q) / 2, state
+        token = (x[None, None, t] for x in (query, key, value, decay, beta))
+        out, transposed = recurrent_kimi_delta_attention(*token, state.mT[None], True)
+        state = transposed[0].mT
+        yield out[0, 0], state
 
 
 def spans(lengths):
@@ -190,14 +194,16 @@ def test_hyper_connections(tokens):
 @ON_950
 @pytest.mark.parametrize("shape", [(2, 3, 4, 4), (131, 6, 6), (64 * 120, 8, 8)])
 def test_sinkhorn(shape):
-    def formula(x):
-        y = x.softmax(-1) + 1e-6
-        for dim in (-2, -1, -2, -1, -2):
-            y = y / (y.sum(dim, keepdim=True) + 1e-6)
-        return y
-
+    """Against DeepSeek-V4's layer in transformers, set up to take its input as the logits."""
+    n = shape[-1]
+    config = DeepseekV4Config(hc_mult=n, hidden_size=n, hc_sinkhorn_iters=3, hc_eps=1e-6)
+    layer = DeepseekV4HyperConnection(config).requires_grad_(False)
+    layer.input_norm = torch.nn.Identity()
+    layer.fn.copy_(F.pad(torch.eye(n * n), (0, 0, 2 * n, 0)))
+    layer.base.zero_()
+    layer.scale.fill_(1)
     assert_like_formula(
         lambda x: torch_npu.npu_mhc_sinkhorn(x, num_iters=3, out_flag=1)[0],
-        formula,
+        lambda x: layer(x.view(1, -1, n, n))[1].view(shape).double(),
         *singles(shape),
     )

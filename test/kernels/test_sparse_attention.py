@@ -11,7 +11,8 @@ import torch_npu
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from support.exact import assert_like_formula, assert_near, in_float64, ints, on_npu, random
+from support.exact import assert_like_formula, in_float64, ints, random
+from support.npu import assert_near, on_npu
 from torch_ascend_ops.host.math import selection
 
 few = settings(max_examples=12)
@@ -445,7 +446,7 @@ def test_ring_update_joins_flash_attention_over_two_halves(layout):
     )
     key, value = torch.cat([*halves.double()], 1)
     seen = batch.visible(False).repeat(1, 2)[:, None]
-    assert_near(out, laid_out(attend(query.double(), key, value, seen, 1)))
+    assert_near(out, laid_out(attend(query.double(), key, value, seen, 1)), 3e-3)
 
 
 def test_bad_lengths_and_sizes_are_refused_by_name():

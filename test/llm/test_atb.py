@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import torch_ascend_ops
 from support import llm
-from support.llm import HALVES, SEEDS, assert_codes, assert_near, attend, causal, on_npu
+from support.llm import HALVES, SEEDS, assert_codes, attend, causal
+from support.npu import assert_near, on_npu
 
 HEADS, SCALE, BLOCK = 4, 0.2, 128
 SIZES = {"num_heads": HEADS, "num_kv_heads": 2, "scale_value": SCALE}
@@ -16,10 +17,6 @@ SIZES = {"num_heads": HEADS, "num_kv_heads": 2, "scale_value": SCALE}
 
 def ints(values):
     return torch.tensor(values, dtype=torch.int32)
-
-
-def npu(*tensors):
-    return [tensor.npu() for tensor in tensors]
 
 
 class Batch:
@@ -32,13 +29,13 @@ class Batch:
             [torch.randn(length, count, dim).to(dtype) for length in lengths]
             for lengths, count, dim in shapes
         )
-        self.q, self.k, self.v = npu(*map(torch.cat, (self.qs, self.ks, self.vs)))
+        self.q, self.k, self.v = on_npu([*map(torch.cat, (self.qs, self.ks, self.vs))])
         self.out = torch.full((sum(rows), heads, value_size), 7, dtype=dtype).npu()
         self.table = llm.block_table(columns, BLOCK)
 
     def caches(self, block_size=BLOCK):
         self.table = llm.block_table(self.columns, block_size)
-        return npu(*(llm.paged(each, self.table, block_size) for each in (self.ks, self.vs)))
+        return on_npu([llm.paged(each, self.table, block_size) for each in (self.ks, self.vs)])
 
     def expected(self, sees=lambda rows, columns: None, bias=lambda rows, columns: 0):
         triples = zip(self.qs, self.ks, self.vs, strict=True)
@@ -102,11 +99,11 @@ def test_paged_attention_with_int8_caches(is_query_int8):
     if is_query_int8:
         b.qs = [(q * 3).to(torch.int8) for q in b.qs]
     inputs = torch.cat(b.qs).npu(), *b.caches(), HEADS, HEADS, SCALE, b.table.npu(), ints(b.columns)
-    scales = npu(scale.flatten(), scale.flatten())
+    scales = on_npu([scale.flatten(), scale.flatten()])
     torch_npu._npu_paged_attention_quant(*inputs, 3 if is_query_int8 else 1, 1, *scales, b.out)
     b.ks, b.vs = ([x * scale.double() for x in each] for each in (b.ks, b.vs))
     # With an int8 query, the weights are rounded to int8 too.
-    assert_near(b.out, b.expected()[0], torch.bfloat16 if is_query_int8 else None)
+    assert_near(b.out, b.expected()[0], 1.6e-2 if is_query_int8 else None)
 
 
 def test_splitfuse():
@@ -135,7 +132,9 @@ def test_flash_attention_with_slopes(mask_type, power):
     b, slopes = Batch([5, 9], [5, 9]), -torch.rand(HEADS)
     behind = (torch.arange(256)[:, None] - torch.arange(256)).clamp(min=0) ** power
     mask = (behind + torch.full((256, 256), 60000).triu(1)).half()
-    options = on_npu(mask=mask, slopes=slopes, mask_type=mask_type, out=b.out, **SIZES)
+    options = on_npu(
+        {"mask": mask, "slopes": slopes, "mask_type": mask_type, "out": b.out, **SIZES}
+    )
     torch_npu.atb._npu_flash_attention_v2(b.q, b.k, b.v, b.rows, **options)
     assert_near(
         b.out, b.expected(causal, lambda rows, _: slopes.view(-1, 1, 1) * behind[:rows, :rows])[0]
@@ -161,7 +160,7 @@ def test_latent_attention(cache_mode):
     b = Batch([1, 1], [9, 130], heads=16, key_heads=1, size=576, value_size=512)
     b.vs = [k[..., :512] for k in b.ks]
     caches = [x.contiguous() for x in b.caches()[0].cpu().split([512, 64], -1)]
-    caches = npu(*(map(llm.as_nz, caches) if cache_mode == "nzcache" else caches))
+    caches = on_npu([*map(llm.as_nz, caches)] if cache_mode == "nzcache" else caches)
     inputs = *b.q.split([512, 64], -1), *caches, b.table.npu(), b.columns, 16, SCALE, 1, True
     options = {"calc_type": "calc_type_ring", "cache_mode": cache_mode}
     out, lse = torch_npu.atb.npu_multi_head_latent_attention(*inputs, **options)
@@ -198,8 +197,8 @@ def test_a_ring_is_causal_from_the_first_key():
 
 @pytest.mark.matrix("queue1")
 def test_caches_keep_what_is_stored():
-    key, value = npu(*torch.randn(2, 20, 2, 32).half())
-    caches = npu(*torch.zeros(3, 3, 16, 2, 32).half())
+    key, value = on_npu(torch.randn(2, 20, 2, 32).half().unbind())
+    caches = on_npu(torch.zeros(3, 3, 16, 2, 32).half().unbind())
     slots = ints([*range(32, 48), *range(4)]).npu()
     with torch_ascend_ops.trace() as calls:
         torch_npu._npu_reshape_and_cache(key, value, *caches[:2], slots)
@@ -218,7 +217,7 @@ def test_rotary_embedding():
     table, positions = torch.rand(20, 64).half(), torch.tensor([3, 19, 0])
     q, k = torch.randn(3, 4, 64).half(), torch.randn(3, 2, 64).half()
     for mode, pair in (("half", torch.arange(64) % 32), ("interleave", torch.arange(64) // 2)):
-        ours = npu(q.flatten(1), k.flatten(1))
+        ours = on_npu([q.flatten(1), k.flatten(1)])
         torch_npu._npu_rotary_embedding(positions.npu(), *ours, 64, table.npu(), mode == "half")
         angles = table[positions][:, None, pair], table[positions][:, None, 32 + pair]
         for out, x in zip(ours, (q, k), strict=True):
@@ -236,9 +235,9 @@ def test_quantisation():
     x, (gamma, beta) = torch.randn(5, 64).half(), torch.randn(2, 1, 64).half()
     scale, offset = torch.tensor([0.02]).half(), torch.tensor([3], dtype=torch.int8)
     out = torch.empty(5, 64, dtype=torch.int8).npu()
-    torch_npu._npu_quantize_per_tensor(*npu(x, scale, offset), out)
+    torch_npu._npu_quantize_per_tensor(*on_npu([x, scale, offset]), out)
     assert_codes(out, x.double() / scale + 3)
-    torch_npu._npu_quant_rms_norm(*npu(x, gamma, beta, scale, offset), out, 1e-3)
+    torch_npu._npu_quant_rms_norm(*on_npu([x, gamma, beta, scale, offset]), out, 1e-3)
     assert_codes(out, (llm.rms_norm(x, gamma, 1e-3) + beta) / scale + 3)
 
 
@@ -253,7 +252,7 @@ def test_group_topk():
 def test_choosing_experts():
     x, bias = torch.tensor([[0.0, 1, 3, -2]] * 2), torch.tensor([0.5, 0, 0, 0])
     mapping = on_npu(
-        mapping_num=ints([2, 1, 1, 1]), mapping_table=ints([[0, 4], [1, 0], [2, 0], [3, 0]])
+        {"mapping_num": ints([2, 1, 1, 1]), "mapping_table": ints([[0, 4], [1, 0], [2, 0], [3, 0]])}
     )
     options = {
         "group_num": 2,
@@ -263,7 +262,9 @@ def test_choosing_experts():
         "scale": 2.0,
         "enable_expert_mapping": True,
     }
-    weights, experts = torch_npu.atb.npu_fused_add_topk_div(*npu(x, bias), **mapping, **options)
+    weights, experts = torch_npu.atb.npu_fused_add_topk_div(
+        *on_npu([x, bias]), **mapping, **options
+    )
     assert experts.tolist() == [[0, 1], [4, 1]]
     shares = x[:, :2].double().sigmoid()
     assert_near(weights, 2 * shares / shares.sum(1, keepdim=True))
@@ -280,7 +281,7 @@ def test_mla_preprocess(is_static):
     )
     step, options = 1 / 32 if is_static else 1, {}
     if is_static:
-        scale, offset = npu(torch.tensor([step]).half(), torch.zeros(1, dtype=torch.int8))
+        scale, offset = on_npu([torch.tensor([step]).half(), torch.zeros(1, dtype=torch.int8)])
         options = {
             "quant_scale0": scale,
             "quant_offset0": offset,
@@ -293,7 +294,7 @@ def test_mla_preprocess(is_static):
         tiles = llm.as_nz(weight[None, :, None])
         tensors += [gamma, gamma / 8, tiles, torch.full((len(weight),), step / 1000)]
     caches = torch.zeros(1, 16, 1, 512).half(), torch.zeros(1, 16, 1, 64).half()
-    inputs = npu(x, *tensors, gammas[2], cos, sin, key_up, *caches, ints([5, 2]))
+    inputs = on_npu([x, *tensors, gammas[2], cos, sin, key_up, *caches, ints([5, 2])])
     query, latent, query_rope, key_rope = (
         x.cpu() for x in torch_npu.atb.npu_mla_preprocess(*inputs, **options)
     )

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import llm
-from support.llm import HALVES, SEEDS, assert_near, attend, laid_out, on_npu, totals
+from support.llm import HALVES, SEEDS, attend, laid_out, totals
+from support.npu import assert_near, on_npu
 
 pytestmark = pytest.mark.matrix("ascend950", without="incre|prompt_flash|int8_query")
 
@@ -29,7 +30,7 @@ def draw(lengths, heads, size=128, dtype=torch.float16):
 
 
 def fused(q, k, v, *, v2=False, workspace=False, **options):
-    options = on_npu(**{"num_heads": HEADS, "num_key_value_heads": 2, "scale": SCALE, **options})
+    options = on_npu({"num_heads": HEADS, "num_key_value_heads": 2, "scale": SCALE, **options})
     name, inputs = "npu_fused_infer_attention_score", (q.npu(), k.npu(), v.npu())
     if v2:
         name += "_v2"
@@ -220,7 +221,7 @@ def test_incre_flash_attention_with_stacked_scales_and_pages():
     (q,), codes = draw([1], HEADS, 64), torch.randint(-128, 128, (2, 40, 2, 64), dtype=torch.int8)
     scale, table = torch.rand(2, 1, 2, 64).half() / 64, llm.block_table([40], 32)
     k, v = (llm.paged([each], table, 32).flatten(2).npu() for each in codes)
-    options = on_npu(antiquant_scale=scale.view(2, -1), block_table=table, block_size=32)
+    options = on_npu({"antiquant_scale": scale.view(2, -1), "block_table": table, "block_size": 32})
     options |= {"num_heads": HEADS, "num_key_value_heads": 2, "scale_value": SCALE}
     out = torch_npu.npu_incre_flash_attention(
         q.view(1, 1, -1).npu(), k, v, actual_seq_lengths=[40], **options

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support.experts import FLOATS
-from support.llm import HALVES, SEEDS, assert_near, rms_norm
+from support.llm import HALVES, SEEDS, rms_norm
+from support.npu import assert_near
 from support.quantization import int4_values, swiglu
 
 pytestmark = pytest.mark.matrix("ascend950")
@@ -59,7 +60,9 @@ def test_add_rms_norm(seed, shape, dtype, layout, residual_layout):
     exact = x.double() + residual
     assert_near(total, exact)
     assert_near(y, rms_norm(exact, gamma, 0.01))
-    assert_near(rstd, (exact.square().mean(-1, keepdim=True) + 0.01).rsqrt(), dtype)
+    assert_near(
+        rstd, (exact.square().mean(-1, keepdim=True) + 0.01).rsqrt(), torch.finfo(dtype).eps
+    )
 
 
 @few

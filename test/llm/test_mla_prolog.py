@@ -6,7 +6,8 @@ import pytest
 import torch
 import torch_npu
 
-from support.llm import on_npu, rms_norm, rope
+from support.llm import rms_norm, rope
+from support.npu import on_npu
 
 pytestmark = pytest.mark.matrix("ascend950", without="older")
 
@@ -88,14 +89,16 @@ def test_older_versions(name):
 @pytest.mark.parametrize(("mode", "quantised"), [(0, ()), (1, ("uq",)), (2, tuple(STEPS))])
 def test_weights(mode, quantised):
     (tensors, scales), kept = inputs(quantised), caches()
-    options = on_npu(cache_index=SLOTS, weight_quant_mode=mode, **scales)
+    options = on_npu({"cache_index": SLOTS, "weight_quant_mode": mode, **scales})
     query, query_rope, *_ = torch_npu.npu_mla_prolog_v3(*tensors, *kept, **options)
     assert_agree([query, query_rope, *map(stored, kept)], formula(), 0.02 if mode else 0.01)
 
 
 def test_blocks_in_nz():
     kept = caches()
-    options = on_npu(cache_index=torch.tensor([1, 0]), actual_seq_len=torch.tensor([2, 3]).int())
+    options = on_npu(
+        {"cache_index": torch.tensor([1, 0]), "actual_seq_len": torch.tensor([2, 3]).int()}
+    )
     torch_npu.npu_mla_prolog_v3(*inputs()[0], *kept, cache_mode="PA_BLK_NZ", **options)
     plain = [x.cpu().view(2, -1, 16, 16).transpose(1, 2).reshape(x.shape) for x in kept]
     assert_agree([stored(cache, [16, 17, 0]) for cache in plain], formula()[2:])
@@ -104,7 +107,7 @@ def test_blocks_in_nz():
 def test_an_int8_query_and_cache_serve_attention():
     (tensors, scales), kept, scale = inputs(tuple(STEPS)), caches(dtype=torch.int8), 50.0
     options = on_npu(
-        cache_index=torch.arange(TOKENS), quant_scale_ckv=torch.tensor([scale]), **scales
+        {"cache_index": torch.arange(TOKENS), "quant_scale_ckv": torch.tensor([scale]), **scales}
     )
     modes = {"weight_quant_mode": 2, "kv_cache_quant_mode": 1, "query_quant_mode": 1}
     query, query_rope, query_scale, *_ = torch_npu.npu_mla_prolog_v3(
@@ -116,7 +119,11 @@ def test_an_int8_query_and_cache_serve_attention():
     )
     step = torch.tensor([1 / scale])
     options = on_npu(
-        dequant_scale_key=step, dequant_scale_value=step, block_table=torch.zeros(1, 1).int()
+        {
+            "dequant_scale_key": step,
+            "dequant_scale_value": step,
+            "block_table": torch.zeros(1, 1).int(),
+        }
     )
     options |= {"actual_seq_qlen": [TOKENS], "actual_seq_kvlen": [TOKENS], "block_size": 16}
     options |= {"num_query_heads": HEADS, "num_key_value_heads": 1, "softmax_scale": 0.03}
@@ -134,7 +141,7 @@ def test_an_int8_query_and_cache_serve_attention():
 
 def test_a_cache_quantised_by_tiles():
     (tensors, scales), kept = inputs(("uq",)), caches(656, torch.int8)
-    options = on_npu(cache_index=SLOTS, k_nope_clip_alpha=torch.ones(1), **scales)
+    options = on_npu({"cache_index": SLOTS, "k_nope_clip_alpha": torch.ones(1), **scales})
     modes = {
         "weight_quant_mode": 1,
         "kv_cache_quant_mode": 3,

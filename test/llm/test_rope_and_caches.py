@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 import torch_ascend_ops
 from support import llm
-from support.llm import HALVES, SEEDS, assert_codes, assert_near, on_npu, rms_norm, rope
+from support.llm import HALVES, SEEDS, assert_codes, rms_norm, rope
+from support.npu import assert_near, on_npu
 
 pytestmark = pytest.mark.matrix("ascend950", without="910b")
 
@@ -17,10 +18,6 @@ needs_950 = pytest.mark.skipif(not IS_950, reason="only Ascend950 has it")
 MODES = ["half", "interleave", *(["quarter", "interleave-half"] if IS_950 else [])]
 SIZES = st.integers(1, 4)
 few = settings(max_examples=20)
-
-
-def npu(*tensors):
-    return [tensor.npu() for tensor in tensors]
 
 
 @few
@@ -36,7 +33,8 @@ def test_rotary_mul(layout, mode, sizes, dtype, seed):
     size = dict(zip("BSN", sizes, strict=True), T=sizes[1], D=64)
     x = torch.randn([size[axis] for axis in layout]).to(dtype).requires_grad_()
     cos, sin = torch.rand(2, *[size[axis] if axis in "STD" else 1 for axis in layout]).to(dtype)
-    out, expected = torch_npu.npu_rotary_mul(*npu(x, cos, sin), mode), rope(x, cos, sin, mode)
+    out = torch_npu.npu_rotary_mul(x.npu(), cos.npu(), sin.npu(), mode)
+    expected = rope(x, cos, sin, mode)
     assert_near(out, expected)
     upstream = torch.randn(x.shape).to(dtype)
     (ours,) = torch.autograd.grad(out, x, upstream.npu())
@@ -49,7 +47,7 @@ def test_interleave_rope(sizes, is_shared, dtype, seed):
     torch.manual_seed(seed)
     x = torch.randn(*sizes, 64).to(dtype)
     cos, sin = torch.rand(2, sizes[0], 1, 1 if is_shared else sizes[2], 64).to(dtype)
-    out = torch_npu.npu_interleave_rope(*npu(x, cos, sin))
+    out = torch_npu.npu_interleave_rope(*on_npu([x, cos, sin]))
     assert_near(out, rope(x, cos, sin, "interleave-half"))
 
 
@@ -57,8 +55,8 @@ def test_interleave_rope(sizes, is_shared, dtype, seed):
 @pytest.mark.parametrize(("layout", "tokens"), [("BSND", (2, 3)), ("TND", (5,))])
 def test_apply_rotary_pos_emb_works_in_place(layout, tokens, mode):
     q, k, cos, sin = (torch.randn(*tokens, heads, 64) for heads in (4, 2, 1, 1))
-    ours = npu(q, k)
-    torch_npu.npu_apply_rotary_pos_emb(*ours, *npu(cos, sin), layout=layout, rotary_mode=mode)
+    ours = on_npu([q, k])
+    torch_npu.npu_apply_rotary_pos_emb(*ours, *on_npu([cos, sin]), layout=layout, rotary_mode=mode)
     assert_near(ours[0], rope(q, cos, sin, mode))
     assert_near(ours[1], rope(k, cos, sin, mode))
 
@@ -75,7 +73,7 @@ def test_apply_rotary_pos_emb_works_in_place(layout, tokens, mode):
 def test_mrope(mode, sections, order, axes):
     positions, table = torch.randint(20, (3, 5)), torch.rand(20, 64)
     q, k = torch.randn(5, 2, 128), torch.randn(5, 1, 128)
-    inputs = npu(positions if sections else positions[0], q.flatten(1), k.flatten(1), table)
+    inputs = on_npu([positions if sections else positions[0], q.flatten(1), k.flatten(1), table])
     outs = torch_npu.npu_mrope(
         *inputs, 128, mrope_section=sections, rotary_mode=mode, cache_mode=order
     )
@@ -105,9 +103,9 @@ def test_scatter_pa_kv_cache(mode, heads, slots, index_dtype, dtype):
     tokens = [noise(len(slots), heads, size, dtype=dtype) for size in (64, 32)]
     caches = [noise(3, 32, heads, size, dtype=dtype) for size in (64, 32)]
     arrange = llm.as_nz if mode == "PA_NZ" else torch.clone
-    ours = npu(*map(arrange, caches))
+    ours = on_npu([*map(arrange, caches)])
     index = torch.tensor(slots, dtype=index_dtype).npu()
-    torch_npu.npu_scatter_pa_kv_cache(*npu(*tokens), *ours, index, cache_mode=mode)
+    torch_npu.npu_scatter_pa_kv_cache(*on_npu(tokens), *ours, index, cache_mode=mode)
     for cache, new, result in zip(caches, tokens, ours, strict=True):
         for slot, token in zip(slots, new, strict=True):
             if slot >= 0:
@@ -122,7 +120,7 @@ def test_scatter_with_compression():
     options = {name: torch.tensor(value).npu() for name, value in options.items()}
     slots = torch.tensor([[0, 8]]).npu()
     torch_npu.npu_scatter_pa_kv_cache(
-        *npu(key, key), cache, cache.clone(), slots, cache_mode="Norm", **options
+        *on_npu([key, key]), cache, cache.clone(), slots, cache_mode="Norm", **options
     )
     expected = torch.zeros(16, 32)
     expected[:3] = torch.stack([key[0, 0, 0], key[0, 1:4, 0].mean(0), key[0, 4, 0]])
@@ -142,10 +140,10 @@ def test_gather_pa_kv_cache(lengths, skipped, are_totals, heads, dtype):
     table = llm.block_table([skipped + length for length in lengths], 32)
     both = [[noise(skipped + n, heads, size, dtype=dtype) for n in lengths] for size in (64, 32)]
     expected = [torch.cat([sequence[skipped:] for sequence in each]) for each in both]
-    outs = npu(*map(torch.zeros_like, expected))
+    outs = on_npu([*map(torch.zeros_like, expected)])
     counts = torch.tensor([0, *llm.totals(lengths)] if are_totals else lengths, dtype=torch.int32)
     starts = torch.full((len(lengths),), skipped, dtype=torch.int32).npu()
-    inputs = npu(*(llm.paged(each, table, 32) for each in both), table, counts)
+    inputs = on_npu([*(llm.paged(each, table, 32) for each in both), table, counts])
     torch_npu.npu_gather_pa_kv_cache(
         *inputs, *outs, seq_offset=starts, is_seq_lens_cumsum=are_totals
     )
@@ -173,7 +171,7 @@ def slots_of(cache, is_nz):
 
 def assert_holds(cache, slots, expected, scale, dtype):
     if scale is None:
-        assert_near(cache[slots], expected, dtype)
+        assert_near(cache[slots].to(dtype), expected)
     else:
         assert_codes(cache[slots], expected * scale)
     assert not cache.index_fill(0, slots, 0).any()
@@ -203,14 +201,19 @@ def test_kv_rmsnorm_rope_cache(mode, batch, length, is_int8, dtype, seed):
         index, slots = starts.flatten(), (starts[:, at // 32] + at % 32).flatten()
     is_int8 &= mode != "Norm"
     scales = [torch.rand(size) * 60 if is_int8 else None for size in (64, 512)]
-    caches = npu(
-        *(torch.zeros(*shape, size, dtype=torch.int8 if is_int8 else dtype) for size in (64, 512))
+    caches = on_npu(
+        [torch.zeros(*shape, size, dtype=torch.int8 if is_int8 else dtype) for size in (64, 512)]
     )
     options = on_npu(
-        k_rope_scale=scales[0], c_kv_scale=scales[1], cache_mode=mode, is_output_kv=True
+        {
+            "k_rope_scale": scales[0],
+            "c_kv_scale": scales[1],
+            "cache_mode": mode,
+            "is_output_kv": True,
+        }
     )
     outs = torch_npu.npu_kv_rmsnorm_rope_cache(
-        *npu(kv, gamma, cos, sin, index), *caches, **options
+        *on_npu([kv, gamma, cos, sin, index]), *caches, **options
     )[2:]
 
     results = rope(kv[..., 512:], cos, sin, "interleave-half"), rms_norm(kv[..., :512], gamma, 1e-5)
@@ -227,9 +230,9 @@ def test_kv_rmsnorm_rope_cache_with_a_value_on_910b():
         torch.randn(192).half(),
     )
     (cos, sin), slots = torch.rand(2, 1, 2, 3, 64).half(), torch.tensor([5, 0, 17])
-    caches = npu(torch.zeros(2, 16, 2, 192).half(), torch.zeros(2, 16, 2, 128).half())
+    caches = on_npu([torch.zeros(2, 16, 2, 192).half(), torch.zeros(2, 16, 2, 128).half()])
     torch_npu.npu_kv_rmsnorm_rope_cache(
-        *npu(k, gamma, cos, sin, slots), *caches, v=v.npu(), cache_mode="PA"
+        *on_npu([k, gamma, cos, sin, slots]), *caches, v=v.npu(), cache_mode="PA"
     )
     key = rms_norm(k, gamma, 1e-5)
     key[..., :64] = rope(key[..., :64], cos, sin, "interleave-half")
@@ -246,11 +249,11 @@ def test_qkv_rms_norm_rope_cache():
         torch.tensor([40, 2, 7]),
         torch.rand(2, 1, 128) / 9,
     )
-    query, *caches = npu(
-        torch.zeros(3, 256).half(), *torch.zeros(2, 2, 4, 32, 32, dtype=torch.int8)
+    query, *caches = on_npu(
+        [torch.zeros(3, 256).half(), *torch.zeros(2, 2, 4, 32, 32, dtype=torch.int8)]
     )
-    inputs = npu(qkv.flatten(1), *gammas, *angles, slots)
-    options = on_npu(k_scale=scales[0], v_scale=scales[1])
+    inputs = on_npu([qkv.flatten(1), *gammas, *angles, slots])
+    options = on_npu({"k_scale": scales[0], "v_scale": scales[1]})
     torch_npu.npu_qkv_rms_norm_rope_cache(
         *inputs, query, *caches, [1, 3, 4, 128], [2, 1, 1], **options
     )
@@ -269,11 +272,11 @@ def test_dequant_rope_quant_kvcache_on_910b(mode, index):
         torch.ones(256, dtype=torch.int32),
     )
     (cos, sin), scale = torch.rand(2, 2, 2, 1, 64).half(), torch.rand(64) / 9 + 0.01
-    caches = npu(*torch.zeros(2, 2, 8, 1, 64, dtype=torch.int8))
-    rest = npu(torch.tensor(index, dtype=torch.int32), scale, scale)
-    options = on_npu(weight_scale=torch.full((256,), 1 / 32), bias=bias, cache_mode=mode)
+    caches = on_npu(torch.zeros(2, 2, 8, 1, 64, dtype=torch.int8).unbind())
+    rest = on_npu([torch.tensor(index, dtype=torch.int32), scale, scale])
+    options = on_npu({"weight_scale": torch.full((256,), 1 / 32), "bias": bias, "cache_mode": mode})
     query = torch_npu.npu_dequant_rope_quant_kvcache(
-        *npu(x, cos, sin), *caches, *rest, [128, 64, 64], **options
+        *on_npu([x, cos, sin]), *caches, *rest, [128, 64, 64], **options
     )[0]
     q, k, v = ((x + 1).double() / 32).unflatten(2, (4, 64)).split([2, 1, 1], 2)
     assert_near(query, rope(q, cos, sin))
@@ -288,7 +291,7 @@ def test_dequant_rope_quant_kvcache_on_910b(mode, index):
 
 
 def test_advance_step_on_910b():
-    tokens, positions, slots = npu(*torch.full((3, 3), 9))
+    tokens, positions, slots = on_npu(torch.full((3, 3), 9).unbind())
     lengths, table = torch.tensor([5, 2, 1]).npu(), torch.tensor([[7, 8], [1, 2], [3, 4]]).npu()
     sampled = torch.tensor([[11], [12]]).npu()
     torch_npu.npu_advance_step_flashattn(tokens, sampled, positions, lengths, slots, table, 3, 2, 4)
@@ -302,9 +305,9 @@ def test_advance_step_on_910b():
 
 
 def test_speculative_advance_step_on_910b():
-    tokens, lengths, slots = npu(*torch.zeros(3, 4, dtype=torch.int64))
+    tokens, lengths, slots = on_npu(torch.zeros(3, 4, dtype=torch.int64).unbind())
     values = [[11, -1], [12, 13]], [2, 3, 0, 1], [[7, 8], [1, 2]], [[21], [22]], [0, 1]
-    sampled, positions, table, drafts, accepted = npu(*map(torch.tensor, values))
+    sampled, positions, table, drafts, accepted = on_npu([*map(torch.tensor, values)])
     options = {"spec_token": drafts, "accepted_num": accepted}
     torch_npu.npu_advance_step_flashattn(
         tokens, sampled, positions, lengths, slots, table, 2, 2, 4, **options

@@ -7,7 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from support import llm
-from support.llm import SEEDS, assert_near, attend, laid_out, on_npu, totals
+from support.llm import SEEDS, attend, laid_out, totals
+from support.npu import assert_near, on_npu
 from support.references import IS_950
 
 pytestmark = pytest.mark.matrix("ascend950")
@@ -37,13 +38,15 @@ def check(layout, rows, columns, *, sees=None, bias=None, sink=None, rope=0, v2=
     if layout == "TND":
         options |= {"actual_seq_qlen": totals(rows), "actual_seq_kvlen": totals(columns)}
     operator = torch_npu.npu_fusion_attention_v2 if v2 else torch_npu.npu_fusion_attention
-    out = operator(q, k, v, HEADS, layout, scale=SCALE, **on_npu(sink=sink, **options))[0]
+    options["sink"] = None if sink is None else sink.npu()
+    out = operator(q, k, v, HEADS, layout, scale=SCALE, **on_npu(options))[0]
     assert_near(out, expected)
 
     leaves, upstream = [*qs, *ks, *vs, *([] if sink is None else [sink])], torch.randn(out.shape)
     ours = torch.autograd.grad(out, leaves, upstream.npu())
-    for pair in zip(ours, torch.autograd.grad(expected, leaves, upstream.double()), strict=True):
-        assert_near(*pair)
+    # As one, since a gradient that is exactly 0 has only the others' rounding errors.
+    theirs = torch.autograd.grad(expected, leaves, upstream.double())
+    assert_near(*(torch.cat([each.flatten() for each in both]) for both in (ours, theirs)))
 
 
 @settings(max_examples=30)

@@ -2,17 +2,10 @@
 
 import torch
 from hypothesis import strategies as st
-from torch.utils._pytree import tree_map_only
 
 FLOATS = st.sampled_from([torch.float32, torch.float16, torch.bfloat16])
 HALVES = st.sampled_from([torch.float16, torch.bfloat16])
 SEEDS = st.integers(0, 1 << 16)
-
-
-def on_npu(operator, *args, **kwargs):
-    """Takes and returns CPU tensors."""
-    args, kwargs = tree_map_only(torch.Tensor, lambda x: x.npu(), (args, kwargs))
-    return tree_map_only(torch.Tensor, lambda x: x.cpu(), operator(*args, **kwargs))
 
 
 def assert_rounds_to(actual, exact, roundings=1):

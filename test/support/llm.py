@@ -7,25 +7,12 @@ from hypothesis import strategies as st
 
 HALVES = st.sampled_from([torch.float16, torch.bfloat16])
 SEEDS = st.integers(0, 2**16)
-# A little over the rounding of the result.
-TOLERANCES = {torch.float32: 2e-5, torch.float16: 2e-3, torch.bfloat16: 1.6e-2}
-
-
-def assert_near(ours, expected, dtype=None):
-    tolerance = TOLERANCES[dtype or ours.dtype]
-    torch.testing.assert_close(
-        ours.cpu().double(), expected.double(), rtol=tolerance, atol=tolerance
-    )
 
 
 def assert_codes(ours, exact):
     """int8 codes are the nearest to `exact`, but for float32's error at a tie."""
     assert ours.dtype == torch.int8
     assert (ours.cpu() - exact.clamp(-128, 127)).abs().max() <= 0.501
-
-
-def on_npu(**values):
-    return {name: x.npu() if torch.is_tensor(x) else x for name, x in values.items()}
 
 
 def totals(lengths):
@@ -96,6 +83,6 @@ def rope(x, cos, sin, mode="half"):
     return x * cos.double() + torch.where(is_first, -partners, partners) * sin.double()
 
 
-def rms_norm(x, gamma, epsilon):
+def rms_norm(x, gamma, epsilon=1e-6):
     x = x.double()
     return x / (x.square().mean(-1, keepdim=True) + epsilon).sqrt() * gamma.double()

@@ -7,22 +7,6 @@ HALVES = st.sampled_from([torch.float16, torch.bfloat16])
 E2M1 = torch.tensor([0, 0.5, 1, 1.5, 2, 3, 4, 6, -0.0, -0.5, -1, -1.5, -2, -3, -4, -6]).double()
 
 
-def on_npu(function, *arguments, **options):
-    """Call it with every tensor moved to the device, and bring its results back."""
-
-    def moved(value):
-        if not isinstance(value, torch.Tensor) or value.is_npu:
-            return value
-        if value.dim() > 1 and not value.is_contiguous() and value.mT.is_contiguous():
-            return value.mT.npu().mT
-        return value.npu()
-
-    results = function(*map(moved, arguments), **{k: moved(v) for k, v in options.items()})
-    if isinstance(results, torch.Tensor):
-        return results.cpu()
-    return [None if each is None else each.cpu() for each in results]
-
-
 def nibbles(packed):
     """The 4-bit codes in a tensor's rows, lowest first."""
     raw = packed.contiguous().view(torch.uint8).long()
@@ -33,12 +17,6 @@ def int4_values(packed):
     return (nibbles(packed) + 8) % 16 - 8
 
 
-def packed_int4(values):
-    """Eight to an int32."""
-    places = 16 ** torch.arange(8)
-    return ((values.long() % 16).unflatten(-1, (-1, 8)) * places).sum(-1).int()
-
-
 def int8s(*shape):
     return torch.randint(-128, 128, shape, dtype=torch.int8)
 
@@ -47,13 +25,6 @@ def assert_rounded(codes, exact, low=-128, high=127):
     """Each code is the nearest one. float32's own error may tip a near tie either way."""
     assert codes.shape == exact.shape
     assert (codes.double() - exact.clamp(low, high)).abs().max() <= 0.501
-
-
-def assert_near(actual, exact):
-    """Within the rounding of the result's dtype, and float32's error on the largest term."""
-    rtol = max(torch.finfo(actual.dtype).eps, 1e-5)
-    atol = 1e-5 * float(exact.abs().max()) + 1e-7
-    torch.testing.assert_close(actual.double(), exact.double(), rtol=rtol, atol=atol)
 
 
 def mx_factors(scales, dim, size, block=32):
@@ -67,8 +38,3 @@ def swiglu(x, gate_first=True):
     first, second = x.double().chunk(2, -1)
     gate, value = (first, second) if gate_first else (second, first)
     return gate * gate.sigmoid() * value
-
-
-def rms_norm(x, gamma, eps=1e-6):
-    x = x.double()
-    return x / (x.square().mean(-1, keepdim=True) + eps).sqrt() * gamma

@@ -9,7 +9,8 @@ import torch.distributed as dist
 import torch_npu
 from torch.testing import assert_close
 
-from support.experts import assert_quantizes, assert_rounds_to, choices, on_npu, packed_scale, whole
+from support.experts import assert_quantizes, assert_rounds_to, choices, packed_scale, whole
+from support.npu import npu_call
 from support.ranks import run_scenarios
 
 torch.npu.set_device(int(os.environ["LOCAL_RANK"]))
@@ -39,7 +40,7 @@ def all_reduce():
         mine = {
             name: each[RANK] if torch.is_tensor(each) else each for name, each in options.items()
         }
-        y = on_npu(torch_npu.npu_mm_all_reduce_base, x[RANK], weight[RANK], GROUP, **mine)
+        y = npu_call(torch_npu.npu_mm_all_reduce_base, x[RANK], weight[RANK], GROUP, **mine)
         assert_rounds_to(y, wanted.sum(0), SIZE)
 
     check(exact, x, weight)
@@ -88,35 +89,35 @@ def gather_and_scatter():
             left, right = left * scales[0], right * scales[1]
             options = {"x1_scale": scales[0][RANK], "x2_scale": scales[1][RANK], "comm_mode": "aiv"}
         operands = x[RANK], weight[RANK], GROUP, SIZE
-        y, gathered = on_npu(torch_npu.npu_all_gather_base_mm, *operands, **options)
+        y, gathered = npu_call(torch_npu.npu_all_gather_base_mm, *operands, **options)
         assert torch.equal(gathered, x.flatten(0, 1))
         assert_rounds_to(y, left.flatten(0, 1) @ right[RANK])
-        y = on_npu(torch_npu.npu_mm_reduce_scatter_base, *operands, **options)
+        y = npu_call(torch_npu.npu_mm_reduce_scatter_base, *operands, **options)
         assert_rounds_to(y, (left @ right).sum(0).chunk(SIZE)[RANK], SIZE)
     with pytest.raises(RuntimeError, match="k is 8; it must be from 256"):
-        on_npu(torch_npu.npu_all_gather_base_mm, halves(8), halves(8).t(), GROUP, SIZE)
+        npu_call(torch_npu.npu_all_gather_base_mm, halves(8), halves(8).t(), GROUP, SIZE)
 
 
 def all_to_all():
     torch.manual_seed(2)
     x, weight, bias = halves(M, K), halves(K, N), halves(N)
-    y = on_npu(torch_npu.npu_matmul_all_to_all, x[RANK], weight[RANK], GROUP, SIZE, bias[RANK])
+    y = npu_call(torch_npu.npu_matmul_all_to_all, x[RANK], weight[RANK], GROUP, SIZE, bias[RANK])
     assert_rounds_to(
         y, (x.double() @ weight.double() + bias[:, None]).flatten(0, 1).chunk(SIZE, 1)[RANK]
     )
     weight = weight.flatten(0, 1)
-    y, arrived = on_npu(torch_npu.npu_all_to_all_matmul, x[RANK], weight, GROUP, SIZE)
+    y, arrived = npu_call(torch_npu.npu_all_to_all_matmul, x[RANK], weight, GROUP, SIZE)
     assert torch.equal(arrived, torch.cat([each.chunk(SIZE)[RANK] for each in x], 1))
     assert_rounds_to(y, arrived.double() @ weight.double())
 
     weight, scale = whole(SIZE * K, N), torch.rand(N)
-    y, _ = on_npu(
+    y, _ = npu_call(
         torch_npu.npu_all_to_all_quant_matmul, x[RANK], weight, GROUP, SIZE, x2_scale=scale
     )
     step = arrived.float().abs().amax(1, keepdim=True) / 127
     assert_rounds_to(y, (arrived / step).round().double() @ weight.double() * step * scale)
     x, x_scale = whole(SIZE, M, SIZE * K), torch.rand(SIZE, M)
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_quant_matmul_all_to_all,
         x[RANK],
         weight,
@@ -140,7 +141,7 @@ def grouped_all_to_all():
     x = torch.randn(SIZE, 4 * SIZE, WIDTH).half()[RANK, : counts[RANK].sum()]
     up, down, shared = halves(2, WIDTH, N), halves(2, WIDTH, N), halves(WIDTH, N)[RANK]
     sent, received = counts[RANK].tolist(), counts[:, 2 * RANK : 2 * RANK + 2].flatten().tolist()
-    hidden, shared_y, _ = on_npu(
+    hidden, shared_y, _ = npu_call(
         torch_npu.npu_alltoallv_gmm,
         x,
         up[RANK],
@@ -152,7 +153,7 @@ def grouped_all_to_all():
         mm_weight=shared,
     )
     assert_rounds_to(shared_y, x.double() @ shared.double())
-    y, _ = on_npu(
+    y, _ = npu_call(
         torch_npu.npu_gmm_alltoallv,
         hidden,
         down[RANK],
@@ -191,16 +192,16 @@ def dispatch_and_combine():
             getattr(torch_npu, f"npu_moe_distribute_{step}{version}")
             for step in ("dispatch", "combine")
         )
-        codes, scales, *_ = on_npu(dispatch, x[RANK], experts[RANK], quant_mode=2, **group)
+        codes, scales, *_ = npu_call(dispatch, x[RANK], experts[RANK], quant_mode=2, **group)
         assert_quantizes(codes[: len(mine)], scales[: len(mine)], mine.double())
-        rows, _, turns, counts, ends, *_ = on_npu(dispatch, x[RANK], experts[RANK], **group)
+        rows, _, turns, counts, ends, *_ = npu_call(dispatch, x[RANK], experts[RANK], **group)
         assert torch.equal(rows[: counts.sum()], mine)
         returning = apply_experts(rows, counts, 2 * RANK), experts[RANK], turns, ends, weights[RANK]
-        assert_rounds_to(on_npu(combine, *returning, **group), exact)
-    assert_rounds_to(on_npu(combine, *returning, comm_quant_mode=2, **group), exact, 2)
+        assert_rounds_to(npu_call(combine, *returning, **group), exact)
+    assert_rounds_to(npu_call(combine, *returning, comm_quant_mode=2, **group), exact, 2)
 
     residual, gamma = x[0, :, None], x[0, 0]
-    normed, rstd, total = on_npu(
+    normed, rstd, total = npu_call(
         torch_npu.npu_moe_distribute_combine_add_rms_norm, *returning, residual, gamma, **group
     )
     exact = exact[:, None] + residual
@@ -209,9 +210,9 @@ def dispatch_and_combine():
         rstd.double(), (exact.square().mean(-1, keepdim=True) + 1e-6).rsqrt(), rtol=1e-5, atol=0
     )
     assert_rounds_to(normed, exact * rstd * gamma)
-    assert torch.equal(on_npu(torch_npu._npu_distribute_barrier, gamma, GROUP, SIZE), gamma)
+    assert torch.equal(npu_call(torch_npu._npu_distribute_barrier, gamma, GROUP, SIZE), gamma)
     with pytest.raises(RuntimeError, match=f"the group has {SIZE} ranks, not {2 * SIZE}"):
-        on_npu(dispatch, x[RANK], experts[RANK], **{**group, "ep_world_size": 2 * SIZE})
+        npu_call(dispatch, x[RANK], experts[RANK], **{**group, "ep_world_size": 2 * SIZE})
 
 
 def special_experts():
@@ -223,10 +224,10 @@ def special_experts():
     x, experts, weights = x[RANK], experts[RANK], weights[RANK]
     group["x_active_mask"] = mask = torch.arange(TOKENS) < TOKENS - RANK
     alpha1, alpha2, v = torch.randn(3, 1, WIDTH).bfloat16()
-    rows, _, turns, counts, ends, *_ = on_npu(
+    rows, _, turns, counts, ends, *_ = npu_call(
         torch_npu.npu_moe_distribute_dispatch_v2, x, experts, **group
     )
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_moe_distribute_combine_v2,
         apply_experts(rows, counts, RANK - 1),
         experts,
@@ -256,7 +257,7 @@ def tensor_parallel_experts():
         SIZE, SIZE // 2, group_tp=name_of(tp), tp_world_size=2, tp_rank_id=RANK % 2
     )
     group |= {"group_ep": name_of(ep), "ep_world_size": SIZE // 2, "ep_rank_id": RANK // 2}
-    rows, _, turns, counts, ends, tp_counts, _ = on_npu(
+    rows, _, turns, counts, ends, tp_counts, _ = npu_call(
         torch_npu.npu_moe_distribute_dispatch, x[RANK], experts[RANK], **group
     )
     sources = (RANK % 2, 1 - RANK % 2)
@@ -265,7 +266,9 @@ def tensor_parallel_experts():
         torch.cat([x[s::2][(experts[s::2] == RANK // 2).any(-1)] for s in sources]),
     )
     returning = rows * (1 + RANK % 2), experts[RANK], turns, ends, weights[RANK]
-    y = on_npu(torch_npu.npu_moe_distribute_combine, *returning, tp_send_counts=tp_counts, **group)
+    y = npu_call(
+        torch_npu.npu_moe_distribute_combine, *returning, tp_send_counts=tp_counts, **group
+    )
     assert_rounds_to(y, 3 * x[RANK].double() * weights[RANK].sum(1, keepdim=True))
 
 
@@ -280,7 +283,7 @@ def mx_float8():
     right = weight.double() * (scale.mT.flatten(1, 2) - 127.0).exp2().repeat_interleave(32, 1)
     e8m0, operands = torch_npu.float8_e8m0fnu, (x[RANK], weight[RANK], GROUP)
     common = {"y_dtype": torch.float32, "group_sizes": [1, 1, 32]}
-    y = on_npu(
+    y = npu_call(
         torch_npu.npu_mm_all_reduce_base,
         *operands,
         pertoken_scale=x_scale[RANK],
@@ -290,7 +293,7 @@ def mx_float8():
         **common,
     )
     assert_rounds_to(y, (left @ right).sum(0))
-    y, *_ = on_npu(
+    y, *_ = npu_call(
         torch_npu.npu_all_gather_quant_mm,
         *operands,
         SIZE,
@@ -320,9 +323,9 @@ def mx_float8():
         counts,
         torch.bfloat16,
     )
-    y, *_ = on_npu(torch_npu.npu_alltoallv_quant_gmm, *operands, **modes)
+    y, *_ = npu_call(torch_npu.npu_alltoallv_quant_gmm, *operands, **modes)
     assert_rounds_to(y, left.chunk(SIZE, 1)[RANK].flatten(0, 1) @ right[RANK])
-    y, _ = on_npu(torch_npu.npu_quant_gmm_alltoallv, *operands, **modes)
+    y, _ = npu_call(torch_npu.npu_quant_gmm_alltoallv, *operands, **modes)
     assert_rounds_to(y, (left @ right).chunk(SIZE, 1)[RANK].flatten(0, 1))
 
 
