@@ -1,0 +1,123 @@
+"""A call that a card refuses raises. Where that is switched off, it goes on and is a finding."""
+
+import inspect
+
+import pytest
+import torch
+import torch_npu
+from torch.nn import functional as F
+
+import torch_ascend_ops
+from _torch_ascend_ops_boot import RUN_VARIABLE
+from support.limits import findings_of, half, mask, ones
+from torch_ascend_ops.host import _findings
+
+
+@pytest.fixture(autouse=True)
+def _lenient():
+    _findings.forget()
+    with _findings.strictness(False):
+        yield
+    _findings.forget()
+
+
+def test_a_finding_is_printed_once_for_each_place(capsys):
+    x = torch.randn([1] * 5 + [2, 2])
+    on_npu = x.npu()
+    line = inspect.currentframe().f_lineno + 1
+    results = [on_npu @ on_npu for _ in range(3)]
+    results.append(on_npu @ on_npu)
+    for result in results:
+        torch.testing.assert_close(result.cpu(), x @ x)
+    assert [(each.line, each.count) for each in _findings.found()] == [(line, 3), (line + 1, 1)]
+    first, _ = (each for each in capsys.readouterr().err.splitlines() if "aclnnMatmul" in each)
+    for part in (f"{__file__}:{line}:", "rank 7; the limit is 6", "Ascend910B1", "reshape"):
+        assert part in first
+
+
+@pytest.mark.parametrize(
+    ("variable", "under_run", "raises"),
+    [(None, False, True), (None, True, False), ("0", False, False), ("1", True, True)],
+)
+def test_what_decides_between_an_error_and_a_finding(monkeypatch, variable, under_run, raises):
+    x, weight = torch.randn(2, 2, 2).half().npu(), torch.ones(2).npu()
+    # Its verdict is now remembered.
+    F.group_norm(x, 1, weight)
+    _findings.forget()
+    _findings.set_strict(None)
+    monkeypatch.delenv("TORCH_ASCEND_OPS_STRICT", raising=False)
+    if variable:
+        monkeypatch.setenv("TORCH_ASCEND_OPS_STRICT", variable)
+    if under_run:
+        monkeypatch.setenv(RUN_VARIABLE, "{}")
+    if raises:
+        with pytest.raises(RuntimeError, match=r"(?s)161002.*gamma is torch\.float32"):
+            F.group_norm(x, 1, weight)
+    else:
+        F.group_norm(x, 1, weight)
+    assert len(_findings.found()) == (not raises)
+
+
+def fill(x):
+    with torch_ascend_ops.unregistered():
+        return x.clone().masked_fill_(x > 2, 7)
+
+
+def rms_norm(x):
+    ones = torch.ones(x.shape[-1], dtype=x.dtype, device=x.device)
+    return torch_npu.npu_rms_norm(x, ones)[0] if x.is_npu else F.rms_norm(x, ones.shape, eps=1e-6)
+
+
+X = torch.arange(4).view(2, 2)
+RANK_9 = torch.arange(512.0).view([2] * 9)
+REFUSED = {
+    "a dtype": (X, lambda x: x.mm(x), "cannot be torch.int64"),
+    "a dtype, in C++": (X.to(torch.uint8), fill, "cannot be torch.uint8"),
+    "a rank": (RANK_9, lambda x: x.cumsum(3), "rank 9"),
+    "a rank, in C++": (RANK_9, lambda x: x.sum((3, 8)), "rank 9"),
+    "a rank of a fused kernel": (RANK_9, rms_norm, "rank 9"),
+}
+
+
+@pytest.mark.parametrize(("x", "call", "words"), REFUSED.values(), ids=REFUSED)
+def test_every_kind_of_kernel_follows_the_rule(x, call, words):
+    on_npu = x.npu()
+    with _findings.strictness(True), pytest.raises(RuntimeError, match=words):
+        call(on_npu)
+    _findings.forget()
+    torch.testing.assert_close(call(on_npu).cpu(), call(x))
+    assert any(words in finding.message for finding in _findings.found())
+
+
+def test_a_call_whose_result_cannot_be_computed_raises_the_cards_reason():
+    x = torch.ones(2, 2, dtype=torch.bool).npu()
+    with pytest.raises(RuntimeError, match=r"cannot be torch\.bool"):
+        x.mm(x)
+    assert _findings.found() == []
+
+
+def fused(size=16, **options):
+    return torch_npu.npu_fusion_attention(*half(3, 2, 4, 7, size), 4, "BNSD", **options)
+
+
+REPORTED = {
+    "a padding mask": (lambda: fused(atten_mask=mask(2, 1, 1, 7)), r"\[B, 1, Sq, Skv\]"),
+    "a large head": (lambda: fused(1024), "768"),
+    "a short rotary": (
+        lambda: torch_npu.npu_rotary_mul(ones(4, 32, 8, 128), *ones(2, 1, 1, 8, 128)),
+        "8 x S",
+    ),
+    "matmul at rank 7": (lambda: ones(*[2] * 7) @ ones(*[2] * 7), "rank 7; the limit is 6"),
+    "mixed group_norm": (lambda: F.group_norm(half(2, 2, 2), 1, ones(2)), "float32"),
+    "bilinear uint8": (
+        lambda: F.interpolate(ones(1, 1, 2, 2, dtype=torch.uint8), 4, mode="bilinear"),
+        "uint8",
+    ),
+}
+
+
+@pytest.mark.parametrize(("call", "pattern"), REPORTED.values(), ids=REPORTED)
+def test_a_failure_that_users_met_on_cards_is_caught(call, pattern):
+    assert [finding.file for finding in findings_of(call)] == [__file__]
+    with _findings.strictness(True), pytest.raises(RuntimeError, match=pattern):
+        call()

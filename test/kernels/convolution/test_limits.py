@@ -1,0 +1,94 @@
+"""Each limit, with a call just inside it and one just outside."""
+
+import pytest
+import torch
+from torch.nn import functional as F
+
+from support.limits import Cases, backward, half, ones
+
+ALSO_950 = pytest.mark.matrix("ascend950")
+ON_310P = pytest.mark.matrix("ascend310p", only=True)
+CASES = Cases()
+case = CASES.add
+
+
+def conv3d(size=(1, 2, 2), kernel=(1, 1, 1), **options):
+    return F.conv3d(half(1, 1, *size), half(1, 1, *kernel), **options)
+
+
+case(
+    "transposed_reach",
+    lambda k: F.conv_transpose1d(ones(1, 1, 2), ones(1, 1, k)),
+    256,
+    257,
+    "limit is 255",
+)
+case(
+    "transposed_reach",
+    lambda p: F.conv_transpose2d(ones(1, 1, 2, 2), ones(1, 1, 3, 1), None, 1, (p, 0), dilation=128),
+    1,
+    0,
+    "is 256",
+)
+case(
+    "transposed_reach",
+    lambda p: F.conv_transpose3d(ones(1, 1, 6, 6, 6), ones(1, 1, 2, 2, 2), padding=(2, 1, p)),
+    1,
+    2,
+    "negative",
+)
+case("window_3d", lambda s: conv3d(stride=(64, 1, s)), 63, 64, "stride is 64", ALSO_950)
+case(
+    "window_3d",
+    lambda p: conv3d(padding=(0, p, 0)),
+    255,
+    256,
+    "padding is 256",
+    ALSO_950,
+)
+case("window_3d", lambda d: conv3d(dilation=d), 255, 256, "dilation is 256")
+case(
+    "window_3d",
+    lambda k: conv3d((1, 513, 1), (1, k, 1)),
+    511,
+    512,
+    "kernel size is 512",
+)
+case("window_3d", lambda h: conv3d((1, h, 64), (1, 64, 64)), 64, 65, "area is 4096")
+case(
+    "output_padding_3d",
+    lambda s: backward(
+        lambda x: F.conv_transpose3d(x, ones(1, 1, 2, 2, 2), None, s, 0, 1, 1, 2), 1, 1, 2, 2, 2
+    ),
+    2,
+    1,
+    "less than the stride",
+    ALSO_950,
+)
+case(
+    "no_gradient_in_3d",
+    lambda r: backward(
+        lambda x: getattr(F, f"conv{r}d")(x, half(*[1] * (r + 2))),
+        1,
+        1,
+        *[2] * r,
+        dtype=torch.float16,
+    ),
+    2,
+    3,
+    "is 3-D",
+    ON_310P,
+)
+case(
+    "no_empty_gradient",
+    lambda b: backward(lambda x: F.conv1d(x, half(1, 1, 1)), b, 1, 2, dtype=torch.float16),
+    1,
+    0,
+    "empty",
+    ON_310P,
+)
+
+
+@pytest.mark.parametrize("each", CASES)
+def test_limit(each):
+    each.check()

@@ -1,0 +1,53 @@
+"""Indexing, where OpInfo's samples do not reach."""
+
+import pytest
+import torch
+import torch_npu
+
+from support.parity import assert_like_cpu, leaf
+
+ROWS = torch.tensor([2, 0])
+GRID = torch.tensor([[0, 1, 2, 0], [2, 1, 0, 0]])
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.int64])
+def test_an_empty_index_selects_nothing(dtype):
+    def use(x, nothing):
+        x[nothing] = 7
+        x[:, nothing] = 7
+        return x, x[nothing], x[:, nothing]
+
+    assert_like_cpu(use, torch.arange(6, dtype=dtype).view(2, 3), ROWS[:0].clone())
+
+
+def test_gather_and_stft_gradients():
+    assert_like_cpu(lambda x, index: x.gather(0, index), leaf(3, 4), GRID)
+    assert_like_cpu(
+        lambda x, window: torch.view_as_real(x.stft(16, window=window, return_complex=True)),
+        leaf(2, 100),
+        torch.hann_window(16),
+    )
+
+
+def test_coalescing_a_sparse_tensor():
+    def merge(indices, values):
+        merged = torch.sparse_coo_tensor(indices, values, (3, 3), check_invariants=False).coalesce()
+        return merged.indices(), merged.values()
+
+    assert_like_cpu(merge, torch.tensor([[2, 0, 2, 1], [1, 0, 1, 2]]), torch.randn(4))
+
+
+def test_torch_npus_own_indexing_operators():
+    x, new = torch.randn(3, 4, 2), torch.randn(2, 4, 2)
+    assert_like_cpu(
+        lambda x, index, new: torch_npu.npu_scatter_nd_update(x, index[:, None], new),
+        *(x, ROWS, new),
+        reference=lambda x, index, new: x.index_copy(0, index, new),
+    )
+    assert_like_cpu(
+        torch_npu.npu_gather_sparse_index, x[0], GRID, reference=lambda x, index: x[index]
+    )
+    expected = x.clone()
+    expected[0, 2:4], expected[1, 0:2] = new[:, :2]
+    updated = torch_npu.scatter_update(x.npu(), ROWS.npu(), new[:, :2].npu(), 1)
+    assert torch.equal(updated.cpu(), expected)

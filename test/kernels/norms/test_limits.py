@@ -1,0 +1,70 @@
+"""Each limit, with a call just inside it and one just outside."""
+
+import pytest
+import torch_npu
+from torch.nn import functional as F
+
+from support.limits import Cases, backward, half, ones
+
+ALSO_950 = pytest.mark.matrix("ascend950")
+ON_310P = pytest.mark.matrix("ascend310p", only=True)
+CASES = Cases()
+case = CASES.add
+
+
+def group_norm_gradient(channels, groups):
+    backward(lambda x: F.group_norm(x, groups, ones(channels), ones(channels)), 2, channels, 1)
+
+
+case(
+    "positive_eps",
+    lambda eps: F.group_norm(ones(2, 2, 2), 1, eps=eps),
+    1e-12,
+    0.0,
+    "above 0",
+    ALSO_950,
+)
+case(
+    "group_size",
+    lambda c: group_norm_gradient(c, 1),
+    8000,
+    8001,
+    "limit is 8000",
+    ALSO_950,
+)
+case(
+    "channel_count",
+    lambda c: group_norm_gradient(c, 40),
+    240_000,
+    240_040,
+    "limit is 240000",
+)
+case(
+    "addends_match",
+    lambda n: torch_npu.npu_add_rms_norm(ones(2, 16), ones(n, 16), ones(16)),
+    2,
+    1,
+    "shape of x1",
+    ALSO_950,
+)
+case(
+    "row_fills_a_block",
+    lambda n: torch_npu.npu_add_layer_norm(half(2, n), half(2, n), half(n), half(n)),
+    16,
+    15,
+    "at least 16",
+    ON_310P,
+)
+case(
+    "row_fills_a_block",
+    lambda n: torch_npu.npu_rms_norm(half(2, n), half(n)),
+    16,
+    15,
+    "at least 16",
+    ON_310P,
+)
+
+
+@pytest.mark.parametrize("each", CASES)
+def test_limit(each):
+    each.check()
