@@ -395,5 +395,5 @@ def test_bad_calls_say_why_on_910():
         grouped(x, weight.mT, [1, 3])
     with pytest.raises(RuntimeError, match=r"the bias must be torch\.float32"):
         grouped(x, weight, [1, 3], bias=weight[:, 0].clone())
-    with pytest.raises(RuntimeError, match="the groups have 5 rows, but there are 4"):
+    with pytest.raises(RuntimeError, match="add up to 5, and there are 4 rows"):
         grouped(x, weight, [2, 3])

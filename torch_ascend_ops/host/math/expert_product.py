@@ -8,9 +8,9 @@ from torch import Tensor
 from ..._cann.checks import require, require_shape
 from ..._common.dtypes import E8M0, INT4
 from .microscaling import MX_BLOCK
+from .outputs import store_or_clear
 from .quantization import decode, decode_offset, store_quantized, unpack
 from .quantized_product import exact_product, scales_for, unpacked_weight
-from .routing import store_or_clear
 from .token_quantizers import WIDE_BLOCK
 
 _INTEGERS = (torch.int8, INT4)

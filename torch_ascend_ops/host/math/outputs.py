@@ -37,6 +37,14 @@ def store_or_clear(out: Tensor | None, value: Tensor | None) -> None:
         store(out, value)
 
 
+def store_leading(out: Tensor, value: Tensor) -> None:
+    """Write the first rows, and clear the rest."""
+    if len(value) > len(out):
+        raise ValueError(f"an output has room for {len(out)} rows, not {len(value)}")
+    store_or_clear(out[: len(value)], value)
+    clear(out[len(value) :])
+
+
 def store_resized(out: Tensor, value: Tensor) -> None:
     """Write a result whose shape depends on the data. The caller reads it with aclGetViewShape."""
     if value.numel() > out.numel():

@@ -4,11 +4,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import gelu, silu
 
+from ...math.activations import FAST_GELU_SLOPE, fast_gelu
 from .. import kernel, wide
 
 aten = torch.ops.aten
-
-_FAST_GELU_SLOPE = 1.702
 
 
 def _halves(x: Tensor, dim: int) -> tuple[Tensor, Tensor]:
@@ -47,12 +46,12 @@ def aclnnGeGluV3Backward(
 
 @kernel()
 def aclnnFastGelu(x: Tensor) -> Tensor:
-    return (wide(x) * _FAST_GELU_SLOPE).sigmoid_().mul_(x)
+    return fast_gelu(x)
 
 
 @kernel()
 def aclnnFastGeluBackward(grad: Tensor, x: Tensor) -> Tensor:
-    return aten.silu_backward(wide(grad), wide(x) * _FAST_GELU_SLOPE)
+    return aten.silu_backward(wide(grad), wide(x) * FAST_GELU_SLOPE)
 
 
 @kernel()

@@ -1,50 +1,44 @@
 """Gating: picks the experts of each token from its scores."""
 
-import enum
 import math
 
 import torch
 from torch import Tensor
 
-from ...._cann.checks import require_among, require_shape
-from ...math.routing import positions, require_values, store_or_clear
-from .. import Out, kernel, require
-from .._versions import older_version
+from ...._cann.operators.experts.gating import SIGMOID, Balancing, GatingGradient, GroupGating
+from ...math.outputs import store_or_clear
+from .. import Maybe, Out, kernel
+from ._copies import positions, require_values
 
 _Choice = tuple[Tensor, Tensor, Tensor]
 
 
-class _Norm(enum.IntEnum):
-    SOFTMAX = 0
-    SIGMOID = 1
-
-
 def _best(scores: Tensor, k: int) -> Tensor:
     """The places of the k highest float32 scores. Unlike in torch.topk, the first of equals wins."""
-    require(0 < k <= scores.shape[-1], f"k is {k}, but there are {scores.shape[-1]} to choose from")
     bits = (scores + 0.0).view(torch.int32)
     rising = bits ^ ((bits >> 31) & 0x7FFFFFFF)
     return (rising.long() << 32).sub_(positions(scores, scores.shape[-1])).topk(k).indices
 
 
-def _unless_finished(experts: Tensor, finished: Tensor | None, count: int) -> Tensor:
-    """A finished token goes to an expert that does not exist."""
-    require_shape("finished", finished, *experts.shape[:-1])
-    return experts if finished is None else experts.masked_fill(finished[..., None], count)
+def _chosen(scores: Tensor, finished: Maybe, k: int) -> tuple[Tensor, Tensor]:
+    """The best scores and their experts. A finished token goes to an expert that does not exist."""
+    experts = _best(scores, k)
+    best = scores.gather(-1, experts)
+    if finished is not None:
+        experts = experts.masked_fill(finished[..., None], scores.shape[-1])
+    return best, experts
 
 
 @kernel()
-def aclnnMoeGatingTopKSoftmax(x: Tensor, finished: Tensor | None, k: int) -> _Choice:
-    scores = x.float().softmax(-1)
-    experts = _best(scores, k)
-    rows = positions(x, experts.numel()).view(k, *experts.shape[:-1]).movedim(0, -1)
-    return scores.gather(-1, experts), _unless_finished(experts, finished, x.shape[-1]), rows
+def aclnnMoeGatingTopKSoftmax(x: Tensor, finished: Maybe, k: int) -> _Choice:
+    best, experts = _chosen(x.float().softmax(-1), finished, k)
+    return best, experts, positions(x, best.numel()).view(k, *x.shape[:-1]).movedim(0, -1)
 
 
 @kernel()
 def aclnnMoeGatingTopKSoftmaxV2(
     x: Tensor,
-    finished: Tensor | None,
+    finished: Maybe,
     k: int,
     renorm: int,
     wants_softmax: bool,
@@ -52,110 +46,57 @@ def aclnnMoeGatingTopKSoftmaxV2(
     experts_out: Out,
     softmax_out: Out | None,
 ) -> None:
-    require_among("renorm", renorm, (0, 1))
     scores = x.float() if renorm else x.float().softmax(-1)
-    experts = _best(scores, k)
-    chosen = scores.gather(-1, experts)
-    store_or_clear(y, chosen.softmax(-1) if renorm else chosen)
-    store_or_clear(experts_out, _unless_finished(experts, finished, x.shape[-1]))
+    best, experts = _chosen(scores, finished, k)
+    store_or_clear(y, best.softmax(-1) if renorm else best)
+    store_or_clear(experts_out, experts)
     store_or_clear(softmax_out, scores if wants_softmax and not renorm else None)
 
 
-def _in_best_groups(scores: Tensor, kept: int, count: int, sums_two: int) -> Tensor:
-    require_among("group_select_mode", sums_two, (0, 1))
-    require(
-        count > 0 and scores.shape[1] % count == 0,
-        f"{scores.shape[1]} experts cannot be divided into {count} groups",
-    )
-    groups = scores.unflatten(1, (count, scores.shape[1] // count))
-    best = _best(groups.topk(1 + sums_two).values.sum(-1), kept)
-    is_dropped = scores.new_ones(len(scores), count, dtype=torch.bool).scatter_(1, best, False)
+def _in_best_groups(call: GroupGating, scores: Tensor) -> Tensor:
+    groups = scores.unflatten(1, (call.group_count, -1))
+    best = _best(groups.topk(1 + call.sums_two).values.sum(-1), call.k_group)
+    is_dropped = scores.new_ones(groups.shape[:2], dtype=torch.bool).scatter_(1, best, False)
     return groups.masked_fill(is_dropped[..., None], -math.inf).flatten(1)
 
 
 @kernel()
-def aclnnMoeGatingTopKV2(
-    x: Tensor,
-    bias: Tensor | None,
-    input_ids: Tensor | None,
-    experts_by_id: Tensor | None,
-    k: int,
-    k_group: int,
-    group_count: int,
-    group_select_mode: int,
-    renorm: int,
-    norm_type: int,
-    out_flag: bool,
-    scaling: float,
-    eps: float,
-) -> _Choice:
+def gate_by_groups(call: GroupGating) -> _Choice:
     """The scores are written whatever `out_flag` says."""
-    require_among("renorm", renorm, (0, 1))
-    require_among("norm_type", norm_type, range(len(_Norm)))
-    require_shape("bias", bias, x.shape[1])
-    scores = x.float().sigmoid() if norm_type == _Norm.SIGMOID else x.float().softmax(1)
-    if input_ids is not None and experts_by_id is not None:
-        experts = experts_by_id.index_select(0, input_ids).long()
+    scores = call.x.float().sigmoid() if call.norm_type == SIGMOID else call.x.float().softmax(1)
+    if call.input_ids is not None and call.experts_by_id is not None:
+        experts = call.experts_by_id.index_select(0, call.input_ids).long()
     else:
-        biased = scores if bias is None else scores + bias
-        experts = _best(_in_best_groups(biased, k_group, group_count, group_select_mode), k)
-        room = x.shape[1] // group_count * k_group
-        require(k <= room, f"k is {k}, but the chosen groups hold {room} experts")
+        biased = scores if call.bias is None else scores + call.bias
+        experts = _best(_in_best_groups(call, biased), call.k)
     weights = scores.gather(1, experts)
-    if renorm or norm_type == _Norm.SIGMOID:
-        weights = weights / (weights.sum(1, keepdim=True) + eps)
-    return weights * scaling, experts, scores
-
-
-older_version("aclnnMoeGatingTopK", aclnnMoeGatingTopKV2, input_ids=None, experts_by_id=None)
+    if call.renorm or call.norm_type == SIGMOID:
+        weights = weights / (weights.sum(1, keepdim=True) + call.eps)
+    return weights * call.scaling, experts, scores
 
 
 @kernel()
-def aclnnMoeGatingTopKBackward(
-    scores: Tensor,
-    grad: Tensor,
-    experts: Tensor,
-    renorm: int,
-    norm_type: int,
-    scaling: float,
-    eps: float,
-) -> Tensor:
-    require(norm_type == _Norm.SIGMOID, "CANN has this gradient only for norm_type=1, the sigmoid")
-    require_shape("grad", grad, *experts.shape)
-    chosen = scores.gather(1, experts.long())
-    total = chosen.sum(1, keepdim=True) + eps
-    grad = grad.float() * scaling
+def gating_gradient(call: GatingGradient) -> Tensor:
+    experts, grad = call.experts.long(), call.grad.float() * call.scaling
+    chosen = call.scores.gather(1, experts)
+    total = chosen.sum(1, keepdim=True) + call.eps
     grad = (grad - (grad * chosen).sum(1, keepdim=True) / total) / total
-    return torch.zeros_like(scores).scatter_add_(1, experts.long(), grad * chosen * (1 - chosen))
+    return torch.zeros_like(call.scores).scatter_add_(1, experts, grad * chosen * (1 - chosen))
 
 
 @kernel()
-def aclnnMoeUpdateExpert(
-    experts: Tensor,
-    replicas: Tensor,
-    weights: Tensor | None,
-    threshold: Tensor | None,
-    active: Tensor | None,
-    rank: int,
-    world_size: int,
-    balance_mode: int,
-) -> tuple[Tensor, Tensor]:
-    """A row of `replicas` has the number of an expert's replicas, then their ids."""
-    require_among("balance_mode", balance_mode, (0, 1))
-    require((weights is None) == (threshold is None), "pruning needs both scales and a threshold")
-    require_shape("active_mask", active, len(experts))
-    rows = replicas[experts.long()]
+def balance(call: Balancing) -> tuple[Tensor, Tensor]:
+    rows = call.replicas[call.experts.long()]
     counts = rows[..., 0].long()
-    require_values((counts > 0) | ~replicas.any(), "an expert has no replica")
+    require_values((counts > 0) | ~call.replicas.any(), "an expert has no replica")
     counts = counts.clamp(min=1)
-    if balance_mode:
-        replica = positions(experts)[:, None] % counts
+    if call.by_token:
+        replica = positions(rows)[:, None] % counts
     else:
-        require(0 <= rank < world_size, f"rank {rank} is not in a world of size {world_size}")
-        replica = rank // ((world_size + counts - 1) // counts)
-    is_kept = torch.ones_like(experts, dtype=torch.bool)
-    if weights is not None and threshold is not None:
-        is_kept = weights >= weights.float().sum(1, keepdim=True) * threshold
-    if active is not None:
-        is_kept &= active[:, None]
+        replica = call.rank // ((call.world_size + counts - 1) // counts)
+    is_kept = torch.ones_like(counts, dtype=torch.bool)
+    if call.weights is not None and call.threshold is not None:
+        is_kept = call.weights >= call.weights.float().sum(1, keepdim=True) * call.threshold
+    if call.active is not None:
+        is_kept &= call.active[:, None]
     return rows.gather(2, replica[..., None] + 1).squeeze(2), is_kept

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from ...._cann.checks import require_shape
-from ...math.routing import as_bytes
+from ...math.outputs import as_bytes
 from ...math.subscripts import subscripts
 from ...math.unsigned import bits
 from .. import Out, OutList, Scalar, _value_checks, kernel, require, store

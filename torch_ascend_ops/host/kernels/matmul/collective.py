@@ -14,9 +14,9 @@ from ...collectives.groups import Group
 from ...collectives.peers import gathered, peers
 from ...math.expert_product import Weight, product
 from ...math.microscaling import spread
+from ...math.outputs import as_bytes, store_or_clear
 from ...math.quantization import decode, encode, store_per_token
 from ...math.quantized_product import block_sizes
-from ...math.routing import as_bytes, store_or_clear
 from ...math.token_quantizers import WIDE_BLOCK, empty_of, store_wide_blocks
 from .. import Out, kernel, require, store
 from .._versions import older_version

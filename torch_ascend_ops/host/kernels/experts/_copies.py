@@ -1,4 +1,4 @@
-"""What the kernels of mixture-of-experts layers share.
+"""Counts, sorts, fetches and sums the copies of tokens.
 
 A *copy* is one of the k times that a token is routed. Copy j of token i has the number i * k + j.
 """
@@ -6,8 +6,8 @@ A *copy* is one of the k times that a token is routed. Copy j of token i has the
 import torch
 from torch import Tensor
 
-from ..._cann.checks import require, require_shape
-from .outputs import as_bytes, clear, store_or_clear
+from ...._cann.checks import require, require_shape
+from ...math.outputs import as_bytes
 
 
 def require_values(holds: Tensor, fault: str) -> None:
@@ -44,10 +44,3 @@ def weighted_sum(x: Tensor, rows: Tensor, weights: Tensor | None) -> Tensor:
         taken = take_rows(x, index)
         total.add_(taken if weights is None else taken * weights[:, copy, None].float())
     return total
-
-
-def store_leading(out: Tensor, value: Tensor) -> None:
-    """Write the first rows, and clear the rest."""
-    require(len(value) <= len(out), f"an output has room for {len(out)} rows, not {len(value)}")
-    store_or_clear(out[: len(value)], value)
-    clear(out[len(value) :])

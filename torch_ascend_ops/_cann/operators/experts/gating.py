@@ -1,0 +1,118 @@
+"""Gating: picks the experts of each token from its scores."""
+
+from torch import Tensor
+
+from .. import Call, Faults, Maybe, limit, require, require_among, require_shape
+from ._common import MOE, PAGES, above
+
+SOFTMAX, SIGMOID = 0, 1
+_OPTIONS = "k k_group group_count sums_two renorm norm_type out_flag scaling eps"
+
+
+def _require_choice(k: int, count: int) -> None:
+    require(0 < k <= count, f"k is {k}, but there are {count} to choose from")
+
+
+class SoftmaxGating(Call):
+    prototypes = {
+        "aclnnMoeGatingTopKSoftmax": "x finished k",
+        "aclnnMoeGatingTopKSoftmaxV2": "x finished k renorm",
+    }
+
+    x: Tensor
+    finished: Maybe
+    k: int
+    renorm: int = 0
+
+    def check(self) -> None:
+        require_among("renorm", self.renorm, (0, 1))
+        _require_choice(self.k, self.x.shape[-1])
+        require_shape("finished", self.finished, *self.x.shape[:-1])
+
+    @limit(source=f"{PAGES}_moe_gating_top_k_softmax.md")
+    def softmax_picks_few(self) -> Faults:
+        return above(("k", self.k, 1024))
+
+
+class GroupGating(Call):
+    """It first picks `k_group` groups of experts, unless a table gives each input id's experts."""
+
+    prototypes = {
+        "aclnnMoeGatingTopK": f"x bias {_OPTIONS}",
+        "aclnnMoeGatingTopKV2": f"x bias input_ids experts_by_id {_OPTIONS}",
+    }
+
+    x: Tensor
+    bias: Maybe
+    input_ids: Maybe = None
+    experts_by_id: Maybe = None
+    k: int
+    k_group: int
+    group_count: int
+    sums_two: int
+    renorm: int
+    norm_type: int
+    out_flag: bool
+    scaling: float
+    eps: float
+
+    def check(self) -> None:
+        experts, groups = self.x.shape[1], self.group_count
+        require_among("renorm", self.renorm, (0, 1))
+        require_among("norm_type", self.norm_type, (SOFTMAX, SIGMOID))
+        require_shape("bias", self.bias, experts)
+        if self.input_ids is None or self.experts_by_id is None:
+            require_among("group_select_mode", self.sums_two, (0, 1))
+            divides = groups > 0 and experts % groups == 0
+            require(divides, f"{experts} experts cannot be divided into {groups} groups")
+            _require_choice(self.k_group, groups)
+            _require_choice(self.k, experts // groups * self.k_group)
+
+    @limit(source=f"{MOE}/moe_gating_top_k/README.md")
+    def gated_experts_fit(self) -> Faults:
+        padded = -(-self.x.shape[1] // max(self.group_count, 1) // 32) * 32 * self.group_count
+        subject = "the number of experts, with each group padded to a multiple of 32,"
+        return above((subject, padded, 2048))
+
+
+class GatingGradient(Call):
+    prototypes = {"aclnnMoeGatingTopKBackward": "scores grad experts renorm norm_type scaling eps"}
+
+    scores: Tensor
+    grad: Tensor
+    experts: Tensor
+    renorm: int
+    norm_type: int
+    scaling: float
+    eps: float
+
+    def check(self) -> None:
+        require(
+            self.norm_type == SIGMOID, "CANN has this gradient only for norm_type=1, the sigmoid"
+        )
+        require_shape("grad", self.grad, *self.experts.shape)
+
+
+class Balancing(Call):
+    """A row of `replicas` has the number of an expert's replicas, then their ids."""
+
+    prototypes = {
+        "aclnnMoeUpdateExpert": "experts replicas weights threshold active rank world_size by_token"
+    }
+
+    experts: Tensor
+    replicas: Tensor
+    weights: Maybe
+    threshold: Maybe
+    active: Maybe
+    rank: int
+    world_size: int
+    by_token: int
+
+    def check(self) -> None:
+        rank, size = self.rank, self.world_size
+        require_among("balance_mode", self.by_token, (0, 1))
+        is_paired = (self.weights is None) == (self.threshold is None)
+        require(is_paired, "pruning needs both scales and a threshold")
+        require_shape("active_mask", self.active, len(self.experts))
+        require(self.by_token or 0 <= rank < size, f"rank {rank} is not in a world of size {size}")
