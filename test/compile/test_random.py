@@ -8,7 +8,7 @@ import torch
 import transformers as hf
 from torch import nn
 from torch.nn import functional
-from torch.utils.checkpoint import checkpoint
+from torch.utils.checkpoint import checkpoint, create_selective_checkpoint_contexts
 
 from support import models
 from support.compiling import _frees_plans, assert_close, compiled, report  # noqa: F401
@@ -125,6 +125,46 @@ def test_each_draw_is_eagers(draw, mode):
     assert_close(
         steps(compiled(program, mode=mode, fullgraph=False)), steps(program), rtol=1e-4, atol=1e-4
     )
+
+
+def layer(x, weight):
+    return functional.dropout(attend(x, x, weight, dropout_p=0.5), 0.3).sin() * weight
+
+
+def checkpointed(function, **options):
+    return lambda *inputs: checkpoint(function, *inputs, **{"use_reentrant": False, **options})
+
+
+def keeps_products():
+    return create_selective_checkpoint_contexts([torch.ops.aten.mul.Tensor])
+
+
+# Each makes a program of `layer`, and has `prepare` compile a part of it.
+NESTINGS = {
+    "called thrice": lambda prepare: (
+        lambda x, weight, f=prepare(layer): f(f(f(x, weight), weight), weight)
+    ),
+    "inside an eager checkpoint": lambda prepare: checkpointed(prepare(layer)),
+    "no dropout": lambda prepare: checkpointed(prepare(lambda x, weight: attend(x, x, weight))),
+    "two checkpoints": lambda prepare: prepare(
+        lambda x, weight: checkpointed(layer)(checkpointed(layer)(x, weight), weight)
+    ),
+    "nested checkpoints": lambda prepare: prepare(checkpointed(checkpointed(layer))),
+    "selective": lambda prepare: prepare(checkpointed(layer, context_fn=keeps_products)),
+    "bfloat16": lambda prepare: prepare(
+        lambda x, weight: checkpointed(layer)(x.bfloat16(), weight.bfloat16())
+    ),
+    "no gradient": lambda prepare: prepare(
+        lambda x, weight: checkpointed(layer)(x.detach(), x.detach()) + weight
+    ),
+}
+
+
+@pytest.mark.matrix("subprocess", "ascend950", "queue1", only=True)
+@pytest.mark.parametrize("nest", NESTINGS.values(), ids=NESTINGS)
+def test_captured_and_uncaptured_passes_mix(nest):
+    function = nest(lambda part: compiled(part, mode="reduce-overhead"))
+    assert_close(steps(function, 5), steps(nest(lambda part: part), 5))
 
 
 def test_a_graph_that_runs_eagerly_recomputes_the_same_mask():

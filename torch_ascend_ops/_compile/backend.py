@@ -111,6 +111,7 @@ class _Compiler:
         fixed |= capture.written_inputs(graph)
         copied = {"forward": self._returned, "backward": 0}.get(kind, sys.maxsize)
         device = capture.device_of(graph)
+        randomness.give_seeds_on_the_npu(graph)
         return lambda run: capture.Captured(run, subject, device, fixed, copied, self._ledger)
 
 

@@ -39,6 +39,7 @@ _REPLAYABLE = {
 }
 # These return their seed as an integer, which tracing takes for a constant.
 _SEEDS_AS_NUMBERS = {"npu::npu_fusion_attention", "npu::npu_fusion_attention_v2"}
+_ATTENTION, _SEED_AND_OFFSET = "npu::npu_fusion_attention_v3", (4, 5)
 # In the `meta` of a node that applies a dropout's mask again: the name of that dropout.
 _REPEATS = "ascend_repeats_dropout"
 
@@ -214,3 +215,16 @@ def take_captured_seeds(graph: Graph) -> None:
                 with graph.inserting_before(node):
                     moved = graph.call_function(_where_attention_reads_it, (node.kwargs[name],))
                 node.update_kwarg(name, moved)
+
+
+def give_seeds_on_the_npu(graph: Graph) -> None:
+    """With and without capture alike: an eager checkpoint compares what two calls have saved."""
+    for node in graph.nodes:
+        if isinstance(node.target, OpOverload) and node.target.name() == _ATTENTION:
+            for index, part in _parts(node).items():
+                if index in _SEED_AND_OFFSET:
+                    users = list(part.users)
+                    with graph.inserting_after(part):
+                        moved = graph.call_method("to", (part, node.meta["val"][0].device))
+                    for user in users:
+                        user.replace_input_with(part, moved)
