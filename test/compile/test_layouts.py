@@ -141,3 +141,12 @@ def test_a_reshape_that_no_write_can_tell_stays_compiled():
         assert_close(outcome(compiled(program), False), outcome(program, False))
     assert "inference graph" in log.text
     assert "runs eagerly" not in log.text
+
+
+@pytest.mark.parametrize(
+    "program", [lambda x: x.mT.reshape(-1), lambda x: (x * 2)[1]], ids=["copy", "view"]
+)
+def test_the_caller_may_write_to_a_result_that_has_a_gradient(program):
+    function = compiled(program)
+    actual = outcome(lambda x: function(x).mul_(2), True)
+    assert_close(actual, outcome(lambda x: program(x).mul_(2), True))

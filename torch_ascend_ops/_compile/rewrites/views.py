@@ -14,7 +14,14 @@ aten = torch.ops.aten
 
 
 def relax_views(graph: Graph) -> None:
+    results = set(graph.output_node().all_input_nodes)
     for node in graph.nodes:
+        if node.target is aten._unsafe_view.default and node in results:
+            # Autograd would forbid the caller to write to a result that it knows to be a view.
+            with graph.inserting_before(node):
+                reshaped = graph.call_function(aten.reshape.default, node.args)
+            reshaped.meta = dict(node.meta)
+            node.update_arg(0, reshaped)
         # On the CPU too, since a copy from the npu keeps its strides.
-        if node.target in (aten.view.default, aten._unsafe_view.default):
+        elif node.target in (aten.view.default, aten._unsafe_view.default):
             node.target = aten.reshape.default
