@@ -135,15 +135,17 @@ def checkpointed(function, **options):
     return lambda *inputs: checkpoint(function, *inputs, **{"use_reentrant": False, **options})
 
 
+def thrice(function):
+    return lambda x, weight: function(function(function(x, weight), weight), weight)
+
+
 def keeps_products():
     return create_selective_checkpoint_contexts([torch.ops.aten.mul.Tensor])
 
 
 # Each makes a program of `layer`, and has `prepare` compile a part of it.
 NESTINGS = {
-    "called thrice": lambda prepare: (
-        lambda x, weight, f=prepare(layer): f(f(f(x, weight), weight), weight)
-    ),
+    "called thrice": lambda prepare: thrice(prepare(layer)),
     "inside an eager checkpoint": lambda prepare: checkpointed(prepare(layer)),
     "no dropout": lambda prepare: checkpointed(prepare(lambda x, weight: attend(x, x, weight))),
     "two checkpoints": lambda prepare: prepare(
