@@ -64,11 +64,8 @@ class Distributed(Call):
         return 1 if self.rank < self.shared_ranks else self.per_rank
 
     def check(self) -> None:
-        routed, shared, holders = (
-            self.expert_num,
-            self.shared_num,
-            self.world_size - self.shared_ranks,
-        )
+        routed, shared = self.expert_num, self.shared_num
+        holders = self.world_size - self.shared_ranks
         refuse_fields(self, "elastic_info")
         require_among("expert_shard_type", self.shard_type, (0,))
         require_among("tp_world_size", self.tp_size, (0, 1, 2))
@@ -125,10 +122,9 @@ class Dispatch(Distributed):
         require_among("quant_mode", self.quant_mode, range(MX + 1))
         require(ids == tokens, f"there are {tokens} tokens, but experts for {ids}")
         if self.out.dtype != self.x.dtype:
-            require(
-                scales is not None or self.quant_mode > STATIC, "static quantisation needs scales"
-            )
-            if scales is not None and scales.dim() > 1:
+            if scales is None:
+                require(self.quant_mode > STATIC, "static quantisation needs scales")
+            elif scales.dim() > 1:
                 require_shape("scales", scales, self.shared + self.expert_num, scales.shape[1])
 
     @limit(source=_PAGE)

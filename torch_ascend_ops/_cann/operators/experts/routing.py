@@ -53,10 +53,9 @@ class Routing(Call):
         require_among("drop_pad_mode", self.pads, (0, 1))
         require_among("quant_mode", mode, _QUANT_MODES)
         require(ids == tokens, f"there are {tokens} tokens, but experts for {ids}")
-        has_room = self.active and self.capacity > 0
-        require(
-            has_room or not self.pads, "padding needs a positive expert_num and expert_capacity"
-        )
+        if self.pads:
+            has_room = self.active and self.capacity > 0
+            require(has_room, "padding needs a positive expert_num and expert_capacity")
         if mode in (STATIC, HIFLOAT8_STATIC):
             is_given = scale is not None and (self.offset is not None or mode != STATIC)
             require(is_given, "static quantisation needs a scale, and for int8 an offset")
@@ -189,9 +188,8 @@ class Finalizing(Call):
         refuse_fields(self, "x alpha1 alpha2 v zero_experts copy_experts constant_experts")
         require_among("drop_pad_mode", self.mode, range(4))
         require(k and count % k == 0, f"{count} rows are not {k} for each token")
-        require(
-            self.bias is None or self.experts is not None, "a bias needs the experts of each token"
-        )
+        if self.bias is not None:
+            require(self.experts is not None, "a bias needs the experts of each token")
         for skip in (self.skip1, self.skip2):
             require_shape("a skip connection", skip, count // k, self.expanded.shape[-1])
 

@@ -57,11 +57,8 @@ def dispatch(call: Dispatch) -> None:
     received = ranks.all_to_all(journey.sent)[:, : call.local]
     counts = received.sum(0)
     totals = None if pair is None else pair.all_gather(counts.sum())
-    for target, sent in (
-        (call.out, rows),
-        (call.scales_out, row_scales),
-        (call.weights_out, weights),
-    ):
+    targets = call.out, call.scales_out, call.weights_out
+    for target, sent in zip(targets, (rows, row_scales, weights), strict=True):
         if target is None or sent is None:
             clear(target)
             continue
