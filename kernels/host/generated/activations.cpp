@@ -239,13 +239,13 @@ extern "C" aclnnStatus aclnnReluGetWorkspaceSize(const aclTensor* self_, aclTens
 }
 ACLNN_PHASE_TWO(aclnnRelu)
 
-extern "C" aclnnStatus aclnnScaledMaskedSoftmaxGetWorkspaceSize(const aclTensor* x_, const aclTensor* mask_, double scale_, bool makes_mask_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnScaledMaskedSoftmax", {x_, mask_, scale_, makes_mask_, out_}, size, executor);
+extern "C" aclnnStatus aclnnScaledMaskedSoftmaxGetWorkspaceSize(const aclTensor* x_, const aclTensor* mask_, double scale_, bool fixed_triu_mask_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnScaledMaskedSoftmax", {x_, mask_, scale_, fixed_triu_mask_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnScaledMaskedSoftmax)
 
-extern "C" aclnnStatus aclnnScaledMaskedSoftmaxBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* y_, const aclTensor* mask_, double scale_, bool makes_mask_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnScaledMaskedSoftmaxBackward", {grad_, y_, mask_, scale_, makes_mask_, out_}, size, executor);
+extern "C" aclnnStatus aclnnScaledMaskedSoftmaxBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* y_, const aclTensor* mask_, double scale_, bool fixed_triu_mask_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnScaledMaskedSoftmaxBackward", {grad_, y_, mask_, scale_, fixed_triu_mask_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnScaledMaskedSoftmaxBackward)
 
@@ -318,8 +318,3 @@ extern "C" aclnnStatus aclnnThresholdBackwardGetWorkspaceSize(const aclTensor* g
   return delegate("aclnnThresholdBackward", {grad_, self_, threshold_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnThresholdBackward)
-
-extern "C" aclnnStatus aclnnTransformBiasRescaleQkvGetWorkspaceSize(const aclTensor* qkv_, const aclTensor* bias_, int64_t heads_, aclTensor* out0_, aclTensor* out1_, aclTensor* out2_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnTransformBiasRescaleQkv", {qkv_, bias_, heads_, out0_, out1_, out2_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnTransformBiasRescaleQkv)

@@ -152,3 +152,8 @@ extern "C" aclnnStatus aclnnRingAttentionUpdateV2GetWorkspaceSize(const aclTenso
   return delegate("aclnnRingAttentionUpdateV2", {first_, first_largest_, first_total_, second_, second_largest_, second_total_, ends_, layout_, statistics_layout_, out_, largest_, total_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnRingAttentionUpdateV2)
+
+extern "C" aclnnStatus aclnnTransformBiasRescaleQkvGetWorkspaceSize(const aclTensor* qkv_, const aclTensor* bias_, int64_t heads_, aclTensor* out0_, aclTensor* out1_, aclTensor* out2_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnTransformBiasRescaleQkv", {qkv_, bias_, heads_, out0_, out1_, out2_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnTransformBiasRescaleQkv)

@@ -24,8 +24,8 @@ extern "C" aclnnStatus aclnnMhcPreBackwardV2GetWorkspaceSize(const aclTensor* x_
 }
 ACLNN_PHASE_TWO(aclnnMhcPreBackwardV2)
 
-extern "C" aclnnStatus aclnnMhcPreV2GetWorkspaceSize(const aclTensor* x_, const aclTensor* phi_, const aclTensor* alpha_, const aclTensor* bias_, const aclTensor* gamma_, double norm_eps_, double pre_eps_, int64_t cube_math_, aclTensor* layer_input_, aclTensor* post_, aclTensor* res_, aclTensor* rstd_out_, aclTensor* mix_out_, aclTensor* pre_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnMhcPreV2", {x_, phi_, alpha_, bias_, gamma_, norm_eps_, pre_eps_, cube_math_, layer_input_, post_, res_, rstd_out_, mix_out_, pre_out_}, size, executor);
+extern "C" aclnnStatus aclnnMhcPreV2GetWorkspaceSize(const aclTensor* x_, const aclTensor* phi_, const aclTensor* alpha_, const aclTensor* bias_, const aclTensor* gamma_, double norm_eps_, double pre_eps_, int64_t cube_math_, aclTensor* out0_, aclTensor* out1_, aclTensor* out2_, aclTensor* out3_, aclTensor* out4_, aclTensor* out5_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnMhcPreV2", {x_, phi_, alpha_, bias_, gamma_, norm_eps_, pre_eps_, cube_math_, out0_, out1_, out2_, out3_, out4_, out5_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnMhcPreV2)
 
@@ -34,7 +34,7 @@ extern "C" aclnnStatus aclnnMhcSinkhornGetWorkspaceSize(const aclTensor* x_, flo
 }
 ACLNN_PHASE_TWO(aclnnMhcSinkhorn)
 
-extern "C" aclnnStatus aclnnMhcSinkhornBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* saved_, const aclTensor* saved_sums_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnMhcSinkhornBackward", {grad_, saved_, saved_sums_, out_}, size, executor);
+extern "C" aclnnStatus aclnnMhcSinkhornBackwardGetWorkspaceSize(const aclTensor* x_, const aclTensor* saved_, const aclTensor* saved_sums_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnMhcSinkhornBackward", {x_, saved_, saved_sums_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnMhcSinkhornBackward)

@@ -14,8 +14,8 @@ extern "C" aclnnStatus aclnnAddLayerNormGradGetWorkspaceSize(const aclTensor* gr
 }
 ACLNN_PHASE_TWO(aclnnAddLayerNormGrad)
 
-extern "C" aclnnStatus aclnnAddRmsNormGetWorkspaceSize(const aclTensor* x1_, const aclTensor* x2_, const aclTensor* gamma_, double eps_, aclTensor* out0_, aclTensor* out1_, aclTensor* out2_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnAddRmsNorm", {x1_, x2_, gamma_, eps_, out0_, out1_, out2_}, size, executor);
+extern "C" aclnnStatus aclnnAddRmsNormGetWorkspaceSize(const aclTensor* x1_, const aclTensor* x2_, const aclTensor* gamma_, double epsilon_, aclTensor* out0_, aclTensor* out1_, aclTensor* out2_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnAddRmsNorm", {x1_, x2_, gamma_, epsilon_, out0_, out1_, out2_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnAddRmsNorm)
 
@@ -64,8 +64,8 @@ extern "C" aclnnStatus aclnnBatchNormStatsGetWorkspaceSize(const aclTensor* inpu
 }
 ACLNN_PHASE_TWO(aclnnBatchNormStats)
 
-extern "C" aclnnStatus aclnnDeepNormGetWorkspaceSize(const aclTensor* x_, const aclTensor* gx_, const aclTensor* beta_, const aclTensor* gamma_, double alpha_, double eps_, aclTensor* out0_, aclTensor* out1_, aclTensor* out2_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDeepNorm", {x_, gx_, beta_, gamma_, alpha_, eps_, out0_, out1_, out2_}, size, executor);
+extern "C" aclnnStatus aclnnDeepNormGetWorkspaceSize(const aclTensor* x_, const aclTensor* gx_, const aclTensor* beta_, const aclTensor* gamma_, double alpha_, double epsilon_, aclTensor* out0_, aclTensor* out1_, aclTensor* out2_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDeepNorm", {x_, gx_, beta_, gamma_, alpha_, epsilon_, out0_, out1_, out2_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDeepNorm)
 

@@ -4,8 +4,8 @@
 
 using ascend::host::delegate;
 
-extern "C" aclnnStatus aclnnChunkGatedDeltaRuleGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* value_, const aclTensor* beta_, const aclTensor* initial_, const aclTensor* lengths_, float scale_, const aclTensor* gate_, aclTensor* out_, aclTensor* final_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnChunkGatedDeltaRule", {query_, key_, value_, beta_, initial_, lengths_, scale_, gate_, out_, final_}, size, executor);
+extern "C" aclnnStatus aclnnChunkGatedDeltaRuleGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* value_, const aclTensor* beta_, const aclTensor* states_, const aclTensor* lengths_, float scale_, const aclTensor* gate_, aclTensor* out_, aclTensor* final_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnChunkGatedDeltaRule", {query_, key_, value_, beta_, states_, lengths_, scale_, gate_, out_, final_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnChunkGatedDeltaRule)
 

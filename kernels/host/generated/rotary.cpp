@@ -24,8 +24,8 @@ extern "C" aclnnStatus aclnnRopeWithSinCosCacheGetWorkspaceSize(const aclTensor*
 }
 ACLNN_PHASE_TWO(aclnnRopeWithSinCosCache)
 
-extern "C" aclnnStatus aclnnRopeWithSinCosCacheV2GetWorkspaceSize(const aclTensor* positions_, const aclTensor* query_, const aclTensor* key_, const aclTensor* table_, const aclIntArray* sections_, int64_t head_size_, bool pairs_halves_, int64_t is_interleaved_, aclTensor* query_out_, aclTensor* key_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnRopeWithSinCosCacheV2", {positions_, query_, key_, table_, sections_, head_size_, pairs_halves_, is_interleaved_, query_out_, key_out_}, size, executor);
+extern "C" aclnnStatus aclnnRopeWithSinCosCacheV2GetWorkspaceSize(const aclTensor* positions_, const aclTensor* query_, const aclTensor* key_, const aclTensor* table_, const aclIntArray* sections_, int64_t head_size_, bool pairs_halves_, int64_t interleaves_, aclTensor* query_out_, aclTensor* key_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnRopeWithSinCosCacheV2", {positions_, query_, key_, table_, sections_, head_size_, pairs_halves_, interleaves_, query_out_, key_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnRopeWithSinCosCacheV2)
 

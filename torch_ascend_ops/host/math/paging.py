@@ -1,45 +1,13 @@
-"""Paged KV caches. Whatever its layout, a cache is handled as a view [block, slot, features...].
+"""Reads and writes paged KV caches, as views [block, slot, features...]: see _cann/paging.py.
 
-Reading and writing touch only the blocks named, so their cost does not grow with the cache.
+Both touch only the blocks named, so their cost does not grow with the cache.
 """
-
-from __future__ import annotations
-
-import math
 
 import torch
 from torch import Tensor
 
-from ..._cann.checks import require
+from ..._cann.paging import features, slots_inside
 from .outputs import as_bytes
-
-# The NZ layout cuts a token's features into runs of this many bytes, and keeps a run's slots together.
-_RUN_BYTES = 32
-
-
-def slots_inside(cache: Tensor) -> Tensor:
-    """Of a cache whose slots are its last dimension but one: [block, head, slot, dim], or NZ."""
-    return cache.movedim(-2, 1)
-
-
-def nz_in_disguise(cache: Tensor) -> Tensor:
-    """Of a cache that is shaped [block, slot, ...], although its memory is laid out NZ."""
-    run = _RUN_BYTES // cache.element_size()
-    require(features(cache) % run == 0, f"an NZ cache needs a multiple of {run} features")
-    return slots_inside(cache.view(len(cache), -1, cache.shape[1], run))
-
-
-def features(pages: Tensor) -> int:
-    return math.prod(pages.shape[2:])
-
-
-def check_tokens(name: str, pages: Tensor, tokens: Tensor) -> None:
-    require(tokens.dtype == pages.dtype, f"{name} is {tokens.dtype}, and its cache {pages.dtype}")
-    count = math.prod(tokens.shape[1:])
-    require(
-        count == features(pages),
-        f"a token of {name} has {count} features, and a slot of its cache {features(pages)}",
-    )
 
 
 def write(pages: Tensor, slots: Tensor, tokens: Tensor) -> None:

@@ -243,6 +243,12 @@ def store_static(
     store_quantized(out, values if offset is None else values + offset, mode)
 
 
+def static_int8(x: Tensor, scale: Tensor, offset: Tensor | None) -> Tensor:
+    """As ATB's operations quantise. An empty offset stands for none."""
+    scaled = x.float() / scale
+    return encode(scaled if offset is None or not offset.numel() else scaled + offset, torch.int8)
+
+
 def dequantized(
     sums: Tensor, weight_scale: Tensor | None, token_scale: Tensor | None, bias: Tensor | None
 ) -> Tensor:

@@ -1,25 +1,11 @@
 """Rotary position embeddings: each pair of features is turned by an angle that its position sets."""
 
-from __future__ import annotations
-
-import enum
-
 import torch
 from torch import Tensor
 
 from ..._cann.checks import require
+from ..._cann.operators.rotary.embeddings import Pairing
 from .precision import wide
-
-
-class Pairing(enum.IntEnum):
-    """Which two features make a pair."""
-
-    HALF = 0
-    INTERLEAVE = 1
-    # Each half is paired by itself, as in HALF.
-    QUARTER = 2
-    # Neighbours are pairs, and come out as in HALF.
-    INTERLEAVE_HALF = 3
 
 
 def _pairs(x: Tensor, pairing: Pairing) -> Tensor:

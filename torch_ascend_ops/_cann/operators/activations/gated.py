@@ -1,10 +1,10 @@
-"""SwiGLU and GeGLU, which take the gate and the value as the halves of one tensor."""
+"""SwiGLU, GeGLU and their kin, which take the gate and the value as the halves of one tensor."""
 
 import math
 
 from torch import Tensor
 
-from .. import ON_310P, Call, Faults, limit, require, untileable
+from .. import ON_310P, ON_910B, Broken, Call, Faults, limit, require, untileable, up_to, within
 
 _ROOT = "hicann/ops-nn: activation"
 _ALIGNMENT = 64
@@ -12,7 +12,7 @@ _ALIGNMENT = 64
 
 class Halved(Call):
     x: Tensor
-    dim: int
+    dim: int = -1
 
     def check(self) -> None:
         size = self.x.shape[self.dim]
@@ -41,3 +41,24 @@ class GeGlu(Halved):
     def tanh_only(self) -> Faults:
         if not self.uses_tanh:
             yield untileable("approximate is 0; this chip has only GELU's tanh formula", "Pass 1")
+
+
+class GeluMul(Halved):
+    prototypes = {"aclnnGeluMul": "x"}
+
+    @limit(ON_910B, source=f"{_ROOT}/gelu_mul/op_host/gelu_mul_tiling.cpp")
+    def row_length_and_count(self) -> Faults:
+        yield from within("the last size", self.x.shape[-1], up_to(1024))
+        if rows := self.x.shape[:-1].numel():
+            yield from within("the number of rows", rows, up_to(200_000))
+
+
+class ClippedSwiGlu(Halved):
+    prototypes = {"aclnnClippedSwiglu": "x _ dim _ bound"}
+
+    bound: float
+
+    @limit(source=f"{_ROOT}/clipped_swiglu/docs/aclnnClippedSwiglu.md")
+    def positive_bound(self) -> Faults:
+        if not self.bound > 0:
+            yield Broken(f"the limit is {self.bound}; it must be positive")

@@ -1,4 +1,4 @@
-"""Fused steps of transformer layers: gated activations and the QKV split."""
+"""Gated activations. All but FastGelu take the gate and the value as the halves of one tensor."""
 
 import torch
 from torch import Tensor
@@ -55,8 +55,26 @@ def aclnnFastGeluBackward(grad: Tensor, x: Tensor) -> Tensor:
 
 
 @kernel()
-def aclnnTransformBiasRescaleQkv(
-    qkv: Tensor, bias: Tensor, heads: int
-) -> tuple[Tensor, Tensor, Tensor]:
-    query, key, value = (wide(qkv) + bias).unflatten(2, (3, heads, -1)).permute(2, 0, 3, 1, 4)
-    return query * query.shape[-1] ** -0.5, key, value
+def aclnnGeluMul(x: Tensor, approximate: str | None) -> Tensor:
+    gate, value = _halves(x, -1)
+    return gelu(gate, approximate=approximate or "none").mul_(value)
+
+
+@kernel()
+def aclnnClippedSwiglu(
+    x: Tensor,
+    group_sizes: Tensor | None,
+    dim: int,
+    alpha: float,
+    limit: float,
+    bias: float,
+    interleaved: bool,
+) -> Tensor:
+    """A row is all that follows `dim`. Rows beyond the groups, which a card skips, are zero."""
+    rows = wide(x).reshape(x.shape[:dim].numel(), x.shape[dim:].numel())
+    gate, value = (rows[:, ::2], rows[:, 1::2]) if interleaved else _halves(rows, 1)
+    gate = gate.clamp(max=limit)
+    y = (gate * alpha).sigmoid_().mul_(gate).mul_(value.clamp(-limit, limit).add_(bias))
+    if group_sizes is not None:
+        y.masked_fill_(torch.arange(len(y), device=y.device)[:, None] >= group_sizes.sum(), 0)
+    return y.reshape(x.tensor_split(2, dim)[0].shape)

@@ -13,28 +13,17 @@ from .. import Out, Scalar, kernel, store
 aten = torch.ops.aten
 # These bindings take out=, and cost a fraction of torch.ops.
 _nn: Any = torch._C._nn
-_GELU_APPROXIMATIONS = {0: "none", 1: "tanh"}
 
 
-def _with_out(operator: torch._ops.OpOverloadPacket) -> Operation:
+def _write_gradient(out: Tensor, operator: Any, *arguments: object, **options: object) -> None:
     """ATen's gradients name their output `grad_input`, where `write` passes `out`."""
 
-    def operation(*arguments: object, out: Tensor | None = None, **options: object) -> Tensor:
+    def operation(*given: object, out: Tensor | None = None) -> Tensor:
         if out is None:
-            return operator.default(*arguments, **options)
-        return operator.grad_input(*arguments, **options, grad_input=out)
+            return operator.default(*given, **options)
+        return operator.grad_input(*given, **options, grad_input=out)
 
-    return operation
-
-
-_elu_backward = _with_out(aten.elu_backward)
-_gelu_backward = _with_out(aten.gelu_backward)
-_hardshrink_backward = _with_out(aten.hardshrink_backward)
-_hardtanh_backward = _with_out(aten.hardtanh_backward)
-_leaky_relu_backward = _with_out(aten.leaky_relu_backward)
-_softplus_backward = _with_out(aten.softplus_backward)
-_softshrink_backward = _with_out(aten.softshrink_backward)
-_threshold_backward = _with_out(aten.threshold_backward)
+    write(out, operation, *arguments)
 
 
 def _declare(name: str, operation: Operation, *, in_place: bool) -> None:
@@ -56,16 +45,16 @@ _declare("Mish", _nn.mish, in_place=True)
 _declare("Silu", _nn.silu, in_place=False)
 
 
-def _declare_gradient(name: str, operation: Operation) -> None:
+def _declare_gradient(name: str, operator: Any) -> None:
     @kernel(f"aclnn{name}", broadcasts=True)
     def gradient(grad: Tensor, saved: Tensor, out: Out) -> None:
-        write(out, operation, grad, saved)
+        _write_gradient(out, operator, grad, saved)
 
 
-_declare_gradient("HardsigmoidBackward", _with_out(aten.hardsigmoid_backward))
-_declare_gradient("SigmoidBackward", _with_out(aten.sigmoid_backward))
-_declare_gradient("SiluBackward", _with_out(aten.silu_backward))
-_declare_gradient("TanhBackward", _with_out(aten.tanh_backward))
+_declare_gradient("HardsigmoidBackward", aten.hardsigmoid_backward)
+_declare_gradient("SigmoidBackward", aten.sigmoid_backward)
+_declare_gradient("SiluBackward", aten.silu_backward)
+_declare_gradient("TanhBackward", aten.tanh_backward)
 
 
 @kernel(broadcasts=True)
@@ -90,7 +79,7 @@ def aclnnThreshold(self: Tensor, threshold: Scalar, value: Scalar, out: Out) -> 
 
 @kernel(broadcasts=True)
 def aclnnThresholdBackward(grad: Tensor, self: Tensor, threshold: Scalar, out: Out) -> None:
-    write(out, _threshold_backward, grad, self, threshold)
+    _write_gradient(out, aten.threshold_backward, grad, self, threshold)
 
 
 # CANN defines the first version as the tanh approximation. Below Ascend950 torch_npu calls it
@@ -102,19 +91,17 @@ def aclnnGelu(self: Tensor, out: Out) -> None:
 
 @kernel(broadcasts=True)
 def aclnnGeluBackward(grad: Tensor, self: Tensor, out: Out) -> None:
-    write(out, _gelu_backward, grad, self, approximate="tanh")
+    _write_gradient(out, aten.gelu_backward, grad, self, approximate="tanh")
 
 
 @kernel(broadcasts=True)
 def aclnnGeluV2(self: Tensor, approximate: int, out: Out) -> None:
-    if approximate not in _GELU_APPROXIMATIONS:
-        raise ValueError(f"approximate must be 0 or 1, not {approximate}")
-    write(out, functional.gelu, self, approximate=_GELU_APPROXIMATIONS[approximate])
+    write(out, functional.gelu, self, approximate="tanh" if approximate else "none")
 
 
 @kernel(broadcasts=True)
 def aclnnGeluBackwardV2(grad: Tensor, self: Tensor, approximate: str, out: Out) -> None:
-    write(out, _gelu_backward, grad, self, approximate=approximate)
+    _write_gradient(out, aten.gelu_backward, grad, self, approximate=approximate)
 
 
 @kernel(broadcasts=True, in_place=True)
@@ -132,7 +119,7 @@ def aclnnEluBackward(
     saved: Tensor,
     out: Out,
 ) -> None:
-    write(out, _elu_backward, grad, alpha, scale, input_scale, is_result, saved)
+    _write_gradient(out, aten.elu_backward, grad, alpha, scale, input_scale, is_result, saved)
 
 
 @kernel(broadcasts=True, in_place=True)
@@ -149,7 +136,7 @@ def aclnnLeakyRelu(self: Tensor, slope: Scalar, out: Out) -> None:
 def aclnnLeakyReluBackward(
     grad: Tensor, self: Tensor, slope: Scalar, is_result: bool, out: Out
 ) -> None:
-    write(out, _leaky_relu_backward, grad, self, slope, is_result)
+    _write_gradient(out, aten.leaky_relu_backward, grad, self, slope, is_result)
 
 
 @kernel(broadcasts=True, in_place=True)
@@ -159,7 +146,7 @@ def aclnnHardtanh(self: Tensor, low: Scalar, high: Scalar, out: Out) -> None:
 
 @kernel(broadcasts=True)
 def aclnnHardtanhBackward(grad: Tensor, self: Tensor, low: Scalar, high: Scalar, out: Out) -> None:
-    write(out, _hardtanh_backward, grad, self, low, high)
+    _write_gradient(out, aten.hardtanh_backward, grad, self, low, high)
 
 
 @kernel(broadcasts=True)
@@ -169,7 +156,7 @@ def aclnnHardshrink(self: Tensor, threshold: Scalar, out: Out) -> None:
 
 @kernel(broadcasts=True)
 def aclnnHardshrinkBackward(grad: Tensor, self: Tensor, threshold: Scalar, out: Out) -> None:
-    write(out, _hardshrink_backward, grad, self, threshold)
+    _write_gradient(out, aten.hardshrink_backward, grad, self, threshold)
 
 
 @kernel(broadcasts=True)
@@ -179,7 +166,7 @@ def aclnnSoftshrink(self: Tensor, threshold: Scalar, out: Out) -> None:
 
 @kernel(broadcasts=True)
 def aclnnSoftshrinkBackward(grad: Tensor, self: Tensor, threshold: Scalar, out: Out) -> None:
-    write(out, _softshrink_backward, grad, self, threshold)
+    _write_gradient(out, aten.softshrink_backward, grad, self, threshold)
 
 
 @kernel(broadcasts=True)
@@ -191,7 +178,7 @@ def aclnnSoftplus(self: Tensor, beta: Scalar, threshold: Scalar, out: Out) -> No
 def aclnnSoftplusBackward(
     grad: Tensor, self: Tensor, beta: Scalar, threshold: Scalar, out: Out
 ) -> None:
-    write(out, _softplus_backward, grad, self, beta, threshold)
+    _write_gradient(out, aten.softplus_backward, grad, self, beta, threshold)
 
 
 # The gradient does without `buffer`, so nothing is kept in it.

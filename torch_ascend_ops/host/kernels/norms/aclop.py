@@ -1,13 +1,13 @@
 """aclop's normalisations. Unlike aclnn's, most save a variance where torch saves 1 / deviation."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
 from .. import aclop
-from .plain import aclnnAddRmsNorm, aclnnRmsNorm, aclnnRmsNormGrad
+from .batch_norm import other_dims, per_channel
+from .fused import group_norm, layer_norm_gradients
 
 Tensors = tuple[Tensor, ...]
 
@@ -16,11 +16,11 @@ _LAYER_NORM_EPSILON = 1e-5
 
 
 def _per_channel(x: Tensor, *values: Tensor) -> list[Tensor]:
-    return [each.reshape(-1, *[1] * (x.dim() - 2)) for each in values]
+    return [per_channel(each, x) for each in values]
 
 
 def _channel_sums(x: Tensor) -> Tensor:
-    return x.sum([0, *range(2, x.dim())], dtype=torch.float64).float()
+    return x.sum(other_dims(x), dtype=torch.float64).float()
 
 
 @aclop("BNInfer")
@@ -46,23 +46,15 @@ def _statistics(total: Tensor, squares: Tensor, count: float) -> Tensors:
 
 
 def _updated(
-    running: Tensors, mean: Tensor, variance: Tensor, count: float, rate: float
+    running: Sequence[Tensor], mean: Tensor, variance: Tensor, count: float, rate: float
 ) -> Tensors:
     unbiased = variance * count / max(count - 1, 1)
     return running[0].lerp(mean, rate), running[1].lerp(unbiased, rate)
 
 
 @aclop("BNTrainingUpdate", "BN3DTrainingUpdate", outputs=5)
-def _batch_norm_update(
-    x: Tensor,
-    total: Tensor,
-    squares: Tensor,
-    scale: Tensor,
-    offset: Tensor,
-    *running: Tensor,
-    epsilon: float,
-    factor: float,
-) -> Tensors:
+def _batch_norm_update(*tensors: Tensor, epsilon: float, factor: float) -> Tensors:
+    x, total, squares, scale, offset, *running = tensors
     count = x.numel() / x.size(1)
     mean, variance = _statistics(total, squares, count)
     y = _batch_norm(x, scale, offset, mean, variance, epsilon=epsilon)
@@ -122,35 +114,28 @@ def _sync_input_grad(grad: Tensor, x: Tensor, *statistics: Tensor) -> Tensor:
     return (grad - mean_grad - (x - mean) * rstd.square() * mean_moment) * rstd * scale
 
 
-def _declare_layer_norm(name: str, spread: Callable[[Tensor, float], Tensor]) -> None:
-    @aclop(name, outputs=3)
-    def layer_norm(
-        x: Tensor, *affine: Tensor, begin_norm_axis: int, begin_params_axis: int, epsilon: float
-    ) -> Tensors:
-        rows = x.reshape(x.shape[:begin_norm_axis].numel(), -1)
-        variance, mean = torch.var_mean(rows, 1, correction=0, keepdim=True)
-        scale, offset = (each.reshape(x.shape[begin_params_axis:]) for each in affine)
-        y = ((rows - mean) * (variance + epsilon).rsqrt()).view(x.shape) * scale + offset
-        return y, mean, spread(variance, epsilon)
-
-
-_declare_layer_norm("LayerNorm", lambda variance, epsilon: variance)
-_declare_layer_norm("LayerNormV3", lambda variance, epsilon: (variance + epsilon).rsqrt())
-
-
-def _layer_norm_grads(
-    grad: Tensor, x: Tensor, mean: Tensor, rstd: Tensor, scale: Tensor
+@aclop("LayerNorm", outputs=3)
+def _layer_norm(
+    x: Tensor, *affine: Tensor, begin_norm_axis: int, begin_params_axis: int, epsilon: float
 ) -> Tensors:
-    return torch.ops.aten.native_layer_norm_backward(
-        grad, x, scale.shape, mean, rstd, scale, scale, [True] * 3
-    )
+    rows = x.reshape(x.shape[:begin_norm_axis].numel(), -1)
+    variance, mean = torch.var_mean(rows, 1, correction=0, keepdim=True)
+    scale, offset = (each.reshape(x.shape[begin_params_axis:]) for each in affine)
+    y = ((rows - mean) * (variance + epsilon).rsqrt()).view(x.shape) * scale + offset
+    return y, mean, variance
+
+
+@aclop("LayerNormV3", outputs=3)
+def _layer_norm_with_rstd(*tensors: Tensor, epsilon: float, **axes: int) -> Tensors:
+    y, mean, variance = _layer_norm(*tensors, epsilon=epsilon, **axes)
+    return y, mean, (variance + epsilon).rsqrt()
 
 
 @aclop("LayerNormGrad", outputs=3)
 def _layer_norm_grad(
     grad: Tensor, x: Tensor, variance: Tensor, mean: Tensor, scale: Tensor
 ) -> Tensors:
-    return _layer_norm_grads(grad, x, mean, (variance + _LAYER_NORM_EPSILON).rsqrt(), scale)
+    return layer_norm_gradients(grad, x, scale, mean, (variance + _LAYER_NORM_EPSILON).rsqrt())
 
 
 @aclop("AddLayerNorm", outputs=4)
@@ -160,43 +145,10 @@ def _add_layer_norm(
     return *torch.native_layer_norm(x + y, scale.shape, scale, offset, epsilon), x + y
 
 
-@aclop("AddLayerNormGrad", outputs=3)
-def _add_layer_norm_grad(*tensors: Tensor) -> Tensors:
-    grad, x, y, rstd, mean, scale, sum_grad = tensors
-    dx, d_scale, d_offset = _layer_norm_grads(grad, x + y, mean, rstd, scale)
-    return dx + sum_grad, d_scale, d_offset
-
-
-@aclop("DeepNorm", outputs=3)
-def _deep_norm(
-    x: Tensor, gx: Tensor, offset: Tensor, scale: Tensor, alpha: float, epsilon: float
-) -> Tensors:
-    y, mean, rstd = torch.native_layer_norm(alpha * x + gx, scale.shape, scale, offset, epsilon)
-    return mean, rstd, y
-
-
-@aclop("DeepNormGrad", outputs=4)
-def _deep_norm_grad(*tensors: Tensor, alpha: float) -> Tensors:
-    grad, x, gx, scale, mean, rstd = tensors
-    dx, d_scale, d_offset = _layer_norm_grads(grad, alpha * x + gx, mean, rstd, scale)
-    return alpha * dx, dx, d_offset, d_scale
-
-
-@aclop("GroupNormSwish", outputs=3, activate_swish=False)
-def _group_norm(x: Tensor, scale: Tensor, offset: Tensor, num_groups: int, eps: float) -> Tensors:
-    sizes = len(x), x.size(1), x.shape[2:].numel(), num_groups
-    return torch.native_group_norm(x, scale, offset, *sizes, eps)
-
-
 @aclop("GroupNorm", outputs=3, is_training=True)
 def _group_norm_with_variance(x: Tensor, *affine: Tensor, num_groups: int, eps: float) -> Tensors:
-    y, mean, _ = _group_norm(x, affine[0], affine[1], num_groups, eps)
+    y, mean, _ = group_norm(x, affine[0], affine[1], num_groups, eps)
     return y, mean, x.view(len(x), num_groups, -1).var(2, correction=0)
-
-
-aclop("RmsNorm", outputs=2)(lambda x, scale, epsilon: aclnnRmsNorm(x, scale, epsilon))
-aclop("RmsNormGrad", outputs=2)(aclnnRmsNormGrad)
-aclop("AddRmsNorm", outputs=3)(lambda x, y, scale, epsilon: aclnnAddRmsNorm(x, y, scale, epsilon))
 
 
 @aclop("NormalizeBatch")
@@ -209,20 +161,3 @@ def _normalise_sequences(x: Tensor, lengths: Tensor, normalize_type: str, epsilo
         return (sequence - mean) / (deviation + epsilon)
 
     return torch.stack(list(map(normalised, x, lengths.tolist())))
-
-
-def _masked(x: Tensor, mask: Tensor, fixed_triu_mask: bool) -> Tensor:
-    return x.new_ones(x.shape[-2:]).triu(1).bool() if fixed_triu_mask else mask.bool()
-
-
-@aclop("ScaledMaskedSoftmax")
-def _scaled_masked_softmax(x: Tensor, mask: Tensor, scale: float, fixed_triu_mask: bool) -> Tensor:
-    return F.softmax((x * scale).masked_fill(_masked(x, mask, fixed_triu_mask), -1e4), -1)
-
-
-@aclop("ScaledMaskedSoftmaxGrad")
-def _scaled_masked_softmax_grad(
-    grad: Tensor, y: Tensor, mask: Tensor, scale: float, fixed_triu_mask: bool
-) -> Tensor:
-    dx = y * (grad - (grad * y).sum(-1, keepdim=True)) * scale
-    return dx.masked_fill(_masked(y, mask, fixed_triu_mask), 0)

@@ -5,34 +5,37 @@ from torch import Tensor
 
 from ..._chip import is_950
 from ...math.precision import Gradients, dense
-from .. import Float32, Out, kernel, store, wide
+from .. import Float32, Maybe, Out, kernel, store, wide
 
 
-def _other_dims(input: Tensor) -> list[int]:
-    return [0, *range(2, input.dim())]
+def other_dims(x: Tensor) -> list[int]:
+    return [0, *range(2, x.dim())]
 
 
-def _per_channel(values: Tensor, input: Tensor) -> Tensor:
-    return wide(values).reshape(input.shape[1], *[1] * (input.dim() - 2))
+def per_channel(values: Tensor, x: Tensor) -> Tensor:
+    return wide(values).reshape(x.shape[1], *[1] * (x.dim() - 2))
 
 
-def _update_running(
-    running: tuple[Tensor | None, Tensor | None],
+def _gathered(
+    running: tuple[Maybe, Maybe],
     mean: Tensor,
     variance: Tensor,
     count: Tensor,
-    momentum: float,
-) -> None:
+    rate: float,
+    eps: float,
+) -> tuple[Tensor, Tensor]:
+    """The mean and 1 / deviation over all ranks. It updates the running statistics with them."""
     for target, value in zip(running, (mean, variance * count / (count - 1)), strict=True):
         if target is not None:
-            store(target, wide(target).lerp(value, momentum))
+            store(target, wide(target).lerp(value, rate))
+    return mean, (variance + eps).rsqrt()
 
 
 @kernel()
 def aclnnBatchNorm(
     input: Tensor,
-    weight: Tensor | None,
-    bias: Tensor | None,
+    weight: Maybe,
+    bias: Maybe,
     running_mean: Out | None,
     running_var: Out | None,
     training: bool,
@@ -43,13 +46,6 @@ def aclnnBatchNorm(
     saved_spread: Out | None,
 ) -> None:
     """The saved spread is the variance below Ascend950, and 1 / deviation from there on."""
-    channels = input.shape[1]
-    # ATen leaves this check to its callers, and would read past the end.
-    for values in (weight, bias, running_mean, running_var):
-        if values is not None and values.numel() != channels:
-            raise ValueError(f"a parameter has {values.numel()} elements for {channels} channels")
-    if not training and (running_mean is None or running_var is None):
-        raise ValueError("evaluation needs running statistics")
     if input.numel() == 0:
         return
     running = wide(running_mean), wide(running_var)
@@ -71,11 +67,11 @@ def aclnnBatchNorm(
 def aclnnBatchNormBackward(
     grad: Tensor,
     input: Tensor,
-    weight: Tensor | None,
-    running_mean: Tensor | None,
-    running_var: Tensor | None,
-    saved_mean: Tensor | None,
-    saved_spread: Tensor | None,
+    weight: Maybe,
+    running_mean: Maybe,
+    running_var: Maybe,
+    saved_mean: Maybe,
+    saved_spread: Maybe,
     training: bool,
     eps: float,
     mask: list[bool],
@@ -94,23 +90,18 @@ def aclnnBatchNormBackward(
 
 @kernel()
 def aclnnBatchNormStats(input: Tensor, eps: float) -> tuple[Tensor, Tensor]:
-    variance, mean = torch.var_mean(wide(input), _other_dims(input), correction=0)
+    variance, mean = torch.var_mean(wide(input), other_dims(input), correction=0)
     return mean, (variance + eps).rsqrt()
 
 
 @kernel()
 def aclnnBatchNormElemt(
-    input: Tensor,
-    weight: Tensor | None,
-    bias: Tensor | None,
-    mean: Tensor,
-    invstd: Tensor,
-    eps: float,
+    input: Tensor, weight: Maybe, bias: Maybe, mean: Tensor, invstd: Tensor, eps: float
 ) -> Tensor:
-    result = (input - _per_channel(mean, input)) * _per_channel(invstd, input)
+    result = (input - per_channel(mean, input)) * per_channel(invstd, input)
     if weight is not None:
-        result *= _per_channel(weight, input)
-    return result if bias is None else result + _per_channel(bias, input)
+        result *= per_channel(weight, input)
+    return result if bias is None else result + per_channel(bias, input)
 
 
 @kernel()
@@ -128,13 +119,12 @@ def aclnnBatchNormGatherStatsWithCounts(
     shares = counts.float() / total
     mean = shares @ wide(means)
     variance = shares @ (wide(invstds).pow(-2) - eps + (means - mean).square())
-    _update_running((running_mean, running_var), mean, variance, total, momentum)
-    return mean, (variance + eps).rsqrt()
+    return _gathered((running_mean, running_var), mean, variance, total, momentum, eps)
 
 
 @kernel()
 def aclnnBatchNormReduce(x: Tensor) -> tuple[Tensor, Tensor]:
-    return wide(x).sum(_other_dims(x)), wide(x).square().sum(_other_dims(x))
+    return wide(x).sum(other_dims(x)), wide(x).square().sum(other_dims(x))
 
 
 @kernel()
@@ -147,17 +137,10 @@ def aclnnSyncBatchNormGatherStats(
     momentum: Float32,
     eps: Float32,
 ) -> tuple[Tensor, Tensor]:
-    ranks, channels = sums.shape
-    shapes = square_sums.shape, counts.shape, running_mean.shape, running_var.shape
-    if shapes != ((ranks, channels), (ranks,), (channels,), (channels,)):
-        raise ValueError(
-            f"the other shapes do not fit sums of {ranks} ranks and {channels} channels"
-        )
     total = counts.float().sum()
     mean = wide(sums).sum(0) / total
     variance = wide(square_sums).sum(0) / total - mean.square()
-    _update_running((running_mean, running_var), mean, variance, total, momentum)
-    return mean, (variance + eps).rsqrt()
+    return _gathered((running_mean, running_var), mean, variance, total, momentum, eps)
 
 
 @kernel()
@@ -166,13 +149,13 @@ def aclnnBatchNormReduceBackward(
     input: Tensor,
     mean: Tensor,
     invstd: Tensor,
-    weight: Tensor | None,
+    weight: Maybe,
     for_input: bool,
     for_weight: bool,
     for_bias: bool,
-) -> tuple[Tensor | None, Tensor | None, Tensor | None, Tensor | None]:
-    total = wide(grad).sum(_other_dims(input))
-    moment = (grad * (input - _per_channel(mean, input))).sum(_other_dims(input))
+) -> tuple[Maybe, Maybe, Maybe, Maybe]:
+    total = wide(grad).sum(other_dims(input))
+    moment = (grad * (input - per_channel(mean, input))).sum(other_dims(input))
     return total, moment, moment * invstd, total
 
 
@@ -182,12 +165,12 @@ def aclnnBatchNormElemtBackward(
     input: Tensor,
     mean: Tensor,
     invstd: Tensor,
-    weight: Tensor | None,
+    weight: Maybe,
     total: Tensor,
     moment: Tensor,
     counts: Tensor,
 ) -> Tensor:
-    mean, invstd, total, moment = (_per_channel(t, input) for t in (mean, invstd, total, moment))
+    mean, invstd, total, moment = (per_channel(t, input) for t in (mean, invstd, total, moment))
     correction = (total + (input - mean) * invstd.square() * moment) / counts.float().sum()
     result = (grad - correction) * invstd
-    return result if weight is None else result * _per_channel(weight, input)
+    return result if weight is None else result * per_channel(weight, input)

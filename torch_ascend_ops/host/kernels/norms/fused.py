@@ -1,19 +1,15 @@
 """Normalisations that are fused with a residual sum or an activation."""
 
-import math
-
 import torch
 from torch import Tensor
 
-from ...._cann.checks import require_shape
-from .. import Out, kernel, require, store, wide
+from .. import Out, aclop, kernel, store, wide
 from .plain import aclnnGroupNorm, aclnnGroupNormBackward, aclnnRmsNorm, unwritten_on_310p
 
 aten = torch.ops.aten
 
 
 def _sum(first: Tensor, second: Tensor, alpha: float = 1) -> Tensor:
-    require_shape("the second addend", second, *first.shape)
     return torch.add(wide(second), wide(first), alpha=alpha)
 
 
@@ -21,12 +17,9 @@ def _layer_norm(x: Tensor, gamma: Tensor, beta: Tensor, eps: float) -> tuple[Ten
     return torch.native_layer_norm(x, gamma.shape, wide(gamma), wide(beta), eps)
 
 
-def _layer_norm_backward(
+def layer_norm_gradients(
     grad: Tensor, x: Tensor, gamma: Tensor, mean: Tensor, rstd: Tensor
 ) -> tuple[Tensor, Tensor, Tensor]:
-    require_shape("the gradient", grad, *x.shape)
-    rows = math.prod(x.shape[: x.dim() - gamma.dim()])
-    require(mean.numel() == rstd.numel() == rows, f"mean and rstd must have {rows} elements")
     statistics, gamma = (mean.contiguous(), rstd.contiguous()), wide(gamma)
     # Of beta, only the shape matters.
     return aten.native_layer_norm_backward(
@@ -50,6 +43,7 @@ def aclnnAddLayerNorm(
     return y, unwritten_on_310p(mean), unwritten_on_310p(rstd), total
 
 
+@aclop("AddLayerNormGrad", outputs=3)
 @kernel()
 def aclnnAddLayerNormGrad(
     grad: Tensor,
@@ -60,23 +54,25 @@ def aclnnAddLayerNormGrad(
     gamma: Tensor,
     sum_grad: Tensor | None,
 ) -> tuple[Tensor, Tensor, Tensor]:
-    dx, d_gamma, d_beta = _layer_norm_backward(grad, _sum(x1, x2), gamma, mean, rstd)
+    dx, d_gamma, d_beta = layer_norm_gradients(grad, _sum(x1, x2), gamma, mean, rstd)
     return dx if sum_grad is None else _sum(dx, sum_grad), d_gamma, d_beta
 
 
+@aclop("DeepNorm", outputs=3)
 @kernel()
 def aclnnDeepNorm(
-    x: Tensor, gx: Tensor, beta: Tensor, gamma: Tensor, alpha: float, eps: float
+    x: Tensor, gx: Tensor, beta: Tensor, gamma: Tensor, alpha: float, epsilon: float
 ) -> tuple[Tensor, Tensor, Tensor]:
-    y, mean, rstd = _layer_norm(_sum(x, gx, alpha), gamma, beta, eps)
+    y, mean, rstd = _layer_norm(_sum(x, gx, alpha), gamma, beta, epsilon)
     return mean, rstd, y
 
 
+@aclop("DeepNormGrad", outputs=4)
 @kernel()
 def aclnnDeepNormGrad(
     grad: Tensor, x: Tensor, gx: Tensor, gamma: Tensor, mean: Tensor, rstd: Tensor, alpha: float
 ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-    d_gx, d_gamma, d_beta = _layer_norm_backward(grad, _sum(x, gx, alpha), gamma, mean, rstd)
+    d_gx, d_gamma, d_beta = layer_norm_gradients(grad, _sum(x, gx, alpha), gamma, mean, rstd)
     return d_gx * alpha, d_gx, d_beta, d_gamma
 
 
@@ -97,11 +93,15 @@ def aclnnInplaceAddRmsNorm(x1: Out, x2: Out, gamma: Tensor, eps: float) -> Tenso
     return rstd
 
 
-def _group_sizes(x: Tensor, groups: int, layout: str | None) -> tuple[int, int, int, int]:
-    require(layout in (None, "", "NCHW"), f"the data format is {layout}, not NCHW")
-    batch, channels, *rest = x.shape
-    require(groups > 0 == channels % groups, f"{channels} channels do not make {groups} groups")
-    return batch, channels, math.prod(rest), groups
+def _group_sizes(x: Tensor, groups: int) -> tuple[int, int, int, int]:
+    return len(x), x.shape[1], x.shape[2:].numel(), groups
+
+
+@aclop("GroupNormSwish", outputs=3, activate_swish=False)
+def group_norm(
+    x: Tensor, gamma: Tensor | None, beta: Tensor | None, num_groups: int, eps: float
+) -> tuple[Tensor, Tensor, Tensor]:
+    return aclnnGroupNorm(x, gamma, beta, *_group_sizes(x, num_groups), eps)
 
 
 @kernel()
@@ -115,7 +115,7 @@ def aclnnGroupNormSwish(
     activates: bool,
     slope: float,
 ) -> tuple[Tensor, Tensor, Tensor]:
-    y, mean, rstd = aclnnGroupNorm(x, gamma, beta, *_group_sizes(x, groups, layout), eps)
+    y, mean, rstd = group_norm(x, gamma, beta, groups, eps)
     return (y * slope).sigmoid_().mul_(y) if activates else y, mean, rstd
 
 
@@ -123,7 +123,7 @@ def aclnnGroupNormSwish(
 def aclnnGroupNormSilu(
     x: Tensor, gamma: Tensor | None, beta: Tensor | None, groups: int, eps: float
 ) -> tuple[Tensor, Tensor, Tensor]:
-    y, mean, rstd = aclnnGroupNorm(x, gamma, beta, *_group_sizes(x, groups, None), eps)
+    y, mean, rstd = group_norm(x, gamma, beta, groups, eps)
     return aten.silu_(y), mean, rstd
 
 
@@ -142,8 +142,7 @@ def aclnnGroupNormSwishGrad(
     wants_beta: bool,
 ) -> tuple[Tensor, Tensor | None, Tensor | None]:
     """torch_npu hands back both gradients whether it wants them or not."""
-    batch, channels, area, _ = sizes = _group_sizes(x, groups, layout)
-    require_shape("the gradient", grad, *x.shape)
+    batch, channels, area, _ = sizes = _group_sizes(x, groups)
     by_group = wide(x).reshape(batch, groups, channels // groups * area)
     normalised = (by_group - mean[..., None]).mul_(rstd[..., None]).view(batch, channels, area)
     y = normalised.mul_(gamma[:, None]).add_(beta[:, None]).view(x.shape)

@@ -5,9 +5,9 @@ from torch import Tensor
 
 from ...._cann.chips import ON_310P
 from ..._chip import this_chip
-from ...math.norms import rms_norm, rms_norm_backward
+from ...math.norms import last_dims, rms_norm, rms_norm_backward
 from ...math.precision import Gradients
-from .. import kernel, wide
+from .. import aclop, kernel, wide
 
 aten = torch.ops.aten
 
@@ -84,14 +84,15 @@ def normalised_dims(x: Tensor, gamma: Tensor) -> list[int]:
     return list(range(-gamma.dim(), 0))
 
 
+@aclop("RmsNorm", outputs=2)
 @kernel(has_cpp_entry=True)
-def aclnnRmsNorm(x: Tensor, gamma: Tensor, eps: float) -> tuple[Tensor, Tensor]:
-    return rms_norm(x, gamma, eps, normalised_dims(x, gamma))
+def aclnnRmsNorm(x: Tensor, gamma: Tensor, epsilon: float) -> tuple[Tensor, Tensor]:
+    return rms_norm(x, gamma, epsilon, last_dims(gamma))
 
 
+@aclop("RmsNormGrad", outputs=2)
 @kernel()
 def aclnnRmsNormGrad(grad: Tensor, x: Tensor, rstd: Tensor, gamma: Tensor) -> tuple[Tensor, Tensor]:
-    normalised_dims(x, gamma)
     return rms_norm_backward(grad, x, rstd, gamma)
 
 
@@ -100,10 +101,11 @@ def aclnnGemmaRmsNorm(x: Tensor, gamma: Tensor, eps: float) -> tuple[Tensor, Ten
     return aclnnRmsNorm(x, wide(gamma) + 1, eps)
 
 
+@aclop("AddRmsNorm", outputs=3)
 @kernel()
 def aclnnAddRmsNorm(
-    x1: Tensor, x2: Tensor, gamma: Tensor, eps: float
+    x1: Tensor, x2: Tensor, gamma: Tensor, epsilon: float
 ) -> tuple[Tensor, Tensor | None, Tensor | None]:
     total = x1 + x2
-    y, rstd = aclnnRmsNorm(total, gamma, eps)
+    y, rstd = aclnnRmsNorm(total, gamma, epsilon)
     return y, unwritten_on_310p(rstd), total

@@ -1,11 +1,12 @@
-"""One layer and direction of a GRU. Weights are [inputs, 3 * hidden], in the order reset, update, new."""
+"""One layer and direction of an LSTM or a GRU. Their matrices are [feature, gates]."""
 
 from typing import Any
 
 import torch
 from torch import Tensor
 
-from .. import aclop
+from .. import Maybe, aclop
+from ._cells import GRU, LSTM, Cell, Sweep, Tensors
 
 _PLAIN_LAYER: dict[str, Any] = {
     "direction": "UNIDIRECTIONAL",
@@ -19,40 +20,65 @@ _PLAIN_LAYER: dict[str, Any] = {
 }
 
 
+def _sweep(
+    cell: Cell,
+    matrices: Tensors,
+    biases: list[Maybe],
+    initial: Tensors,
+    mask: Maybe = None,
+    direction: str = "",
+) -> Sweep:
+    """A mask without dimensions stands for none."""
+    zeros = matrices[0].new_zeros(matrices[0].shape[1])
+    weights = [each.T for each in matrices] + [zeros if each is None else each for each in biases]
+    state = [part.reshape(-1, len(matrices[1])) for part in initial]
+    active = None if mask is None or mask.dim() == 0 else mask[..., :1].bool()
+    return Sweep(cell, weights, state, direction == "REDIRECTIONAL", active)
+
+
 @aclop("DynamicGRUV2", outputs=6, activation="tanh", is_training=True, **_PLAIN_LAYER)
-def _gru(*tensors: Tensor) -> tuple[Tensor, ...]:
-    x, input_weight, hidden_weight, input_bias, hidden_bias, _, state = tensors
-    state, steps = state.reshape(x.size(1), -1), []
-    for inputs in x @ input_weight + input_bias:
-        x_reset, x_update, x_new = inputs.chunk(3, 1)
-        h_reset, h_update, h_new = (state @ hidden_weight + hidden_bias).chunk(3, 1)
-        reset, update = (x_reset + h_reset).sigmoid(), (x_update + h_update).sigmoid()
-        new = (x_new + reset * h_new).tanh()
-        state = new.lerp(state, update)
-        steps.append((state, state, update, reset, new, h_new))
-    return tuple(map(torch.stack, zip(*steps, strict=True)))
+def _gru(*tensors: Tensor) -> Tensors:
+    x, *matrices, input_bias, hidden_bias, _, h0 = tensors
+    r, z, n, hn, h = _sweep(GRU, matrices, [input_bias, hidden_bias], [h0]).forward(x)
+    return h, h, z, r, n, hn
 
 
 @aclop("DynamicGRUV2Grad", outputs=6, bias_type="no_bias", **_PLAIN_LAYER)
-def _gru_grad(*tensors: Tensor) -> tuple[Tensor, ...]:
-    x, input_weight, hidden_weight, _, first, states, dy, d_state, *gates, _, _ = tensors
-    earlier = torch.cat([first.reshape(states[:1].shape), states[:-1]])
-    d_state = d_state.reshape(states.shape[1:])
-    d_inputs, d_hidden = x.new_empty(2, *x.shape[:2], hidden_weight.size(1))
-    for step in reversed(range(len(x))):
-        update, reset, new, h_new = (gate[step] for gate in gates)
-        d_state = d_state + dy[step]
-        d_new = d_state * (1 - update) * (1 - new * new)
-        d_update = d_state * (earlier[step] - new) * update * (1 - update)
-        d_reset = d_new * h_new * reset * (1 - reset)
-        d_inputs[step] = torch.cat([d_reset, d_update, d_new], 1)
-        d_hidden[step] = torch.cat([d_reset, d_update, d_new * reset], 1)
-        d_state = d_state * update + d_hidden[step] @ hidden_weight.T
-    return (
-        x.flatten(0, 1).T @ d_inputs.flatten(0, 1),
-        earlier.flatten(0, 1).T @ d_hidden.flatten(0, 1),
-        d_inputs.sum((0, 1)),
-        d_hidden.sum((0, 1)),
-        d_inputs @ input_weight.T,
-        d_state,
-    )
+def _gru_grad(*tensors: Tensor) -> Tensors:
+    x, *matrices, _, h0, h, dy, dh, z, r, n, hn, _, _ = tensors
+    sweep = _sweep(GRU, matrices, [None, None], [h0])
+    dx, d_initial, d_weights = sweep.backward(x, [r, z, n, hn, h], dy, [dh.reshape(h.shape[1:])])
+    return d_weights[0].T, d_weights[1].T, *d_weights[2:], dx, *d_initial
+
+
+# Below Ascend950, torch_npu builds LSTMCell, and an LSTM of several sweeps, from these four.
+# The attributes other than the direction never vary.
+@aclop("DynamicRNNV2", outputs=8)
+def _lstm(*tensors: Tensor, direction: str, **attributes: object) -> Tensors:
+    x, *matrices, bias, mask, h0, c0 = tensors
+    sweep = _sweep(LSTM, matrices, [bias, None], [h0, c0], mask, direction)
+    i, g, f, o, h, c, tanh_c = sweep.forward(x)
+    return sweep.masked(h), h, c, i, g, f, o, tanh_c
+
+
+@aclop("DynamicRNN", outputs=8)
+def _joined_lstm(x: Tensor, weight: Tensor, *rest: Tensor, **attributes: Any) -> Tensors:
+    return _lstm(x, *weight.tensor_split([x.shape[2]]), *rest, **attributes)
+
+
+@aclop("DynamicRNNV2Grad", outputs=6)
+def _lstm_grad(*tensors: Tensor, direction: str, **attributes: object) -> Tensors:
+    x, *matrices, _, h0, c0, h, c, dy, dh, dc, i, g, f, o, tanh_c, mask = tensors[:17]
+    sweep = _sweep(LSTM, matrices, [None, None], [h0, c0], mask, direction)
+    # A cell's one step comes without its time dimension.
+    x, *saved = (t.view(len(dy), *t.shape[-2:]) for t in (x, i, g, f, o, h, c, tanh_c))
+    dx, d_initial, (d_input, d_hidden, d_bias, _) = sweep.backward(x, saved, dy, [dh, dc])
+    return d_input.T, d_hidden.T, d_bias, dx, *d_initial
+
+
+@aclop("DynamicRNNGrad", outputs=5)
+def _joined_lstm_grad(
+    x: Tensor, weight: Tensor, bias: Tensor, *rest: Tensor, **attributes: Any
+) -> Tensors:
+    gradients = _lstm_grad(x, *weight.tensor_split([x.shape[2]]), *rest, **attributes)
+    return torch.cat(list(gradients[:2])), *gradients[2:]

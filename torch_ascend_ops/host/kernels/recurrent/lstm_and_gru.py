@@ -8,10 +8,9 @@ from collections.abc import Iterable, Sequence
 import torch
 from torch import Tensor
 
-from .. import Out, OutList, aclop, kernel, store, wide
-from ._cells import GRU, LSTM, Stack, Sweep, Tensors
+from .. import Maybe, Out, OutList, kernel, store, wide
+from ._cells import GRU, LSTM, Stack, Tensors
 
-Maybe = Tensor | None
 Saved = OutList | None
 
 
@@ -99,8 +98,6 @@ def aclnnGRU(
     has_bias: bool, layers: int, dropout: float, train: bool, bidirectional: bool,
     batch_first: bool, output: Out, hy: Out, r: Saved, z: Saved, n: Saved, hn: Saved, h: Saved,
 ) -> None:
-    if batch_sizes is not None:
-        raise ValueError("CANN's GRU takes no packed sequences")
     x, y = (_by_time(sequence, batch_first, None) for sequence in (input, output))
     stack = Stack(GRU, _wide(parameters), [wide(initial)], layers, 1 + bidirectional)
     _forward(stack, x, y, [hy], [r, z, n, hn, h] if train else [])
@@ -113,8 +110,6 @@ def aclnnGRUBackward(
     batch_sizes: Maybe, has_bias: bool, layers: int, bidirectional: bool, batch_first: bool,
     d_input: Out, dh0: Out, d_parameters: OutList,
 ) -> None:
-    if batch_sizes is not None:
-        raise ValueError("CANN's GRU takes no packed sequences")
     x, dx, grad = (_by_time(sequence, batch_first, None) for sequence in (input, d_input, dy))
     stack = Stack(GRU, _wide(parameters), [wide(initial)], layers, 1 + bidirectional)
     _backward(stack, x, [r, z, n, hn, h], grad, [dh], [dx, dh0, *d_parameters])
@@ -139,49 +134,3 @@ def aclnnThnnFusedLstmCellBackward(
     d_state = [torch.zeros_like(tanh_c) if d is None else wide(d) for d in (dh, dc)]
     d_gates, _, (_, dc0) = LSTM.step_back([i, g, f, o, o * tanh_c, c, tanh_c], [c0, c0], d_state)
     return d_gates, dc0, d_gates.sum(0)
-
-
-def _dynamic_sweep(weights: Tensors, mask: Maybe, initial: Tensors, direction: str) -> Sweep:
-    """Its matrices are [feature, gates]. A mask without dimensions stands for none."""
-    input_weight, hidden_weight, bias = _wide(weights)
-    state = [wide(part).view(part.shape[-2:]) for part in initial]
-    active = None if mask is None or mask.dim() == 0 else mask[..., :1].bool()
-    weights = [input_weight.T, hidden_weight.T, bias, torch.zeros_like(bias)]
-    return Sweep(LSTM, weights, state, direction == "REDIRECTIONAL", active)
-
-
-# Below Ascend950, torch_npu builds LSTMCell, and an LSTM of several sweeps, from these four.
-# The attributes other than the direction never vary.
-@aclop("DynamicRNNV2", writes=True)
-def _dynamic_rnn_v2(*tensors: Tensor, direction: str, **attributes: object) -> None:
-    x, input_weight, hidden_weight, bias, mask, h0, c0, *outputs = tensors
-    if bias is None:
-        bias = x.new_zeros(input_weight.shape[1])
-    sweep = _dynamic_sweep([input_weight, hidden_weight, bias], mask, [h0, c0], direction)
-    i, g, f, o, h, c, tanh_c = sweep.forward(wide(x))
-    _store(outputs, [sweep.masked(h), h, c, i, g, f, o, tanh_c])
-
-
-@aclop("DynamicRNN", writes=True)
-def _dynamic_rnn(
-    x: Tensor, weight: Tensor, *rest: Tensor, direction: str, **attributes: object
-) -> None:
-    _dynamic_rnn_v2(x, *weight.tensor_split([x.shape[2]]), *rest, direction=direction)
-
-
-@aclop("DynamicRNNV2Grad", writes=True)
-def _dynamic_rnn_v2_grad(*tensors: Tensor, direction: str, **attributes: object) -> None:
-    x, *weights, _, h0, c0, h, c, dy, dh, dc, i, g, f, o, tanh_c, mask = _wide(tensors[:17])
-    sweep = _dynamic_sweep([*weights, x.new_zeros(0)], mask, [h0, c0], direction)
-    # A cell's one step comes without its time dimension.
-    x, *saved = (t.view(len(dy), *t.shape[-2:]) for t in (x, i, g, f, o, h, c, tanh_c))
-    dx, d_initial, (d_input, d_hidden, d_bias, _) = sweep.backward(x, saved, dy, [dh, dc])
-    _store(tensors[-6:], [d_input.T, d_hidden.T, d_bias, dx.view(tensors[0].shape), *d_initial])
-
-
-@aclop("DynamicRNNGrad", writes=True)
-def _dynamic_rnn_grad(
-    x: Tensor, weight: Tensor, bias: Tensor, *rest: Tensor, direction: str, **attributes: object
-) -> None:
-    weights, d_weights = (matrix.tensor_split([x.shape[2]]) for matrix in (weight, rest[-5]))
-    _dynamic_rnn_v2_grad(x, *weights, *rest[:-5], *d_weights, *rest[-4:], direction=direction)

@@ -1,0 +1,142 @@
+"""Copying tokens into a paged KV cache and out of it, and moving a batch on to its next slots."""
+
+import math
+
+from torch import Tensor
+
+from ...paging import features, slots_inside
+from .. import Call, Ints, Maybe, Out, require, require_among, require_shape
+
+
+class Copy(Call):
+    cache_mode: str | None = None
+    is_nz: bool = False
+
+    def pages(self, cache: Tensor) -> Tensor:
+        require_among("cache_mode", self.cache_mode, (None, "Norm", "PA_NZ"))
+        return slots_inside(cache) if self.is_nz or self.cache_mode == "PA_NZ" else cache
+
+
+def _check_tokens(name: str, pages: Tensor, tokens: Tensor) -> None:
+    require(tokens.dtype == pages.dtype, f"{name} is {tokens.dtype}, and its cache {pages.dtype}")
+    count, room = math.prod(tokens.shape[1:]), features(pages)
+    require(
+        count == room, f"a token of {name} has {count} features, and a slot of its cache {room}"
+    )
+
+
+class Scatter(Copy):
+    prototypes = {
+        "aclnnScatterPaCache": "key key_cache slots windows starts lengths cache_mode",
+        "aclnnScatterPaKvCache": """
+            key key_cache slots value value_cache windows starts lengths cache_mode scatter_mode
+            strides offsets""",
+        "ReshapeAndCacheOperation": "key value slots is_nz key_cache value_cache",
+    }
+
+    key: Tensor
+    key_cache: Out
+    slots: Tensor
+    value: Maybe = None
+    value_cache: Out | None = None
+    windows: Maybe = None
+    starts: Maybe = None
+    lengths: Maybe = None
+    scatter_mode: str | None = None
+    # These two belong to scatter mode Nct, which torch_npu never asks for.
+    strides: Ints = None
+    offsets: Ints = None
+
+    def __post_init__(self) -> None:
+        # The tokens and their cache, by the name that messages use.
+        self.pairs = {"key": (self.key, self.key_cache)}
+        if self.value is not None and self.value_cache is not None:
+            is_placeholder = not (self.value.dim() and self.value_cache.numel())
+            if not is_placeholder or self.operator == "ReshapeAndCacheOperation":
+                self.pairs["value"] = self.value, self.value_cache
+
+    def check(self) -> None:
+        require_among("scatter_mode", self.scatter_mode, (None, "None", "Alibi", "Rope", "Nct"))
+        for name, (tokens, cache) in self.pairs.items():
+            if self.windows is not None and self.lengths is not None:
+                _check_tokens(name, cache, tokens.flatten(0, -2)[:0])
+                continue
+            require(
+                self.starts is self.windows is self.lengths is None and tokens.dim() < 4,
+                "compression needs both compress_lens and seq_lens, and so does a key of rank 4",
+            )
+            _check_tokens(name, self.pages(cache), tokens)
+            count = self.slots.numel()
+            require(len(tokens) == count, f"{len(tokens)} tokens have {count} slots")
+
+
+class Gather(Copy):
+    prototypes = dict.fromkeys(
+        ["aclnnGatherPaKvCache", "AtbPagedCacheLoad"],
+        "key_cache value_cache block_table lengths key value starts cache_mode are_totals",
+    )
+
+    key_cache: Tensor
+    value_cache: Tensor
+    block_table: Tensor
+    lengths: Tensor
+    key: Out
+    value: Out
+    starts: Maybe
+    are_totals: bool
+
+    def check(self) -> None:
+        _check_tokens("key", self.pages(self.key_cache), self.key)
+        _check_tokens("value", self.pages(self.value_cache), self.value)
+        batch, count, starts = len(self.block_table), len(self.lengths), self.starts
+        require(count == batch + self.are_totals, f"{batch} sequences have {count} lengths")
+        require(starts is None or len(starts) >= batch, f"{batch} sequences need as many offsets")
+
+
+def _require_rows(count: int, *tensors: Tensor) -> None:
+    for tensor in tensors:
+        require(len(tensor) == count, f"a tensor has {len(tensor)} rows, not {count}")
+
+
+_BATCH = "tokens sampled positions lengths slots block_table"
+
+
+class Advance(Call):
+    tokens: Out
+    sampled: Tensor
+    positions: Out
+    lengths: Out
+    slots: Out
+    block_table: Tensor
+    sequences: int
+    queries: int
+    block_size: int
+
+    def check_batch(self, width: int) -> None:
+        """Each sequence has `width` tokens."""
+        require(self.block_size > 0, f"block_size is {self.block_size}")
+        require_shape("sampled_token_ids", self.sampled, self.queries, width)
+        _require_rows(self.sequences * width, self.tokens, self.positions, self.lengths, self.slots)
+        _require_rows(self.sequences, self.block_table)
+
+
+class AdvanceOne(Advance):
+    prototypes = {"aclnnAdvanceStep": f"{_BATCH} sequences queries block_size"}
+
+    def check(self) -> None:
+        fault = f"num_seqs, {self.sequences}, must exceed num_queries, {self.queries}"
+        require(0 < self.queries < self.sequences, fault)
+        self.check_batch(1)
+
+
+class AdvanceDrafts(Advance):
+    prototypes = {"aclnnAdvanceStepV2": f"{_BATCH} drafts accepted sequences queries block_size"}
+
+    drafts: Tensor
+    accepted: Tensor
+
+    def check(self) -> None:
+        fault = f"num_queries, {self.queries}, must equal num_seqs, {self.sequences}"
+        require(self.queries == self.sequences, fault)
+        self.check_batch(1 + self.drafts.shape[1])
+        _require_rows(self.sequences, self.drafts, self.accepted)

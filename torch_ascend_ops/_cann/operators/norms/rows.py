@@ -1,0 +1,99 @@
+"""Layer and RMS normalisation, which work over the last dimensions of x: those that gamma has."""
+
+import math
+
+import torch
+from torch import Tensor
+
+from .. import (
+    BLOCK_BYTES,
+    ON_310P,
+    UNPUBLISHED,
+    Broken,
+    Call,
+    Faults,
+    Maybe,
+    limit,
+    require,
+    require_shape,
+)
+
+_ROOT = "hicann/ops-nn: norm"
+
+
+class RowNorm(Call):
+    prototypes = {
+        **dict.fromkeys(["aclnnRmsNorm", "aclnnGemmaRmsNorm", "RmsNorm"], "x gamma"),
+        **dict.fromkeys(["aclnnRmsNormGrad", "RmsNormGrad"], "_ x _ gamma"),
+        **dict.fromkeys(["aclnnAddRmsNorm", "AddRmsNorm"], "x addend gamma"),
+    }
+
+    x: Tensor
+    addend: Maybe = None
+    gamma: Tensor
+
+    def check(self) -> None:
+        shape, own = self.x.shape, self.gamma.shape
+        if self.addend is not None and self.addend.shape != shape:
+            shape = torch.broadcast_shapes(shape, self.addend.shape)
+        if not own or own != shape[-len(own) :]:
+            raise ValueError(f"gamma's shape {list(own)} does not end x's, {list(shape)}")
+
+    @limit(
+        source=f"{_ROOT}/add_rms_norm/op_host/op_api/aclnn_add_rms_norm.cpp",
+        operators=["aclnnAddRmsNorm"],
+    )
+    def addends_match(self) -> Faults:
+        if self.addend is not None and self.x.shape != self.addend.shape:
+            shapes = (
+                f"{list(self.addend.shape)}; it must have the shape of x1, {list(self.x.shape)}"
+            )
+            yield Broken(f"x2 has shape {shapes}", "Expand it")
+
+    @limit(
+        ON_310P,
+        source=f"{_ROOT}/rms_norm/docs/aclnnRmsNorm.md, aclnnRmsNormGrad.md, aclnnAddLayerNorm.md",
+        operators=["aclnnRmsNorm", "aclnnRmsNormGrad", "aclnnAddLayerNorm"],
+    )
+    def row_fills_a_block(self) -> Faults:
+        x, least = self.x, BLOCK_BYTES // self.x.element_size()
+        if x.numel() and x.shape[-1] < least:
+            yield Broken(
+                f"the last size is {x.shape[-1]}; for {x.dtype} it must be at least {least}"
+            )
+
+
+class NormOfSum(RowNorm):
+    prototypes = {
+        "aclnnAddLayerNorm": "x addend gamma",
+        "aclnnAddRmsNormCast": "x addend gamma",
+        "aclnnInplaceAddRmsNorm": "x addend gamma",
+        "aclnnDeepNorm": "x addend _ gamma",
+    }
+
+    @limit(source=UNPUBLISHED)
+    def addends_match(self) -> Faults:
+        return super().addends_match()
+
+
+class NormOfSumGradient(RowNorm):
+    prototypes = {
+        "aclnnAddLayerNormGrad": "grad x addend rstd mean gamma sum_grad",
+        "aclnnDeepNormGrad": "grad x addend gamma mean rstd",
+    }
+
+    grad: Tensor
+    mean: Tensor
+    rstd: Tensor
+    sum_grad: Maybe = None
+
+    def check(self) -> None:
+        require_shape("the second addend", self.addend, *self.x.shape)
+        require_shape("the gradient", self.grad, *self.x.shape)
+        require_shape("the sum's gradient", self.sum_grad, *self.x.shape)
+        super().check()
+        rows = math.prod(self.x.shape[: -self.gamma.dim()])
+        require(
+            self.mean.numel() == self.rstd.numel() == rows,
+            f"mean and rstd must have {rows} elements",
+        )
