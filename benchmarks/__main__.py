@@ -14,7 +14,7 @@ import torch
 import torch_ascend_ops
 
 from ._harness import Row
-from ._publish import publish
+from ._publish import is_listed, publish
 
 _SCALES = {
     "s": ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs")),
@@ -78,7 +78,7 @@ def main() -> None:
             rows.append(row)
             print(_line(row), flush=True)
     if args.publish:
-        publish("\n".join([_heading(), *map(_line, rows)]), rows)
+        publish("\n".join([_heading(), *map(_line, filter(is_listed, rows))]), rows)
 
 
 if __name__ == "__main__":

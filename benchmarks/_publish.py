@@ -13,6 +13,23 @@ from ._harness import Row
 _DOCS = Path(__file__).resolve().parents[1] / "docs"
 _MARKER = "<!-- `make bench ARGS=--publish` rewrites what follows. -->\n"
 _QUICKER, _SLOWER = "#4878a8", "#d08040"
+# Beside the chart's rows and the missed ones, the page lists those whose work starts with these.
+_LISTED = (
+    "All-reduce of 64 MiB",
+    "Llama, launches for each layer, inference, bfloat16",
+    "Llama, launches for each layer, training, bfloat16",
+    "GPT-2, launches for each layer, training, bfloat16",
+    "One token through a 4-layer Llama",
+    "distilgpt2",
+    "`hf.Qwen2VLImageProcessor`, 1920 x 1080 PIL",
+    "Four 12-megapixel JPEG files",
+    "the first `reduce` after `preload`",
+    "`import torch",
+)
+
+
+def is_listed(row: Row) -> bool:
+    return bool(row.chart) or row.is_missed or row.work.startswith(_LISTED)
 
 
 def _draw(rows: Sequence[Row]) -> Figure:

@@ -1,17 +1,17 @@
 """examples/train_experts.py: the fused operators give the plain model's losses."""
 
 import runpy
-from pathlib import Path
 
 import pytest
 
 import torch_ascend_ops
+from support import ROOT
 
 pytestmark = pytest.mark.matrix("ascend950")
 
 
 def test_fused_model_has_the_plain_losses():
-    example = runpy.run_path(str(Path(__file__).parents[2] / "examples/train_experts.py"))
+    example = runpy.run_path(str(ROOT / "examples/train_experts.py"))
     with torch_ascend_ops.trace() as calls:
         fused, plain = example["train_both"]()
     assert fused == pytest.approx(plain, rel=1e-5)
