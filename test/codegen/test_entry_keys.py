@@ -5,7 +5,8 @@ import torch
 from torch.autograd import forward_ad
 
 from support import ours
-from support.compiling import assert_close, compiled, on_npu
+from support.compiling import assert_close, compiled
+from support.npu import on_npu
 from support.operator_files import forget_users_operators, operator_file  # noqa: F401
 from torch_ascend_ops import host_kernel, load_ops, trace, unregistered
 from torch_ascend_ops.testing import check_operator
@@ -67,10 +68,10 @@ def test_a_pattern_holds_for_each_member_of_a_list(tmp_path):
         return [each.sum(1) for each in boxes]
 
     ops = load_ops(operator_file(tmp_path, JOIN))
-    sums = ops.join(on_npu(torch.ones(2, 4), torch.ones(3, 4)), 0)
+    sums = ops.join(on_npu([torch.ones(2, 4), torch.ones(3, 4)]), 0)
     assert [each.tolist() for each in sums] == [[4] * 2, [4] * 3]
     with pytest.raises(RuntimeError, match=r"boxes\[1\].*\[N, 4\]"):
-        ops.join(on_npu(torch.ones(2, 4), torch.ones(2, 5)), 0)
+        ops.join(on_npu([torch.ones(2, 4), torch.ones(2, 5)]), 0)
     check_operator(ops.join, checks=["values"], max_examples=20)
     assert seen == {(4,)}
 
@@ -109,10 +110,10 @@ def test_an_override_has_its_own_gradient(tmp_path):
         load_ops(path)
     load_ops(path, override=True)
     with trace() as calls:
-        assert_close(with_gradient(torch.sinh, *on_npu(x)), with_gradient(torch.sin, x))
+        assert_close(with_gradient(torch.sinh, *on_npu([x])), with_gradient(torch.sin, x))
     assert ours(calls) == ["aclnnSin"]
     with unregistered():
-        assert_close(with_gradient(torch.sinh, *on_npu(x)), with_gradient(torch.sinh, x))
+        assert_close(with_gradient(torch.sinh, *on_npu([x])), with_gradient(torch.sinh, x))
 
 
 @pytest.mark.parametrize(
@@ -142,7 +143,7 @@ def test_vmap(ops, in_dims):
     def times(x, y):
         return ops.times(*torch.broadcast_tensors(x, y))
 
-    assert_close(with_gradient(times, *on_npu(*inputs)), with_gradient(torch.mul, *inputs))
+    assert_close(with_gradient(times, *on_npu(inputs)), with_gradient(torch.mul, *inputs))
 
 
 def test_vmap_nests(ops):

@@ -7,7 +7,8 @@ import torch
 from torch.nn import functional as F
 
 from support import ours
-from support.compiling import assert_close, on_npu
+from support.compiling import assert_close
+from support.npu import on_npu
 from support.operator_files import forget_users_operators  # noqa: F401
 from torch_ascend_ops import host_kernel, load_ops, trace
 from torch_ascend_ops._cli.main import main
@@ -132,7 +133,7 @@ def assert_computes(ops):
     for weight in (torch.tensor(0.25), torch.tensor([0.25]).npu()):
         assert_close(ops.blend(x.npu(), x.npu() * 5, weight), x * 2)
 
-    a, b = on_npu(x.requires_grad_(), x.cos())
+    a, b = on_npu([x.requires_grad_(), x.cos()])
     assert_close(torch.autograd.grad(ops.product(a, b).sum(), (a, b)), (b, a))
 
 
@@ -205,7 +206,7 @@ def test_a_file_loads_in_part_only_when_asked(path):
     assert not hasattr(torch.ops.in_part, "product")
     with pytest.warns(UserWarning, match="gate: cannot translate"):
         ops = load_ops(path, namespace="in_part", partial=True)
-    assert ops.product(*on_npu(torch.tensor(2.0), torch.tensor(3.0))).item() == 6
+    assert ops.product(*on_npu([torch.tensor(2.0), torch.tensor(3.0)])).item() == 6
     assert not hasattr(ops, "gate")
 
 

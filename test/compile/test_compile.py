@@ -11,7 +11,8 @@ from torch.utils.checkpoint import checkpoint
 
 import torch_ascend_ops
 from support import ours, run_python
-from support.compiling import _frees_plans, assert_close, compiled, on_npu, report  # noqa: F401
+from support.compiling import _frees_plans, assert_close, compiled, report  # noqa: F401
+from support.npu import on_npu
 
 FILL = "aclnnInplaceMaskedFillScalar"
 
@@ -35,7 +36,7 @@ def assert_trains_as_eager(model, loss):
 
 
 def test_resnet18_trains():
-    images, labels = on_npu(torch.randn(8, 3, 32, 32), torch.randint(10, (8,)))
+    images, labels = on_npu([torch.randn(8, 3, 32, 32), torch.randint(10, (8,))])
     model = torchvision.models.resnet18(num_classes=10)
     assert_trains_as_eager(model, lambda model: functional.cross_entropy(model(images), labels))
 
@@ -45,7 +46,7 @@ def test_gpt2_trains():
     config = transformers.GPT2Config(
         vocab_size=50, n_embd=16, n_layer=2, n_head=4, bos_token_id=0, eos_token_id=0, **dropouts
     )
-    (tokens,) = on_npu(torch.randint(50, (2, 9)))
+    tokens = on_npu(torch.randint(50, (2, 9)))
     model = transformers.GPT2LMHeadModel(config)
     # Left unset, it logs a warning, which ends the graph.
     model.loss_type = "ForCausalLM"
@@ -74,13 +75,13 @@ def test_a_new_batch_size_needs_no_recompilation():
         x = torch.randn(batch, 5, 3)
         once = torch._dynamo.config.patch(error_on_recompile=index > 0)
         with once, torch_ascend_ops.trace() as calls:
-            actual = with_gradient(function, *on_npu(x, causal()))
+            actual = with_gradient(function, *on_npu([x, causal()]))
         assert_close(actual, with_gradient(attend, x, causal()))
         assert ours(calls) == [FILL, FILL]
 
 
 def test_autocast():
-    function, inputs = compiled(attend), on_npu(torch.randn(2, 5, 3), causal())
+    function, inputs = compiled(attend), on_npu([torch.randn(2, 5, 3), causal()])
 
     def mixed(function):
         return with_gradient(torch.autocast("npu", torch.bfloat16)(function), *inputs)
@@ -100,7 +101,7 @@ def test_checkpoints_and_branches():
         x = torch.randn(2, 5, 3) + shift
         y = attend(x, causal()).view(x.shape)
         expected = (y * 2).masked_fill(y > 0, 3) if shift > 0 else y.masked_fill(y < 0, 1)
-        inputs = on_npu(x.requires_grad_(), causal())
+        inputs = on_npu([x.requires_grad_(), causal()])
         assert_close(function(*inputs), expected)
 
 
@@ -125,12 +126,12 @@ def test_dtypes_that_the_kernel_refuses_or_may_alias(dtype):
     function = compiled(program)
     for _ in range(3):
         x = torch.randint(2, (5, 5)).to(dtype)
-        inputs = on_npu(x, causal())
+        inputs = on_npu([x, causal()])
         assert_close((function(*inputs), inputs[0]), (program(x, causal()), x))
 
 
 def test_errors_are_eagers():
-    x, mask = on_npu(torch.zeros(3).half(), torch.ones(2, 3).bool())
+    x, mask = on_npu([torch.zeros(3).half(), torch.ones(2, 3).bool()])
     with pytest.raises(RuntimeError, match=r"shape|broadcast"):
         compiled(lambda x, mask: x.masked_fill_(mask, 1))(x, mask)
     function = compiled(lambda x, mask: (x * 2).masked_fill(mask[0], -1e9))
@@ -147,7 +148,7 @@ def test_unregistered_holds_whenever_the_function_was_compiled():
 
     def launches(function):
         with torch_ascend_ops.trace() as calls:
-            assert_close(function(*on_npu(x, causal())), program(x, causal()))
+            assert_close(function(*on_npu([x, causal()])), program(x, causal()))
         return ours(calls)
 
     function = compiled(program)
@@ -242,7 +243,7 @@ def test_a_users_operators_are_lowered(load):
     with report() as log:
         for _ in range(4):
             inputs = torch.randn(3, 8), torch.randn(8)
-            actual = with_gradient(function, *on_npu(*inputs))
+            actual = with_gradient(function, *on_npu(inputs))
             assert_close(actual, with_gradient(reference, *inputs), rtol=1e-4, atol=1e-4)
     for kernel in ("LayerNorm", "ForeachLerpScalar", "RmsNorm", "RmsNormGrad"):
         assert f"plan[aclnn{kernel}]" in log.text
@@ -270,7 +271,7 @@ def test_a_users_operators_that_write(load, returns_it):
     with report() as log:
         for _ in range(3):
             inputs = [torch.randn(3, 4), torch.randn(3, 4)]
-            given = on_npu(*inputs)
+            given = on_npu(inputs)
             actual = function(leak, ops.lerp.out, *given)
             assert_close(
                 (actual, given), (program(functional.leaky_relu_, torch.lerp, *inputs), inputs)
@@ -297,6 +298,6 @@ def test_a_reloaded_entry_takes_effect(load):
 )
 def test_norms_without_running_statistics_have_the_cpus_gradients(layer):
     x, upstream = (torch.randn(2, 3, 5, 5) * 4).requires_grad_(), torch.randn(2, 3, 5, 5)
-    (on_device,) = on_npu(x)
+    on_device = on_npu(x)
     actual = torch.autograd.grad(compiled(layer)(on_device), on_device, upstream.npu())
     assert_close(actual, torch.autograd.grad(layer(x), x, upstream))

@@ -4,7 +4,8 @@ import pytest
 import torch
 
 from support import run_python
-from support.compiling import assert_close, compiled, on_npu, report
+from support.compiling import assert_close, compiled, report
+from support.npu import on_npu
 
 
 def loss(x, mask):
@@ -23,7 +24,7 @@ def loss(x, mask):
 )
 def test_any_mode_gives_the_cpus_values(settings):
     x, mask = torch.randn(3, 4, requires_grad=True), torch.rand(4) > 0.5
-    there = on_npu(x, mask)
+    there = on_npu([x, mask])
     with report() as log:
         result = compiled(loss, backend="inductor", **settings)(*there)
     assert "lowered[aten.masked_fill" in log.text

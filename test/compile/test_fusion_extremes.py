@@ -7,7 +7,8 @@ import torch
 from torch.nn import functional as F
 
 import torch_ascend_ops
-from support.compiling import _frees_plans, assert_close, compiled, on_npu, report  # noqa: F401
+from support.compiling import _frees_plans, assert_close, compiled, report  # noqa: F401
+from support.npu import on_npu
 from support.parity import leaf
 
 ATTENTION = "aclnnFlashAttentionScoreV2"
@@ -20,7 +21,7 @@ on_310p = pytest.mark.matrix("ascend310p", only=True)
 
 
 def results(function, inputs):
-    inputs = on_npu(*inputs)
+    inputs = on_npu(inputs)
     out, leaves = function(*inputs), [each for each in inputs if each.requires_grad]
     upstream = torch.arange(out.numel()).cos().view(out.shape).to(out)
     return out, torch.autograd.grad(out, leaves, upstream) if leaves else ()
@@ -120,7 +121,7 @@ def test_float16_scores_overflow(fill):
     query, key, value = (each.detach().half() for each in heads())
     query[1, 2, 3], key[1, 2, 0] = 100, 100
     program, masks = (attend, []) if fill is None else (filled(fill), [padding()])
-    assert program(*on_npu(query, key, value, *masks))[1, 2, 3].isnan().all()
+    assert program(*on_npu([query, key, value, *masks]))[1, 2, 3].isnan().all()
     assert ATTENTION in check(program, query, key, value, *masks, tolerance=5e-2)
 
 
@@ -219,7 +220,7 @@ def test_sizes_within_the_limits_share_a_graph():
 
 @pytest.mark.parametrize("largest", [200, 1024])
 def test_a_declared_range_is_fused_only_if_all_of_it_is_taken(largest):
-    inputs = on_npu(*tables(2))
+    inputs = on_npu(tables(2))
     torch._dynamo.mark_dynamic(inputs[0], 0, min=2, max=largest)
     with report() as log:
         assert_close(compiled(interleave)(*inputs), interleave(*inputs))
@@ -230,7 +231,7 @@ def test_a_declared_range_is_fused_only_if_all_of_it_is_taken(largest):
 @pytest.mark.parametrize("program", [add_rms_norm, add_layer_norm])
 def test_a_gradient_needs_statistics_that_ascend310p_does_not_write(program):
     assert not {"aclnnAddRmsNorm", "aclnnAddLayerNorm"} & {*check(program, *rows(16, leaf))}
-    x, residual, gamma = on_npu(*rows(16))
+    x, residual, gamma = on_npu(rows(16))
     assert torch.ops.torch_ascend_ops._add_rms_norm(x, residual, gamma, 1e-3)[1].isnan().all()
 
 
@@ -247,7 +248,7 @@ def test_ascend310p_has_no_attention_kernel():
 
 @pytest.mark.parametrize("soc", ["Ascend910A", "Ascend310B1", "Ascend960"])
 def test_a_chip_whose_limits_are_unknown(soc, monkeypatch):
-    inputs = on_npu(*rows(16))
+    inputs = on_npu(rows(16))
     monkeypatch.setattr(torch.npu, "get_device_name", lambda *_: soc)
     with report() as log:
         assert_close(compiled(add_rms_norm)(*inputs), add_rms_norm(*inputs))

@@ -7,7 +7,8 @@ import torch
 from torch.nn import functional as F
 
 import torch_ascend_ops
-from support.compiling import _frees_plans, compiled, on_npu, report  # noqa: F401
+from support.compiling import _frees_plans, compiled, report  # noqa: F401
+from support.npu import on_npu
 from support.parity import assert_like_cpu, leaf
 
 TOLERANCES = {torch.float32: 1e-4, torch.bfloat16: 4e-2}
@@ -256,7 +257,7 @@ def test_the_log_ends_with_what_was_saved():
             function(*inputs)
         return len(calls)
 
-    inputs = on_npu(torch.randn(3, 16), torch.randn(16))
+    inputs = on_npu([torch.randn(3, 16), torch.randn(16)])
     with report() as log:
         saved = launches(program) - launches(compiled(program))
     heading, row = (line.split() for line in log.text.splitlines()[-2:])
@@ -267,13 +268,13 @@ def test_the_log_ends_with_what_was_saved():
 def test_a_graph_that_also_returns_a_size():
     function = compiled(lambda *xs: (rotate_halves(*xs).sum(), len(xs[0]) + 1), dynamic=True)
     inputs = tables()
-    total, size = function(*on_npu(*inputs))
+    total, size = function(*on_npu(inputs))
     assert (total.item(), size) == (pytest.approx(rotate_halves(*inputs).sum().item(), abs=1e-4), 3)
 
 
 def test_a_later_call_may_retain_its_graph():
     function, x = compiled(lambda x: (x * 2).sin().sin().sum()), leaf(3)
-    (given,) = on_npu(x)
+    given = on_npu(x)
     function(given).backward()
     loss = function(given)
     loss.backward(retain_graph=True), loss.backward()

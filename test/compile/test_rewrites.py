@@ -4,7 +4,8 @@ import pytest
 import torch
 from expecttest import assert_expected_inline
 
-from support.compiling import _frees_plans, assert_close, compiled, on_npu, report  # noqa: F401
+from support.compiling import _frees_plans, assert_close, compiled, report  # noqa: F401
+from support.npu import on_npu
 
 
 def lowered(program, needs_grad=False):
@@ -13,7 +14,7 @@ def lowered(program, needs_grad=False):
     with report() as log:
         for _ in range(3):
             inputs = [torch.randn(4, 4, requires_grad=needs_grad), torch.rand(4) > 0.5]
-            given = on_npu(*inputs)
+            given = on_npu(inputs)
             results = function(*given), program(*inputs)
             if needs_grad:
                 torch.autograd.backward([result.square().sum() for result in results])
@@ -194,7 +195,7 @@ def test_a_source_that_the_backward_pass_needs_is_kept():
 
 
 def test_masked_scores_need_one_buffer_less():
-    scores, mask = on_npu(torch.rand(8, 256, 256), torch.rand(256, 256) > 0.5)
+    scores, mask = on_npu([torch.rand(8, 256, 256), torch.rand(256, 256) > 0.5])
 
     def peak(backend):
         function = compiled(lambda x, mask: (x / 8).masked_fill(mask, -torch.inf), backend=backend)
@@ -238,6 +239,6 @@ def test_a_cache_is_updated_where_it_lies(keeps_old):
 
     rows, state = torch.randn(3, 1, 2), (torch.zeros(4, 2), torch.zeros(1, dtype=torch.long))
     with report() as log:
-        assert_close(run(compiled(store), *on_npu(*state)), run(store, *state))
+        assert_close(run(compiled(store), *on_npu(state)), run(store, *state))
     assert "aten.add_" in log.text
     assert keeps_old or "aten.copy_" not in log.text

@@ -6,7 +6,8 @@ from torch import func
 from torch.autograd import forward_ad
 from torchvision.ops import complete_box_iou_loss
 
-from support.compiling import _frees_plans, assert_close, compiled, on_npu  # noqa: F401
+from support.compiling import _frees_plans, assert_close, compiled  # noqa: F401
+from support.npu import on_npu
 
 # Overlapping, apart, and with a tied edge.
 BOXES = torch.tensor([[0.0, 0, 10, 10], [1, 1, 4, 7], [1, 2, 5, 9]])
@@ -38,19 +39,19 @@ def grad(function, a, b):
     ("function", "transform"), [(box_loss, jvp), (box_loss, dual), (box_loss, grad), (fills, jvp)]
 )
 def test_a_transform_inside_the_compiled_function(function, transform):
-    actual = compiled(lambda a, b: transform(function, a, b))(*on_npu(BOXES, TRUTH))
+    actual = compiled(lambda a, b: transform(function, a, b))(*on_npu([BOXES, TRUTH]))
     assert_close(actual, transform(function, BOXES, TRUTH))
 
 
 def test_vmap_of_the_box_loss():
-    actual = compiled(lambda a, b: func.vmap(box_loss)(a, b))(*on_npu(BOXES, TRUTH))
+    actual = compiled(lambda a, b: func.vmap(box_loss)(a, b))(*on_npu([BOXES, TRUTH]))
     assert_close(actual, box_loss(BOXES, TRUTH))
 
 
 @pytest.mark.parametrize("function", [box_loss, fills])
 def test_dual_tensors_given_to_a_function_that_was_compiled_without_them(function):
     # Dynamo itself refuses to trace a dual input whole.
-    ours, inputs = compiled(function, fullgraph=False), on_npu(BOXES, TRUTH)
+    ours, inputs = compiled(function, fullgraph=False), on_npu([BOXES, TRUTH])
     for _ in range(3):
         ours(*inputs)
     assert_close(dual(ours, *inputs), dual(function, BOXES, TRUTH))

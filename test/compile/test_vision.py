@@ -11,7 +11,8 @@ from torchvision.ops import complete_box_iou_loss
 
 import torch_ascend_ops
 from support import ours
-from support.compiling import _frees_plans, assert_close, compiled, on_npu, report  # noqa: F401
+from support.compiling import _frees_plans, assert_close, compiled, report  # noqa: F401
+from support.npu import on_npu
 
 pytestmark = pytest.mark.matrix("checking")
 
@@ -51,7 +52,7 @@ def box_loss(first, second, **options):
 
 def assert_like_torchvision(function, *pair, tolerance=2e-5, **options):
     with torch_ascend_ops.trace() as calls:
-        actual = loss_and_gradients(function, on_npu(*pair), **options)
+        actual = loss_and_gradients(function, on_npu(pair), **options)
     expected = loss_and_gradients(complete_box_iou_loss, pair, **options)
     assert_close(actual, expected, rtol=10 * tolerance, atol=tolerance)
     return [name for name in ours(calls) if "CIoU" in name]
@@ -115,7 +116,7 @@ def test_box_loss_is_stock_on_the_cpu_and_in_other_backends():
     assert torch.equal(compiled(box_loss, fullgraph=False)(*pair), complete_box_iou_loss(*pair))
     assert not assert_like_torchvision(compiled(box_loss, backend="eager"), *pair)
     with pytest.raises(ValueError, match="Invalid Value for arg 'reduction'"):
-        compiled(box_loss, fullgraph=False)(*on_npu(*pair), reduction="most")
+        compiled(box_loss, fullgraph=False)(*on_npu(pair), reduction="most")
 
 
 def with_ciou(first, second):

@@ -6,7 +6,8 @@ import torch
 from torch import nn
 
 import torch_ascend_ops
-from support.compiling import _frees_plans, assert_close, compiled, on_npu  # noqa: F401
+from support.compiling import _frees_plans, assert_close, compiled  # noqa: F401
+from support.npu import on_npu
 from support.parity import assert_like_cpu, leaf
 
 
@@ -49,7 +50,7 @@ def test_compiled_forward_and_backward():
         value = function(*inputs)
         return value, torch.autograd.grad(value, inputs)
 
-    assert_close(results(compiled(loss), on_npu(*inputs)), results(loss, inputs))
+    assert_close(results(compiled(loss), on_npu(inputs)), results(loss, inputs))
 
 
 def test_qwen2vl_preprocess():

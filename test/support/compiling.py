@@ -33,10 +33,6 @@ def report():
         logger.removeHandler(handler)
 
 
-def on_npu(*tensors):
-    return [tensor.detach().to("npu").requires_grad_(tensor.requires_grad) for tensor in tensors]
-
-
 def assert_close(actual, expected, **tolerances):
     torch.testing.assert_close(actual, expected, check_device=False, equal_nan=True, **tolerances)
 

@@ -7,9 +7,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 import torch
-from torch import Tensor
 
-from .._common.tensors import dtype_name, tensors_in
+from .._common.tensors import dtype_name, is_empty, tensors_in
 from .checks import Broken, Status
 from .table import UNPUBLISHED, Row
 
@@ -53,16 +52,11 @@ def _span(ranks: Collection[int], rank: int) -> str:
     return f"it must be {' or '.join(map(str, sorted(ranks)))}"
 
 
-def is_empty(tensor: Tensor) -> bool:
-    """An empty tensor often stands for an absent one, and CANN returns before most of its checks.
-
-    A size that is still a symbol counts as not 0, since asking would add a guard or fail.
-    """
-    return any(type(size) is int and not size for size in tensor.shape)
-
-
 def _paired(row: Row, other: str, rows: Sequence[Row], values: Sequence[Any]) -> Iterator[Any]:
-    """Each tensor of the row's parameter, with the one of `other` that it must match."""
+    """Each tensor of the row's parameter, with the one of `other` that it must match.
+
+    An empty tensor often stands for an absent one, and CANN returns before most of its checks.
+    """
     position = next(each.positions[0] for each in rows if each.parameter == other)
     mine, theirs = (tensors_in(_at(values, at)) for at in (row.positions[0], position))
     pairs = zip(mine, theirs if len(theirs) == len(mine) else theirs[:1] * len(mine), strict=False)

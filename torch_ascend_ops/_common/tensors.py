@@ -17,6 +17,11 @@ def tensors_in(value: Any) -> list[Tensor]:
     return [value] if isinstance(value, Tensor) else []
 
 
+def is_empty(tensor: Tensor) -> bool:
+    """A size that is still a symbol counts as not 0, since asking would add a guard or fail."""
+    return any(type(size) is int and not size for size in tensor.shape)
+
+
 def map_value(function: Callable[[Tensor], Any], value: Any) -> Any:
     if isinstance(value, Tensor):
         return function(value)

@@ -23,14 +23,14 @@ from .._common.torch_internals import boxed
 from .._dispatcher import registry
 from .._generated.native_functions import OPERATORS
 from . import capture, randomness
-from .aliasing import Aliasing, obstacle_in_call
-from .as_written import as_written
-from .fusion.fuse import fuse
-from .layouts import Layouts
+from .after_aot import batch_norm, buffers, fills, mutations, updates, views, waste
+from .before_aot.aliasing import Aliasing, obstacle_in_call
+from .before_aot.as_written import as_written
+from .before_aot.fuse import fuse
+from .before_aot.layouts import Layouts
 from .ledger import Ledger, Rewrite, ledger_of_this_trace
 from .lowering import lower, overrides_are_on
 from .report import Listing, left_to_eager, logger
-from .rewrites import batch_norm, buffers, fills, mutations, updates, views, waste
 
 
 def _graph_modules(module: GraphModule) -> list[GraphModule]:
@@ -173,7 +173,7 @@ def backend(
 def _install_substitutes() -> None:
     """Dynamo loads this module before it traces anything for us."""
     try:
-        from .rewrites import box_loss
+        from .before_aot import box_loss
     except (ImportError, RuntimeError):
         # torchvision is absent, or was built for another torch.
         return

@@ -20,9 +20,9 @@ from torch.fx.experimental.symbolic_shapes import free_symbols
 from torch.utils._pytree import tree_leaves
 
 from . import randomness
+from .after_aot.buffers import storages
 from .ledger import Ledger, Rewrite
 from .lowering import is_declared, overrides_are_on
-from .rewrites.buffers import storages
 
 _Run = Callable[[list[Any]], Sequence[Any]]
 

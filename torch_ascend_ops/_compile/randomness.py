@@ -21,7 +21,7 @@ from torch._ops import HigherOrderOperator, OpOverload
 from torch.fx import Graph, GraphModule, Node
 from torch.utils.checkpoint import CheckpointPolicy
 
-from .aliasing import name_of, traced
+from .before_aot.aliasing import name_of, traced
 
 aten = torch.ops.aten
 

@@ -11,11 +11,9 @@ from torch import Tensor
 
 from _torch_ascend_ops_boot import chips, lifecycle
 
-from .._cann import judge
 from .._cann.chips import Chip
-from .._cann.rows import is_empty
 from .._cann.table import ANY_RANK, MAX_RANK, Row, rows_of
-from .._common.tensors import tensors_in
+from .._common.tensors import is_empty, tensors_in
 
 Argument = Tensor | Sequence[Tensor] | None
 
@@ -92,6 +90,9 @@ class KnownLimits:
         tensors = list(map(tensors_in, arguments))
         key = tuple(tuple((t.dtype, t.dim(), is_empty(t)) for t in each) for each in tensors)
         if key not in self._faults:
+            # Not at the top: `import torch` loads this module, and the judge imports torch.
+            from .._cann import judge
+
             given = dict(zip(self.positions.values(), tensors, strict=True))
             values = [given.get(at) for at in range(max(given, default=0) + 1)]
             chip = Chip.of(soc_family()) if lifecycle.torch_npu_is_ready() else Chip.ASCEND910B

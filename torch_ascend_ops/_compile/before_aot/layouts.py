@@ -18,9 +18,9 @@ from torch.fx import GraphModule, Node
 from torch.fx.experimental.symbolic_shapes import free_unbacked_symbols
 from torch.multiprocessing.reductions import StorageWeakRef
 
-from .._common.npu_strides import RESTRIDED
+from ..._common.npu_strides import RESTRIDED
 from .aliasing import Aliasing, name_of, storages_of, traced
-from .fusion.values import hint
+from .values import hint
 
 _READS_STRIDES = {
     *("as_strided", "as_strided_", "as_strided_copy", "as_strided_scatter", "_reshape_alias"),

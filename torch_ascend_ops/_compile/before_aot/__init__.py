@@ -1,4 +1,7 @@
-"""Puts CANN's fused kernels in place of the arithmetic that models spell out.
+"""What the backend does with Dynamo's graph, before AOTAutograd sees it.
+
+It decides whether the graph must run eagerly, and puts CANN's fused kernels in place of the
+arithmetic that models spell out.
 
 Note [Fusing before autograd]
 This works on Dynamo's graph, before AOTAutograd derives the backward pass. Each fused operator has

@@ -21,7 +21,7 @@ from torch.multiprocessing.reductions import StorageWeakRef
 from torch.utils._python_dispatch import is_traceable_wrapper_subclass
 from torch.utils._pytree import tree_leaves
 
-from .rewrites.buffers import is_expanded
+from ..after_aot.buffers import is_expanded
 
 # These address the storage, and not the elements of the tensor that they are given.
 _RESTRIDING = {"as_strided", "as_strided_", "set_"}

@@ -13,10 +13,10 @@ from torch._inductor.pattern_matcher import PatternExpr, is_match
 from torch.autograd import forward_ad
 from torch.fx import Graph, GraphModule, Node
 
-from ..aliasing import Aliasing
 from ..ledger import FUSION, Ledger, Rewrite
 from ..lowering import overrides_are_on
 from . import attention, bias, gates, norms, rotary
+from .aliasing import Aliasing
 from .patterns import expression
 from .shadow import Shadow
 from .site import DeclinedError, Fusion, Replacement, Site

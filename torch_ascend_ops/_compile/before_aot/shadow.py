@@ -17,8 +17,8 @@ from torch.fx import Graph, Node, map_arg
 from torch.multiprocessing.reductions import StorageWeakRef
 from torch.utils._python_dispatch import _disable_current_modes
 
-from ..aliasing import Aliasing
 from . import spellings, views
+from .aliasing import Aliasing
 from .spellings import Reading, is_in_place, name_of
 from .values import FLOATS, are_views, holds, is_plain, same, storage_of, value_of
 

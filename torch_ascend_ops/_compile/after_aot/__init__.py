@@ -1,0 +1,1 @@
+"""Rewrites of the functional graphs that AOTAutograd gives, one to a module."""
