@@ -58,3 +58,8 @@ extern "C" aclnnStatus aclnnMaskedCausalConv1dBackwardGetWorkspaceSize(const acl
   return delegate("aclnnMaskedCausalConv1dBackward", {grad_, x_, weight_, mask_, out0_, out1_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnMaskedCausalConv1dBackward)
+
+extern "C" aclnnStatus aclnnQuantConvolutionGetWorkspaceSize(const aclTensor* x_, const aclTensor* weight_, const aclTensor* bias_, const aclTensor* scale_, const aclTensor* offset_, const aclIntArray* stride_, const aclIntArray* padding_, const aclIntArray* dilation_, bool transposed_, const aclIntArray* output_padding_, int64_t groups_, int32_t padding_value_, const char* round_mode_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnQuantConvolution", {x_, weight_, bias_, scale_, offset_, stride_, padding_, dilation_, transposed_, output_padding_, groups_, padding_value_, round_mode_, out_}, size, executor);
+}
+ACLNN_PHASE_TWO(aclnnQuantConvolution)

@@ -154,15 +154,10 @@ extern "C" aclnnStatus aclnnMvGetWorkspaceSize(const aclTensor* self_, const acl
 }
 ACLNN_PHASE_TWO(aclnnMv)
 
-extern "C" aclnnStatus aclnnQuantBatchMatmulInplaceAddGetWorkspaceSize(const aclTensor* x1_, const aclTensor* x2_, const aclTensor* x1_scale_, const aclTensor* x2_scale_, aclTensor* self_, bool transposes_x1_, bool transposes_x2_, int64_t group_size_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnQuantBatchMatmulInplaceAdd", {x1_, x2_, x1_scale_, x2_scale_, self_, transposes_x1_, transposes_x2_, group_size_}, size, executor);
+extern "C" aclnnStatus aclnnQuantBatchMatmulInplaceAddGetWorkspaceSize(const aclTensor* x1_, const aclTensor* x2_, const aclTensor* x1_scale_, const aclTensor* x2_scale_, aclTensor* out_, bool transposes_x1_, bool transposes_x2_, int64_t group_size_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnQuantBatchMatmulInplaceAdd", {x1_, x2_, x1_scale_, x2_scale_, out_, transposes_x1_, transposes_x2_, group_size_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnQuantBatchMatmulInplaceAdd)
-
-extern "C" aclnnStatus aclnnQuantConvolutionGetWorkspaceSize(const aclTensor* x_, const aclTensor* weight_, const aclTensor* bias_, const aclTensor* scale_, const aclTensor* offset_, const aclIntArray* stride_, const aclIntArray* padding_, const aclIntArray* dilation_, bool transposed_, const aclIntArray* output_padding_, int64_t groups_, int32_t padding_value_, const char* round_mode_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnQuantConvolution", {x_, weight_, bias_, scale_, offset_, stride_, padding_, dilation_, transposed_, output_padding_, groups_, padding_value_, round_mode_, out_}, size, executor);
-}
-ACLNN_PHASE_TWO(aclnnQuantConvolution)
 
 extern "C" aclnnStatus aclnnQuantMatmulAllReduceGetWorkspaceSize(const aclTensor* x_, const aclTensor* weight_, const aclTensor* bias_, const aclTensor* addend_, const aclTensor* scale_, const char* group_, const char* reduction_, int64_t turns_, int64_t stream_mode_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
   return delegate("aclnnQuantMatmulAllReduce", {x_, weight_, bias_, addend_, scale_, group_, reduction_, turns_, stream_mode_, out_}, size, executor);
@@ -229,13 +224,13 @@ extern "C" aclnnStatus aclnnTransposeBatchMatMulWeightNzGetWorkspaceSize(const a
 }
 ACLNN_PHASE_TWO(aclnnTransposeBatchMatMulWeightNz)
 
-extern "C" aclnnStatus aclnnTransposeQuantBatchMatMulGetWorkspaceSize(const aclTensor* x1_, const aclTensor* x2_, const aclTensor* bias_, const aclTensor* x1_scale_, const aclTensor* x2_scale_, int32_t dst_type_, int64_t group_size_, const aclIntArray* perm_x1_, const aclIntArray* perm_x2_, const aclIntArray* perm_y_, int32_t batch_split_factor_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnTransposeQuantBatchMatMul", {x1_, x2_, bias_, x1_scale_, x2_scale_, dst_type_, group_size_, perm_x1_, perm_x2_, perm_y_, batch_split_factor_, out_}, size, executor);
+extern "C" aclnnStatus aclnnTransposeQuantBatchMatMulGetWorkspaceSize(const aclTensor* x1_, const aclTensor* x2_, const aclTensor* bias_, const aclTensor* x1_scale_, const aclTensor* x2_scale_, int32_t dst_type_, int64_t group_size_, const aclIntArray* perm_x1_, const aclIntArray* perm_x2_, const aclIntArray* perm_y_, int32_t parts_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnTransposeQuantBatchMatMul", {x1_, x2_, bias_, x1_scale_, x2_scale_, dst_type_, group_size_, perm_x1_, perm_x2_, perm_y_, parts_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnTransposeQuantBatchMatMul)
 
-extern "C" aclnnStatus aclnnTransposeQuantBatchMatMulWeightNzGetWorkspaceSize(const aclTensor* x1_, const aclTensor* x2_, const aclTensor* bias_, const aclTensor* x1_scale_, const aclTensor* x2_scale_, int32_t dst_type_, int64_t group_size_, const aclIntArray* perm_x1_, const aclIntArray* perm_x2_, const aclIntArray* perm_y_, int32_t batch_split_factor_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnTransposeQuantBatchMatMulWeightNz", {x1_, x2_, bias_, x1_scale_, x2_scale_, dst_type_, group_size_, perm_x1_, perm_x2_, perm_y_, batch_split_factor_, out_}, size, executor);
+extern "C" aclnnStatus aclnnTransposeQuantBatchMatMulWeightNzGetWorkspaceSize(const aclTensor* x1_, const aclTensor* x2_, const aclTensor* bias_, const aclTensor* x1_scale_, const aclTensor* x2_scale_, int32_t dst_type_, int64_t group_size_, const aclIntArray* perm_x1_, const aclIntArray* perm_x2_, const aclIntArray* perm_y_, int32_t parts_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnTransposeQuantBatchMatMulWeightNz", {x1_, x2_, bias_, x1_scale_, x2_scale_, dst_type_, group_size_, perm_x1_, perm_x2_, perm_y_, parts_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnTransposeQuantBatchMatMulWeightNz)
 

@@ -4,23 +4,23 @@
 
 using ascend::host::delegate;
 
-extern "C" aclnnStatus aclnnAddRmsNormDynamicMxQuantGetWorkspaceSize(const aclTensor* x1_, const aclTensor* x2_, const aclTensor* gamma_, const aclTensor* beta_, double eps_, int64_t algorithm_, const char* round_mode_, int64_t dst_type_, bool wants_rstd_, aclTensor* out_, aclTensor* sum_out_, aclTensor* scale_out_, aclTensor* rstd_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnAddRmsNormDynamicMxQuant", {x1_, x2_, gamma_, beta_, eps_, algorithm_, round_mode_, dst_type_, wants_rstd_, out_, sum_out_, scale_out_, rstd_out_}, size, executor);
+extern "C" aclnnStatus aclnnAddRmsNormDynamicMxQuantGetWorkspaceSize(const aclTensor* x_, const aclTensor* x2_, const aclTensor* gamma_, const aclTensor* beta_, double eps_, int64_t algorithm_, const char* round_mode_, int64_t dst_type_, bool wants_rstd_, aclTensor* out_, aclTensor* sum_out_, aclTensor* scale_out_, aclTensor* rstd_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnAddRmsNormDynamicMxQuant", {x_, x2_, gamma_, beta_, eps_, algorithm_, round_mode_, dst_type_, wants_rstd_, out_, sum_out_, scale_out_, rstd_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnAddRmsNormDynamicMxQuant)
 
-extern "C" aclnnStatus aclnnAddRmsNormDynamicQuantV2GetWorkspaceSize(const aclTensor* x1_, const aclTensor* x2_, const aclTensor* gamma_, const aclTensor* smooth_, const aclTensor* smooth2_, const aclTensor* beta_, double eps_, const aclBoolArray* mask_, aclTensor* out_, aclTensor* out2_, aclTensor* sum_out_, aclTensor* scale_out_, aclTensor* scale_out2_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnAddRmsNormDynamicQuantV2", {x1_, x2_, gamma_, smooth_, smooth2_, beta_, eps_, mask_, out_, out2_, sum_out_, scale_out_, scale_out2_}, size, executor);
+extern "C" aclnnStatus aclnnAddRmsNormDynamicQuantV2GetWorkspaceSize(const aclTensor* x_, const aclTensor* x2_, const aclTensor* gamma_, const aclTensor* smooth_, const aclTensor* smooth2_, const aclTensor* beta_, double eps_, const aclBoolArray* mask_, aclTensor* out_, aclTensor* out2_, aclTensor* sum_out_, aclTensor* scale_out_, aclTensor* scale_out2_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnAddRmsNormDynamicQuantV2", {x_, x2_, gamma_, smooth_, smooth2_, beta_, eps_, mask_, out_, out2_, sum_out_, scale_out_, scale_out2_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnAddRmsNormDynamicQuantV2)
 
-extern "C" aclnnStatus aclnnAddRmsNormQuantGetWorkspaceSize(const aclTensor* x1_, const aclTensor* x2_, const aclTensor* gamma_, const aclTensor* scale_, const aclTensor* scale2_, const aclTensor* zero_point_, const aclTensor* zero_point2_, int64_t axis_, double eps_, bool divides_, aclTensor* out_, aclTensor* out2_, aclTensor* sum_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnAddRmsNormQuant", {x1_, x2_, gamma_, scale_, scale2_, zero_point_, zero_point2_, axis_, eps_, divides_, out_, out2_, sum_out_}, size, executor);
+extern "C" aclnnStatus aclnnAddRmsNormQuantGetWorkspaceSize(const aclTensor* x_, const aclTensor* x2_, const aclTensor* gamma_, const aclTensor* scale_, const aclTensor* scale2_, const aclTensor* offset_, const aclTensor* offset2_, int64_t axis_, double eps_, bool divides_, aclTensor* out_, aclTensor* out2_, aclTensor* sum_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnAddRmsNormQuant", {x_, x2_, gamma_, scale_, scale2_, offset_, offset2_, axis_, eps_, divides_, out_, out2_, sum_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnAddRmsNormQuant)
 
-extern "C" aclnnStatus aclnnAddRmsNormQuantV2GetWorkspaceSize(const aclTensor* x1_, const aclTensor* x2_, const aclTensor* gamma_, const aclTensor* scale_, const aclTensor* scale2_, const aclTensor* zero_point_, const aclTensor* zero_point2_, const aclTensor* beta_, int64_t axis_, double eps_, bool divides_, aclTensor* out_, aclTensor* out2_, aclTensor* sum_out_, aclTensor* norm_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnAddRmsNormQuantV2", {x1_, x2_, gamma_, scale_, scale2_, zero_point_, zero_point2_, beta_, axis_, eps_, divides_, out_, out2_, sum_out_, norm_out_}, size, executor);
+extern "C" aclnnStatus aclnnAddRmsNormQuantV2GetWorkspaceSize(const aclTensor* x_, const aclTensor* x2_, const aclTensor* gamma_, const aclTensor* scale_, const aclTensor* scale2_, const aclTensor* offset_, const aclTensor* offset2_, const aclTensor* beta_, int64_t axis_, double eps_, bool divides_, aclTensor* out_, aclTensor* out2_, aclTensor* sum_out_, aclTensor* norm_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnAddRmsNormQuantV2", {x_, x2_, gamma_, scale_, scale2_, offset_, offset2_, beta_, axis_, eps_, divides_, out_, out2_, sum_out_, norm_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnAddRmsNormQuantV2)
 
@@ -34,13 +34,13 @@ extern "C" aclnnStatus aclnnAscendAntiQuantGetWorkspaceSize(const aclTensor* x_,
 }
 ACLNN_PHASE_TWO(aclnnAscendAntiQuant)
 
-extern "C" aclnnStatus aclnnAscendQuantGetWorkspaceSize(const aclTensor* x_, const aclTensor* scale_, const aclTensor* offset_, bool squares_scale_, const char* rounding_, int32_t dst_type_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnAscendQuant", {x_, scale_, offset_, squares_scale_, rounding_, dst_type_, out_}, size, executor);
+extern "C" aclnnStatus aclnnAscendQuantGetWorkspaceSize(const aclTensor* x_, const aclTensor* scale_, const aclTensor* offset_, bool squares_scale_, const char* round_mode_, int32_t dst_type_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnAscendQuant", {x_, scale_, offset_, squares_scale_, round_mode_, dst_type_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnAscendQuant)
 
-extern "C" aclnnStatus aclnnAscendQuantV3GetWorkspaceSize(const aclTensor* x_, const aclTensor* scale_, const aclTensor* offset_, bool squares_scale_, const char* rounding_, int32_t dst_type_, int32_t axis_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnAscendQuantV3", {x_, scale_, offset_, squares_scale_, rounding_, dst_type_, axis_, out_}, size, executor);
+extern "C" aclnnStatus aclnnAscendQuantV3GetWorkspaceSize(const aclTensor* x_, const aclTensor* scale_, const aclTensor* offset_, bool squares_scale_, const char* round_mode_, int32_t dst_type_, int32_t axis_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnAscendQuantV3", {x_, scale_, offset_, squares_scale_, round_mode_, dst_type_, axis_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnAscendQuantV3)
 
@@ -54,13 +54,13 @@ extern "C" aclnnStatus aclnnDequantSwigluQuantGetWorkspaceSize(const aclTensor* 
 }
 ACLNN_PHASE_TWO(aclnnDequantSwigluQuant)
 
-extern "C" aclnnStatus aclnnDequantSwigluQuantV2GetWorkspaceSize(const aclTensor* x_, const aclTensor* weight_scale_, const aclTensor* token_scale_, const aclTensor* bias_, const aclTensor* scale_, const aclTensor* offset_, const aclTensor* group_sizes_, bool gate_first_, const char* quant_mode_, int64_t dst_type_, const char* round_mode_, int64_t dim_, int64_t gating_, double limit_, double slope_, double shift_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDequantSwigluQuantV2", {x_, weight_scale_, token_scale_, bias_, scale_, offset_, group_sizes_, gate_first_, quant_mode_, dst_type_, round_mode_, dim_, gating_, limit_, slope_, shift_, out_, scale_out_}, size, executor);
+extern "C" aclnnStatus aclnnDequantSwigluQuantV2GetWorkspaceSize(const aclTensor* x_, const aclTensor* weight_scale_, const aclTensor* token_scale_, const aclTensor* bias_, const aclTensor* scale_, const aclTensor* offset_, const aclTensor* group_sizes_, bool gate_first_, const char* quant_mode_, int64_t dst_type_, const char* round_mode_, int64_t dim_, int64_t gating_, double bound_, double slope_, double shift_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDequantSwigluQuantV2", {x_, weight_scale_, token_scale_, bias_, scale_, offset_, group_sizes_, gate_first_, quant_mode_, dst_type_, round_mode_, dim_, gating_, bound_, slope_, shift_, out_, scale_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDequantSwigluQuantV2)
 
-extern "C" aclnnStatus aclnnDynamicBlockMxQuantGetWorkspaceSize(const aclTensor* x_, const char* round_mode_, int64_t dst_type_, int64_t algorithm_, double limit_, aclTensor* out_, aclTensor* row_scale_out_, aclTensor* column_scale_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDynamicBlockMxQuant", {x_, round_mode_, dst_type_, algorithm_, limit_, out_, row_scale_out_, column_scale_out_}, size, executor);
+extern "C" aclnnStatus aclnnDynamicBlockMxQuantGetWorkspaceSize(const aclTensor* x_, const char* round_mode_, int64_t dst_type_, int64_t algorithm_, double dtype_limit_, aclTensor* out_, aclTensor* scale_out_, aclTensor* column_scale_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDynamicBlockMxQuant", {x_, round_mode_, dst_type_, algorithm_, dtype_limit_, out_, scale_out_, column_scale_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDynamicBlockMxQuant)
 
@@ -69,8 +69,8 @@ extern "C" aclnnStatus aclnnDynamicBlockQuantGetWorkspaceSize(const aclTensor* x
 }
 ACLNN_PHASE_TWO(aclnnDynamicBlockQuant)
 
-extern "C" aclnnStatus aclnnDynamicBlockQuantV2GetWorkspaceSize(const aclTensor* x_, double min_scale_, const char* round_mode_, int64_t dst_type_, int64_t block_rows_, int64_t block_columns_, double limit_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDynamicBlockQuantV2", {x_, min_scale_, round_mode_, dst_type_, block_rows_, block_columns_, limit_, out_, scale_out_}, size, executor);
+extern "C" aclnnStatus aclnnDynamicBlockQuantV2GetWorkspaceSize(const aclTensor* x_, double min_scale_, const char* round_mode_, int64_t dst_type_, int64_t block_rows_, int64_t block_columns_, double dtype_limit_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDynamicBlockQuantV2", {x_, min_scale_, round_mode_, dst_type_, block_rows_, block_columns_, dtype_limit_, out_, scale_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDynamicBlockQuantV2)
 
@@ -84,13 +84,13 @@ extern "C" aclnnStatus aclnnDynamicMxQuantGetWorkspaceSize(const aclTensor* x_, 
 }
 ACLNN_PHASE_TWO(aclnnDynamicMxQuant)
 
-extern "C" aclnnStatus aclnnDynamicMxQuantV2GetWorkspaceSize(const aclTensor* x_, int64_t axis_, const char* round_mode_, int64_t dst_type_, int64_t block_, int64_t algorithm_, double limit_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDynamicMxQuantV2", {x_, axis_, round_mode_, dst_type_, block_, algorithm_, limit_, out_, scale_out_}, size, executor);
+extern "C" aclnnStatus aclnnDynamicMxQuantV2GetWorkspaceSize(const aclTensor* x_, int64_t axis_, const char* round_mode_, int64_t dst_type_, int64_t block_, int64_t algorithm_, double dtype_limit_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDynamicMxQuantV2", {x_, axis_, round_mode_, dst_type_, block_, algorithm_, dtype_limit_, out_, scale_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDynamicMxQuantV2)
 
-extern "C" aclnnStatus aclnnDynamicMxQuantV3GetWorkspaceSize(const aclTensor* x_, int64_t axis_, const char* round_mode_, int64_t dst_type_, int64_t block_, int64_t algorithm_, double limit_, double least_maximum_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDynamicMxQuantV3", {x_, axis_, round_mode_, dst_type_, block_, algorithm_, limit_, least_maximum_, out_, scale_out_}, size, executor);
+extern "C" aclnnStatus aclnnDynamicMxQuantV3GetWorkspaceSize(const aclTensor* x_, int64_t axis_, const char* round_mode_, int64_t dst_type_, int64_t block_, int64_t algorithm_, double dtype_limit_, double least_maximum_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDynamicMxQuantV3", {x_, axis_, round_mode_, dst_type_, block_, algorithm_, dtype_limit_, least_maximum_, out_, scale_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDynamicMxQuantV3)
 
@@ -99,8 +99,8 @@ extern "C" aclnnStatus aclnnDynamicMxQuantWithDualAxisGetWorkspaceSize(const acl
 }
 ACLNN_PHASE_TWO(aclnnDynamicMxQuantWithDualAxis)
 
-extern "C" aclnnStatus aclnnDynamicMxQuantWithDualAxisV2GetWorkspaceSize(const aclTensor* x_, const char* round_mode_, int64_t dst_type_, int64_t algorithm_, double limit_, aclTensor* out_, aclTensor* scale_out_, aclTensor* out2_, aclTensor* scale_out2_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDynamicMxQuantWithDualAxisV2", {x_, round_mode_, dst_type_, algorithm_, limit_, out_, scale_out_, out2_, scale_out2_}, size, executor);
+extern "C" aclnnStatus aclnnDynamicMxQuantWithDualAxisV2GetWorkspaceSize(const aclTensor* x_, const char* round_mode_, int64_t dst_type_, int64_t algorithm_, double dtype_limit_, aclTensor* out_, aclTensor* scale_out_, aclTensor* out2_, aclTensor* scale_out2_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDynamicMxQuantWithDualAxisV2", {x_, round_mode_, dst_type_, algorithm_, dtype_limit_, out_, scale_out_, out2_, scale_out2_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDynamicMxQuantWithDualAxisV2)
 
@@ -119,8 +119,8 @@ extern "C" aclnnStatus aclnnDynamicQuantV3GetWorkspaceSize(const aclTensor* x_, 
 }
 ACLNN_PHASE_TWO(aclnnDynamicQuantV3)
 
-extern "C" aclnnStatus aclnnDynamicQuantV4GetWorkspaceSize(const aclTensor* x_, const aclTensor* smooth_, const aclTensor* group_ends_, int64_t dst_type_, bool is_symmetric_, const char* granularity_, float limit_, aclTensor* out_, aclTensor* scale_out_, aclTensor* offset_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDynamicQuantV4", {x_, smooth_, group_ends_, dst_type_, is_symmetric_, granularity_, limit_, out_, scale_out_, offset_out_}, size, executor);
+extern "C" aclnnStatus aclnnDynamicQuantV4GetWorkspaceSize(const aclTensor* x_, const aclTensor* smooth_, const aclTensor* group_ends_, int64_t dst_type_, bool is_symmetric_, const char* granularity_, float dtype_limit_, aclTensor* out_, aclTensor* scale_out_, aclTensor* offset_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDynamicQuantV4", {x_, smooth_, group_ends_, dst_type_, is_symmetric_, granularity_, dtype_limit_, out_, scale_out_, offset_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDynamicQuantV4)
 
@@ -139,8 +139,8 @@ extern "C" aclnnStatus aclnnFlatQuantGetWorkspaceSize(const aclTensor* x_, const
 }
 ACLNN_PHASE_TWO(aclnnFlatQuant)
 
-extern "C" aclnnStatus aclnnFlatQuantV2GetWorkspaceSize(const aclTensor* x_, const aclTensor* left_, const aclTensor* right_, double clip_ratio_, double limit_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnFlatQuantV2", {x_, left_, right_, clip_ratio_, limit_, out_, scale_out_}, size, executor);
+extern "C" aclnnStatus aclnnFlatQuantV2GetWorkspaceSize(const aclTensor* x_, const aclTensor* left_, const aclTensor* right_, double clip_ratio_, double dtype_limit_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnFlatQuantV2", {x_, left_, right_, clip_ratio_, dtype_limit_, out_, scale_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnFlatQuantV2)
 
@@ -159,8 +159,8 @@ extern "C" aclnnStatus aclnnGroupedDynamicBlockQuantGetWorkspaceSize(const aclTe
 }
 ACLNN_PHASE_TWO(aclnnGroupedDynamicBlockQuant)
 
-extern "C" aclnnStatus aclnnGroupedDynamicBlockQuantV2GetWorkspaceSize(const aclTensor* x_, const aclTensor* group_ends_, double min_scale_, const char* round_mode_, int64_t dst_type_, int64_t block_rows_, int64_t block_columns_, int64_t group_list_type_, double limit_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnGroupedDynamicBlockQuantV2", {x_, group_ends_, min_scale_, round_mode_, dst_type_, block_rows_, block_columns_, group_list_type_, limit_, out_, scale_out_}, size, executor);
+extern "C" aclnnStatus aclnnGroupedDynamicBlockQuantV2GetWorkspaceSize(const aclTensor* x_, const aclTensor* group_ends_, double min_scale_, const char* round_mode_, int64_t dst_type_, int64_t block_rows_, int64_t block_columns_, int64_t group_list_type_, double dtype_limit_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnGroupedDynamicBlockQuantV2", {x_, group_ends_, min_scale_, round_mode_, dst_type_, block_rows_, block_columns_, group_list_type_, dtype_limit_, out_, scale_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnGroupedDynamicBlockQuantV2)
 
@@ -169,8 +169,8 @@ extern "C" aclnnStatus aclnnGroupedDynamicMxQuantGetWorkspaceSize(const aclTenso
 }
 ACLNN_PHASE_TWO(aclnnGroupedDynamicMxQuant)
 
-extern "C" aclnnStatus aclnnGroupedDynamicMxQuantV2GetWorkspaceSize(const aclTensor* x_, const aclTensor* group_ends_, const char* round_mode_, int64_t dst_type_, int64_t block_, int64_t algorithm_, double limit_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnGroupedDynamicMxQuantV2", {x_, group_ends_, round_mode_, dst_type_, block_, algorithm_, limit_, out_, scale_out_}, size, executor);
+extern "C" aclnnStatus aclnnGroupedDynamicMxQuantV2GetWorkspaceSize(const aclTensor* x_, const aclTensor* group_ends_, const char* round_mode_, int64_t dst_type_, int64_t block_, int64_t algorithm_, double dtype_limit_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnGroupedDynamicMxQuantV2", {x_, group_ends_, round_mode_, dst_type_, block_, algorithm_, dtype_limit_, out_, scale_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnGroupedDynamicMxQuantV2)
 
@@ -189,13 +189,13 @@ extern "C" aclnnStatus aclnnHansEncodeGetWorkspaceSize(const aclTensor* x_, aclT
 }
 ACLNN_PHASE_TWO(aclnnHansEncode)
 
-extern "C" aclnnStatus aclnnInplaceQuantScatterGetWorkspaceSize(aclTensor* self_, const aclTensor* indices_, const aclTensor* updates_, const aclTensor* scale_, const aclTensor* zero_point_, int64_t axis_, int64_t quant_axis_, int64_t reduction_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnInplaceQuantScatter", {self_, indices_, updates_, scale_, zero_point_, axis_, quant_axis_, reduction_}, size, executor);
+extern "C" aclnnStatus aclnnInplaceQuantScatterGetWorkspaceSize(aclTensor* out_, const aclTensor* indices_, const aclTensor* updates_, const aclTensor* scale_, const aclTensor* zero_point_, int64_t axis_, int64_t quant_axis_, int64_t reduction_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnInplaceQuantScatter", {out_, indices_, updates_, scale_, zero_point_, axis_, quant_axis_, reduction_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnInplaceQuantScatter)
 
-extern "C" aclnnStatus aclnnInplaceQuantScatterV2GetWorkspaceSize(aclTensor* self_, const aclTensor* indices_, const aclTensor* updates_, const aclTensor* scale_, const aclTensor* zero_point_, int64_t axis_, int64_t quant_axis_, int64_t reduction_, const char* round_mode_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnInplaceQuantScatterV2", {self_, indices_, updates_, scale_, zero_point_, axis_, quant_axis_, reduction_, round_mode_}, size, executor);
+extern "C" aclnnStatus aclnnInplaceQuantScatterV2GetWorkspaceSize(aclTensor* out_, const aclTensor* indices_, const aclTensor* updates_, const aclTensor* scale_, const aclTensor* zero_point_, int64_t axis_, int64_t quant_axis_, int64_t reduction_, const char* round_mode_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnInplaceQuantScatterV2", {out_, indices_, updates_, scale_, zero_point_, axis_, quant_axis_, reduction_, round_mode_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnInplaceQuantScatterV2)
 
@@ -234,8 +234,8 @@ extern "C" aclnnStatus aclnnRotateQuantGetWorkspaceSize(const aclTensor* x_, con
 }
 ACLNN_PHASE_TWO(aclnnRotateQuant)
 
-extern "C" aclnnStatus aclnnSwiGluQuantV2GetWorkspaceSize(const aclTensor* x_, const aclTensor* smooth_, const aclTensor* offset_, const aclTensor* group_index_, bool gate_first_, const char* quant_mode_, int64_t group_list_type_, int64_t dst_type_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnSwiGluQuantV2", {x_, smooth_, offset_, group_index_, gate_first_, quant_mode_, group_list_type_, dst_type_, out_, scale_out_}, size, executor);
+extern "C" aclnnStatus aclnnSwiGluQuantV2GetWorkspaceSize(const aclTensor* x_, const aclTensor* scale_, const aclTensor* offset_, const aclTensor* group_index_, bool gate_first_, const char* quant_mode_, int64_t group_list_type_, int64_t dst_type_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnSwiGluQuantV2", {x_, scale_, offset_, group_index_, gate_first_, quant_mode_, group_list_type_, dst_type_, out_, scale_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnSwiGluQuantV2)
 
@@ -244,18 +244,18 @@ extern "C" aclnnStatus aclnnSwigluBackwardMxQuantWithDualAxisGetWorkspaceSize(co
 }
 ACLNN_PHASE_TWO(aclnnSwigluBackwardMxQuantWithDualAxis)
 
-extern "C" aclnnStatus aclnnSwigluGroupQuantGetWorkspaceSize(const aclTensor* x_, const aclTensor* weight_, const aclTensor* group_sizes_, const aclTensor* scale_, int64_t dst_type_, int64_t quant_mode_, int64_t block_, bool rounds_scale_, double limit_, double dtype_limit_, bool wants_unquantised_, aclTensor* out_, aclTensor* scale_out_, aclTensor* unquantised_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnSwigluGroupQuant", {x_, weight_, group_sizes_, scale_, dst_type_, quant_mode_, block_, rounds_scale_, limit_, dtype_limit_, wants_unquantised_, out_, scale_out_, unquantised_out_}, size, executor);
+extern "C" aclnnStatus aclnnSwigluGroupQuantGetWorkspaceSize(const aclTensor* x_, const aclTensor* weight_, const aclTensor* group_sizes_, const aclTensor* scale_, int64_t dst_type_, int64_t mode_, int64_t block_, bool rounds_scale_, double bound_, double dtype_limit_, bool wants_unquantised_, aclTensor* out_, aclTensor* scale_out_, aclTensor* unquantised_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnSwigluGroupQuant", {x_, weight_, group_sizes_, scale_, dst_type_, mode_, block_, rounds_scale_, bound_, dtype_limit_, wants_unquantised_, out_, scale_out_, unquantised_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnSwigluGroupQuant)
 
-extern "C" aclnnStatus aclnnSwigluGroupQuantGradGetWorkspaceSize(const aclTensor* grad_, const aclTensor* x_, const aclTensor* weight_, const aclTensor* unquantised_, const aclTensor* group_sizes_, double limit_, aclTensor* dx_out_, aclTensor* d_weight_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnSwigluGroupQuantGrad", {grad_, x_, weight_, unquantised_, group_sizes_, limit_, dx_out_, d_weight_out_}, size, executor);
+extern "C" aclnnStatus aclnnSwigluGroupQuantGradGetWorkspaceSize(const aclTensor* grad_, const aclTensor* x_, const aclTensor* weight_, const aclTensor* unquantised_, const aclTensor* group_sizes_, double bound_, aclTensor* out_, aclTensor* d_weight_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnSwigluGroupQuantGrad", {grad_, x_, weight_, unquantised_, group_sizes_, bound_, out_, d_weight_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnSwigluGroupQuantGrad)
 
-extern "C" aclnnStatus aclnnSwigluMxQuantGetWorkspaceSize(const aclTensor* x_, const aclTensor* group_index_, int64_t dim_, bool gate_first_, int64_t gating_, double limit_, double slope_, double shift_, int64_t group_mode_, int64_t axis_, int64_t dst_type_, const char* round_mode_, int64_t algorithm_, double dtype_limit_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnSwigluMxQuant", {x_, group_index_, dim_, gate_first_, gating_, limit_, slope_, shift_, group_mode_, axis_, dst_type_, round_mode_, algorithm_, dtype_limit_, out_, scale_out_}, size, executor);
+extern "C" aclnnStatus aclnnSwigluMxQuantGetWorkspaceSize(const aclTensor* x_, const aclTensor* group_index_, int64_t dim_, bool gate_first_, int64_t gating_, double bound_, double slope_, double shift_, int64_t group_mode_, int64_t axis_, int64_t dst_type_, const char* round_mode_, int64_t algorithm_, double dtype_limit_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnSwigluMxQuant", {x_, group_index_, dim_, gate_first_, gating_, bound_, slope_, shift_, group_mode_, axis_, dst_type_, round_mode_, algorithm_, dtype_limit_, out_, scale_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnSwigluMxQuant)
 

@@ -22,7 +22,6 @@ from .quantization import (
     store_quantized,
     value_range,
 )
-from .row_groups import RowGroups, maxima_by
 
 _MANTISSA_BITS = 23
 _NAN_CODE = 255
@@ -107,37 +106,3 @@ def store_mx(
     scales = shared_exponents(maxima, out.dtype, algorithm, limit)
     store_quantized(out, x / spread(decode(scales), dim, block, x.shape[dim]), mode)
     store_codes(scale_out, paired(scales, dim))
-
-
-def store_grouped_mx(
-    out: Tensor,
-    scale_out: Tensor,
-    x: Tensor,
-    groups: RowGroups,
-    mode: str | None,
-    algorithm: int,
-    limit: float = 0,
-) -> None:
-    """Like `store_mx` along dimension -2, but no pair of blocks reaches across two groups."""
-    rows, block = groups.live(x.movedim(-2, 0)), groups.blocks(MX_BLOCK, together=2)
-    count = 2 * (len(rows) // (2 * MX_BLOCK) + len(groups.ends))
-    scales = shared_exponents(maxima_by(block, rows.abs(), count), out.dtype, algorithm, limit)
-    store_quantized(out, (rows / decode(scales)[block]).movedim(0, -2), mode)
-    store_codes(scale_out, paired(scales.movedim(0, -2), -2))
-
-
-def store_mx_both_ways(
-    outputs: tuple[Tensor, Tensor, Tensor, Tensor],
-    x: Tensor,
-    group_ends: Tensor | None,
-    mode: str | None,
-    algorithm: int,
-    limit: float,
-) -> None:
-    """Along the last dimension, for a layer's product, and the one before, for its gradient's."""
-    store_mx(*outputs[:2], x, -1, mode, algorithm, limit=limit)
-    if group_ends is None:
-        store_mx(*outputs[2:], x, -2, mode, algorithm, limit=limit)
-    else:
-        groups = RowGroups.of(x.movedim(-2, 0), group_ends)
-        store_grouped_mx(*outputs[2:], x, groups, mode, algorithm, limit)

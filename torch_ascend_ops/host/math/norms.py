@@ -9,17 +9,23 @@ def last_dims(gamma: Tensor) -> list[int]:
     return list(range(-gamma.dim(), 0))
 
 
-def reciprocal_rms(x: Tensor, eps: float, dims: int | list[int] = -1) -> Tensor:
-    """What CANN calls `rstd`. It keeps `dims`."""
-    return wide(x).square().mean(dims, keepdim=True).add_(eps).rsqrt_()
+def reciprocal_rms(
+    x: Tensor, eps: float, dims: int | list[int] = -1, *, refines: bool = False
+) -> Tensor:
+    """What CANN calls `rstd`. It keeps `dims`.
+
+    Ascend950 `refines` the root until it is rounded correctly, which torch's in float32 is not.
+    """
+    mean = wide(x).square().mean(dims, keepdim=True).add_(eps)
+    return mean.double().rsqrt_().to(mean.dtype) if refines else mean.rsqrt_()
 
 
 def rms_norm(
-    x: Tensor, gamma: Tensor, eps: float, dims: int | list[int] = -1
+    x: Tensor, gamma: Tensor, eps: float, dims: int | list[int] = -1, *, refines: bool = False
 ) -> tuple[Tensor, Tensor]:
     """The result and `rstd`, in float32."""
     x = wide(x)
-    rstd = reciprocal_rms(x, eps, dims)
+    rstd = reciprocal_rms(x, eps, dims, refines=refines)
     return (x * rstd).mul_(gamma), rstd
 
 

@@ -13,11 +13,6 @@ from .quantization import along, decode, decode_scale, dequantized, unpack, wide
 _EXACT_DEPTH = 1024
 
 
-def given(tensor: Tensor | None) -> Tensor | None:
-    """torch_npu passes some absent parameters as empty tensors."""
-    return tensor if tensor is not None and tensor.numel() else None
-
-
 def unpacked_weight(weight: Tensor, depth: int) -> Tensor:
     """`weight[..., depth, n]`, whose 4-bit elements int32 or float32 may carry along either."""
     if weight.dtype in (torch.int32, torch.float32):

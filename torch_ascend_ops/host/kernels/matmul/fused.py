@@ -6,9 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import gelu
 
-from ...._cann.checks import require_shape
-from .. import Int8, Out, kernel, require, store, wide
-from .._phases import Phases, phased
+from ...._cann.operators.matmul.fused import AddLora
+from .. import Int8, kernel, store, wide
 
 _UNARY: dict[str, Callable[[Tensor], Tensor]] = {
     "": lambda y: y,
@@ -26,46 +25,22 @@ _KEEPS_FLOAT32 = 4
 def aclnnFusedMatmul(
     x1: Tensor, x2: Tensor, bias: Tensor | None, x3: Tensor | None, step: str, cube_math: Int8
 ) -> Tensor:
-    require(step in _UNARY | _BINARY, f"the step is {step!r}, not one of {[*_UNARY, *_BINARY]}")
-    require((x3 is not None) == (step in _BINARY), "x3 goes with add and mul, and only with them")
-    require(bias is None or not step.startswith("gelu"), f"{step} takes no bias")
-    require(x1.shape[:-2] == x2.shape[:-2], "x1 and x2 must have the same batch dimensions")
     y = wide(x1) @ wide(x2)
     if bias is not None:
         y += bias
     if x3 is None:
         return _UNARY[step](y)
-    require_shape("x3", x3, *x3.shape[:-2], *y.shape[-2:])
     return _BINARY[step](y if cube_math == _KEEPS_FLOAT32 else y.to(x1.dtype), x3)
 
 
-@phased
-def aclnnAddLora(
-    y: Out,
-    x: Tensor,
-    up: Tensor,
-    adapters: Tensor,
-    down: Tensor | None,
-    layer: int,
-    scale: float,
-    start: int,
-    width: int,
-    out: Out,
-) -> Phases:
+@kernel(trial=False)
+def add_lora(call: AddLora) -> None:
     """Like a card, it adds to `y` itself, whatever `out` is. A negative adapter adds nothing."""
-    count, layers, columns, rank = up.shape
-    require_shape("x", x, len(y), rank if down is None else down.shape[-1])
-    require_shape("weightA", down, count, layers, rank, x.shape[1])
-    require_shape("indices", adapters, len(y))
-    require_shape("out", out, *y.shape)
-    require(0 <= layer < layers, f"layer {layer} is not one of the weights' {layers}")
-    require(width == columns, f"the slice has {width} columns, and weightB gives {columns}")
-    require(0 <= start <= y.shape[1] - width, f"{width} columns from {start} on are not within y")
-    yield
+    adapters, columns = call.adapters, slice(call.start, call.start + call.width)
     for adapter in adapters[adapters >= 0].unique().tolist():
         rows = adapters == adapter
-        low_rank = wide(x[rows])
-        if down is not None:
-            low_rank = wide((low_rank @ wide(down[adapter, layer]).T).to(x.dtype))
-        y[rows, start : start + width] += low_rank @ wide(up[adapter, layer]).T * scale
-    store(out, y)
+        low_rank = wide(call.x[rows])
+        if call.down is not None:
+            low_rank = wide((low_rank @ wide(call.down[adapter, call.layer]).T).to(call.x.dtype))
+        call.y[rows, columns] += low_rank @ wide(call.up[adapter, call.layer]).T * call.scale
+    store(call.out, call.y)

@@ -10,7 +10,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .. import Int8, Int32, Out, Scalar, kernel, store, wide
+from ...._cann.operators.matmul.plain import Transposed
+from ...math.quantization import encode
+from .. import Int8, Out, Scalar, kernel, store, wide
 
 # kernels/host/ops/row_product.cpp takes one row times a large matrix.
 _ROW_PRODUCTS = ("aclnnMatmul", "aclnnMm", "aclnnAddmm")
@@ -87,36 +89,16 @@ def aclnnInplaceAddmm(
 
 
 @kernel()
-@kernel("aclnnTransposeBatchMatMulWeightNz")
-def aclnnTransposeBatchMatMul(
-    x1: Tensor,
-    x2: Tensor,
-    bias: Tensor | None,
-    scale: Tensor | None,
-    perm_x1: list[int],
-    perm_x2: list[int],
-    perm_y: list[int],
-    cube_math: Int8,
-    batch_split_factor: Int32,
-    out: Out,
-) -> None:
-    """[B, M, K] times [B, K, N], each after its permutation, as [M, B, N]."""
-    if bias is not None:
-        raise ValueError("CANN reserves bias, and does not take one")
-    if perm_x1 not in ([0, 1, 2], [1, 0, 2]) or perm_x2 not in ([0, 1, 2], [0, 2, 1]):
-        raise ValueError(f"CANN does not take the permutations {perm_x1} and {perm_x2}")
-    if perm_y != [1, 0, 2]:
-        raise ValueError(f"perm_y is {perm_y}; it must be [1, 0, 2]")
-    product = torch.bmm(wide(x1).permute(perm_x1), wide(x2).permute(perm_x2)).permute(perm_y)
-    if batch_split_factor < 1 or product.size(1) % batch_split_factor:
-        raise ValueError(f"{batch_split_factor} does not divide the batch of {product.size(1)}")
-    if scale is not None:
+def transposed(call: Transposed) -> Tensor:
+    x1, x2 = wide(call.x1).permute(call.perm_x1), wide(call.x2).permute(call.perm_x2)
+    product = torch.bmm(x1, x2).permute(call.perm_y)
+    if call.scale is not None:
         # The low half of each scale holds a float32.
-        factors = scale.contiguous().view(torch.float32)[::2]
-        product = (product.flatten(1) * factors).round().clamp(-128, 127)[:, None]
-    elif batch_split_factor > 1:
-        product = product.unflatten(1, (batch_split_factor, -1)).flatten(2).transpose(0, 1)
-    store(out, product)
+        factors = call.scale.contiguous().view(torch.float32)[::2]
+        return encode(product.flatten(1) * factors, torch.int8)[:, None]
+    if call.batch_split_factor > 1:
+        return product.unflatten(1, (call.batch_split_factor, -1)).flatten(2).transpose(0, 1)
+    return product
 
 
 @kernel()

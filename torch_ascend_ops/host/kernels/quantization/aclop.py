@@ -3,12 +3,8 @@
 import torch
 from torch import Tensor
 
+from ...math.quantization import encode, max_abs_scale
 from .. import aclop, put, wide
-
-
-def _saturate(out: Tensor, value: Tensor) -> None:
-    limits = torch.iinfo(out.dtype)
-    put(out, value.round().double().clamp(limits.min, limits.max))
 
 
 @aclop("AscendQuantV2", writes=True)
@@ -24,7 +20,7 @@ def _quantize_by_product(
     if round_mode != "round":
         raise ValueError(f"the host runtime does not implement round_mode={round_mode!r}")
     scale = wide(scale).square() if sqrt_mode else wide(scale)
-    _saturate(out, x * scale + (0 if offset is None else offset))
+    put(out, encode(x * scale + (0 if offset is None else offset), out.dtype))
 
 
 @aclop("IFMR", outputs=2)
@@ -52,11 +48,11 @@ def _search_for_scale(
         scales = scales.where(scales >= torch.finfo(torch.float32).eps, 1)
         offsets = -128 - (low / scales).round()
     else:
-        scales = low.abs().maximum(high.abs()) * stretches / 127
+        scales = max_abs_scale(low.abs().maximum(high.abs()) * stretches, torch.int8)
         offsets = torch.zeros_like(scales)
 
     def error(scale: Tensor, offset: Tensor) -> Tensor:
-        levels = ((data / scale).round() + offset).clamp(-128, 127)
+        levels = encode((data / scale).round() + offset, torch.int8)
         return ((levels - offset) * scale - data).square().sum()
 
     best = torch.stack(list(map(error, scales, offsets))).argmin()

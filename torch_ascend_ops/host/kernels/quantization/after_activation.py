@@ -1,91 +1,53 @@
 """GELU and SwiGLU fused with quantisation."""
 
-import enum
-from typing import NamedTuple
-
 import torch
 from torch import Tensor
 from torch.nn.functional import gelu, silu
 
-from ...._cann.dtypes import check_dst_type
+from ...._cann.dtypes import MX_BLOCK, ScaleAlgorithm, element_dtype
+from ...._cann.operators.quantization import after_activation as calls
+from ...._cann.operators.quantization.after_activation import Gating, GroupMode
 from ...._common.dtypes import E8M0
-from ...math.microscaling import (
-    MX_BLOCK,
-    ScaleAlgorithm,
-    block_maxima,
-    shared_exponents,
-    spread,
-    store_grouped_mx,
-    store_mx,
-    store_mx_both_ways,
-)
-from ...math.outputs import clear
+from ...math.microscaling import block_maxima, shared_exponents, spread, store_mx
+from ...math.outputs import clear, store_or_clear
 from ...math.quantization import (
     decode,
     dequantized,
     divided,
-    element_dtype,
     largest_magnitude,
+    max_abs_scale,
     store_per_token,
     store_quantized,
     store_static,
-    value_range,
 )
-from ...math.row_groups import RowGroups, maxima_by
-from .. import Out, kernel, store
+from .. import kernel, store
+from ._mx_outputs import store_blocks, store_both_ways, store_by_group
+from ._row_groups import RowGroups
 
-_INT8_CODE = 2
 _FLOAT8_BLOCK = 128
 _LEAST_BLOCK_MAXIMUM, _LEAST_GROUP_MAXIMUM = 1e-4, 1e-8
 
 
-class _Gating(enum.IntEnum):
-    """CANN's swigluMode."""
-
-    PLAIN = 0
-    # GPT-OSS's, with gates and values in turn, or in two halves.
-    SHIFTED_IN_TURN = 1
-    SHIFTED = 2
-    # Step 3.5's.
-    CLAMPED = 3
+def _halves(call: calls.Swiglu, x: Tensor) -> tuple[Tensor, ...]:
+    """The gates and the values, as float32."""
+    if call.gating == Gating.SHIFTED_IN_TURN:
+        return x.float().unflatten(call.dim, (-1, 2)).unbind(call.dim % x.dim() + 1)
+    return x.float().tensor_split(2, call.dim)[:: 1 if call.gate_first else -1]
 
 
-class _Swiglu(NamedTuple):
-    gate_first: bool
-    gating: int = _Gating.PLAIN
-    limit: float = 0
-    slope: float = 1
-    shift: float = 0
-
-    def halves(self, x: Tensor, dim: int = -1) -> tuple[Tensor, Tensor]:
-        """The gates and the values, as float32."""
-        if x.shape[dim] % 2:
-            raise ValueError(f"dim {dim} has size {x.shape[dim]}, which is not even")
-        if self.gating == _Gating.SHIFTED_IN_TURN:
-            gate, value = x.float().unflatten(dim, (-1, 2)).unbind(dim % x.dim() + 1)
-        else:
-            gate, value = x.float().tensor_split(2, dim)[:: 1 if self.gate_first else -1]
-        return gate, value
-
-    def __call__(self, x: Tensor, dim: int = -1) -> Tensor:
-        gate, value = self.halves(x, dim)
-        if _Gating(self.gating) is _Gating.PLAIN:
-            return silu(gate) * value
-        value = value.clamp(-self.limit, self.limit)
-        if self.gating == _Gating.CLAMPED:
-            return silu(gate).clamp(max=self.limit) * value
-        gate = gate.clamp(max=self.limit)
-        return gate * (gate * self.slope).sigmoid() * (value + self.shift)
+def _swiglu(call: calls.Swiglu, x: Tensor) -> Tensor:
+    gate, value = _halves(call, x)
+    if call.gating == Gating.PLAIN:
+        return silu(gate) * value
+    value = value.clamp(-call.bound, call.bound)
+    if call.gating == Gating.CLAMPED:
+        return silu(gate).clamp(max=call.bound) * value
+    gate = gate.clamp(max=call.bound)
+    return gate * (gate * call.slope).sigmoid() * (value + call.shift)
 
 
 def _swiglu_gradients(grad: Tensor, gate: Tensor, value: Tensor) -> list[Tensor]:
     return [torch.ops.aten.silu_backward(grad * value, gate), grad * silu(gate)]
-
-
-def _is_dynamic(quant_mode: str | None) -> bool:
-    if quant_mode not in (None, "static", "dynamic"):
-        raise ValueError(f"quantMode is {quant_mode!r}; it must be 'static' or 'dynamic'")
-    return quant_mode == "dynamic"
 
 
 def _for_rows(table: Tensor | None, groups: RowGroups) -> Tensor | None:
@@ -98,310 +60,141 @@ def _for_rows(table: Tensor | None, groups: RowGroups) -> Tensor | None:
 
 
 @kernel()
-def aclnnGeluQuant(
-    x: Tensor,
-    scale: Tensor | None,
-    offset: Tensor | None,
-    approximate: str,
-    quant_mode: str,
-    round_mode: str,
-    dst_type: int,
-    out: Out,
-    scale_out: Out | None,
-) -> None:
-    check_dst_type(dst_type, out)
-    values = gelu(x.float(), approximate=approximate)
-    if not _is_dynamic(quant_mode):
-        if scale is None:
-            raise ValueError("static quantisation needs inputScale")
-        store_static(out, values, scale, offset, round_mode, divides=False)
-        clear(scale_out)
-    elif scale_out is None:
-        raise ValueError("dynamic quantisation needs outScale")
+def gelu_quant(call: calls.GeluQuant) -> None:
+    values, scale = gelu(call.x.float(), approximate=call.approximate), call.scale
+    if scale is not None and not call.is_dynamic:
+        store_static(call.out, values, scale, call.offset, call.round_mode, divides=False)
+        clear(call.scale_out)
     else:
         # CANN takes an offset here, but its formula has none.
-        store(
-            scale_out, store_per_token(out, values if scale is None else values * scale, round_mode)
-        )
+        values = values if scale is None else values * scale
+        store_or_clear(call.scale_out, store_per_token(call.out, values, call.round_mode))
 
 
 @kernel()
-def aclnnSwiGluQuantV2(
-    x: Tensor,
-    smooth: Tensor | None,
-    offset: Tensor | None,
-    group_index: Tensor | None,
-    gate_first: bool,
-    quant_mode: str | None,
-    group_list_type: int,
-    dst_type: int,
-    out: Out,
-    scale_out: Out,
-) -> None:
+def swiglu_quant(call: calls.SwigluQuant) -> None:
     """Unlike other operators, it returns what each row was multiplied by, not the inverse."""
-    check_dst_type(dst_type, out)
-    values = _Swiglu(gate_first)(x)
+    values = _swiglu(call, call.x)
     rows = values.flatten(0, -2)
-    groups = RowGroups.of(rows, group_index, are_counts=bool(group_list_type))
-    if (factor := _for_rows(smooth, groups)) is not None:
+    groups = RowGroups.of(rows, call.group_index, are_counts=bool(call.group_list_type))
+    if (factor := _for_rows(call.scale, groups)) is not None:
         rows = rows * factor
-    if _is_dynamic(quant_mode):
-        scale = value_range(element_dtype(out, rows.shape[-1]))[1] / largest_magnitude(rows)
-        rows = rows * scale
-        store(scale_out, groups.live(scale).view(x.shape[:-1]))
+    if call.is_dynamic:
+        factor = 1 / max_abs_scale(largest_magnitude(rows), element_dtype(call.out, rows.shape[-1]))
+        rows = rows * factor
+        store(call.scale_out, groups.live(factor).view(values.shape[:-1]))
     else:
-        if (shift := _for_rows(offset, groups)) is not None:
+        if (shift := _for_rows(call.offset, groups)) is not None:
             rows = rows + shift
-        clear(scale_out)
-    store_quantized(out, groups.live(rows).view(values.shape))
+        clear(call.scale_out)
+    store_quantized(call.out, groups.live(rows).view(values.shape))
 
 
 @kernel()
-def aclnnDequantSwigluQuantV2(
-    x: Tensor,
-    weight_scale: Tensor | None,
-    token_scale: Tensor | None,
-    bias: Tensor | None,
-    scale: Tensor | None,
-    offset: Tensor | None,
-    group_sizes: Tensor | None,
-    gate_first: bool,
-    quant_mode: str | None,
-    dst_type: int,
-    round_mode: str | None,
-    dim: int,
-    gating: int,
-    limit: float,
-    slope: float,
-    shift: float,
-    out: Out,
-    scale_out: Out,
-) -> None:
-    """Static quantisation divides by `scale`, and dynamic quantisation smooths with it."""
-    check_dst_type(dst_type, out)
-    rows = x.flatten(0, -2)
-    if group_sizes is not None and dim % x.dim() != x.dim() - 1:
-        raise ValueError("groupIndex needs the last dimension as activateDim")
+def dequant_swiglu_quant(call: calls.DequantSwiglu) -> None:
+    """Static quantisation divides by `scale`."""
+    rows, sizes, experts = call.x.flatten(0, -2), call.group_sizes, None
     # A matrix lists each group's expert and then its size.
-    is_listed = group_sizes is not None and group_sizes.dim() == 2
-    groups = RowGroups.of(
-        rows,
-        group_sizes[:, 1] if group_sizes is not None and is_listed else group_sizes,
-        are_counts=True,
-    )
+    if sizes is not None and sizes.dim() == 2:
+        experts, sizes = sizes[:, 0].long(), sizes[:, 1]
+    groups = RowGroups.of(rows, sizes, are_counts=True)
 
     def for_rows(table: Tensor | None) -> Tensor | None:
-        if group_sizes is not None and is_listed and table is not None and table.dim() == 2:
-            table = table[group_sizes[:, 0].long()]
+        if experts is not None and table is not None and table.dim() == 2:
+            table = table[experts]
         return _for_rows(table, groups)
 
-    if x.dtype == torch.int32:
-        if weight_scale is None:
-            raise ValueError("an int32 x needs weightScale")
-        token_scale = None if token_scale is None else token_scale.reshape(len(rows), 1)
-        rows = dequantized(rows, for_rows(weight_scale), token_scale, for_rows(bias))
-    elif any(each is not None for each in (weight_scale, token_scale, bias)):
-        raise ValueError("weightScale, activationScale and bias go only with an int32 x")
-    values = _Swiglu(gate_first, gating, limit, slope, shift)(rows.view(x.shape), dim)
-    rows, factor, added = values.flatten(0, -2), for_rows(scale), for_rows(offset)
-    is_dynamic = _is_dynamic(quant_mode)
+    if rows.dtype == torch.int32:
+        token_scale = None if call.token_scale is None else call.token_scale.reshape(len(rows), 1)
+        rows = dequantized(rows, for_rows(call.weight_scale), token_scale, for_rows(call.bias))
+    values = _swiglu(call, rows.view(call.x.shape))
+    rows, factor, added = values.flatten(0, -2), for_rows(call.scale), for_rows(call.offset)
     if factor is not None:
-        rows = rows * factor if is_dynamic else divided(rows, factor)
-    if added is not None and not is_dynamic:
+        rows = rows * factor if call.is_dynamic else divided(rows, factor)
+    if added is not None and not call.is_dynamic:
         rows = rows + added
-    values = (rows if group_sizes is None else groups.live(rows)).view(values.shape)
-    if is_dynamic:
-        store(scale_out, store_per_token(out, values, round_mode))
+    values = (rows if sizes is None else groups.live(rows)).view(values.shape)
+    if call.is_dynamic:
+        store(call.scale_out, store_per_token(call.out, values, call.round_mode))
     else:
-        store_quantized(out, values, round_mode)
-        clear(scale_out)
+        store_quantized(call.out, values, call.round_mode)
+        clear(call.scale_out)
 
 
 @kernel()
-def aclnnDequantSwigluQuant(
-    x: Tensor,
-    weight_scale: Tensor | None,
-    token_scale: Tensor | None,
-    bias: Tensor | None,
-    scale: Tensor | None,
-    offset: Tensor | None,
-    group_sizes: Tensor | None,
-    gate_first: bool,
-    quant_mode: str | None,
-    out: Out,
-    scale_out: Out,
-) -> None:
-    inputs = x, weight_scale, token_scale, bias, scale, offset, group_sizes
-    plain = _INT8_CODE, None, -1, _Gating.PLAIN, 0, 1, 0
-    aclnnDequantSwigluQuantV2(*inputs, gate_first, quant_mode, *plain, out, scale_out)
-
-
-@kernel()
-def aclnnSwigluMxQuant(
-    x: Tensor,
-    group_index: Tensor | None,
-    dim: int,
-    gate_first: bool,
-    gating: int,
-    limit: float,
-    slope: float,
-    shift: float,
-    group_mode: int,
-    axis: int,
-    dst_type: int,
-    round_mode: str | None,
-    algorithm: int,
-    dtype_limit: float,
-    out: Out,
-    scale_out: Out,
-) -> None:
-    check_dst_type(dst_type, out)
-    values = _Swiglu(gate_first, gating, limit, slope, shift)(x, dim).to(x.dtype).float()
-    if group_index is not None:
+def swiglu_mx(call: calls.SwigluMx) -> None:
+    values = _swiglu(call, call.x).to(call.x.dtype)
+    if call.group_index is not None:
         rows = values.flatten(0, -2)
-        groups = RowGroups.of(rows, group_index, are_counts=group_mode == 0)
-        if axis % x.dim() != x.dim() - 1:
-            store_grouped_mx(out, scale_out, rows, groups, round_mode, algorithm, dtype_limit)
+        groups = RowGroups.of(rows, call.group_index, are_counts=call.group_mode == 0)
+        if call.axis % values.dim() != values.dim() - 1:
+            store_by_group(call, call.out, call.scale_out, rows, groups)
             return
         values = groups.live(rows).view(values.shape)
-    store_mx(out, scale_out, values, axis, round_mode, algorithm, limit=dtype_limit)
+    store_blocks(call, values)
 
 
 @kernel()
-def aclnnSwigluMxQuantWithDualAxis(
-    x: Tensor,
-    group_ends: Tensor | None,
-    gate_first: bool,
-    round_mode: str | None,
-    algorithm: int,
-    dst_type: int,
-    dtype_limit: float,
-    out: Out,
-    scale_out: Out,
-    out2: Out,
-    scale_out2: Out,
-) -> None:
-    check_dst_type(dst_type, out)
-    values, outputs = _Swiglu(gate_first)(x).to(x.dtype), (out, scale_out, out2, scale_out2)
-    store_mx_both_ways(outputs, values.float(), group_ends, round_mode, algorithm, dtype_limit)
+def swiglu_dual_axis(call: calls.SwigluDualAxis) -> None:
+    store_both_ways(call, _swiglu(call, call.x).to(call.x.dtype))
 
 
 @kernel()
-def aclnnSwigluBackwardMxQuantWithDualAxis(
-    x: Tensor,
-    grad: Tensor,
-    group_ends: Tensor | None,
-    gate_first: bool,
-    round_mode: str | None,
-    algorithm: int,
-    dst_type: int,
-    dtype_limit: float,
-    out: Out,
-    scale_out: Out,
-    out2: Out,
-    scale_out2: Out,
-) -> None:
-    check_dst_type(dst_type, out)
-    halves = _swiglu_gradients(grad, *_Swiglu(gate_first).halves(x))
-    dx = torch.cat(halves if gate_first else halves[::-1], -1).to(x.dtype)
-    outputs = out, scale_out, out2, scale_out2
-    store_mx_both_ways(outputs, dx.float(), group_ends, round_mode, algorithm, dtype_limit)
+def swiglu_dual_axis_gradient(call: calls.SwigluDualAxisGradient) -> None:
+    halves = _swiglu_gradients(call.grad, *_halves(call, call.x))
+    dx = torch.cat(halves if call.gate_first else halves[::-1], -1)
+    store_both_ways(call, dx.to(call.x.dtype))
 
 
-class _GroupQuant(enum.IntEnum):
-    """The quantMode of aclnnSwigluGroupQuant."""
-
-    BLOCKS = 0
-    MX = 1
-    STATIC = 2
-    BY_GROUP = 3
+def _clamped_halves(call: calls.GroupSwiglu) -> tuple[Tensor, Tensor]:
+    (gate, value), bound = _halves(call, call.x.flatten(0, -2)), call.bound
+    return (gate.clamp(max=bound), value.clamp(-bound, bound)) if bound > 0 else (gate, value)
 
 
-def _clamped_halves(x: Tensor, limit: float) -> tuple[Tensor, Tensor]:
-    gate, value = _Swiglu(gate_first=True).halves(x.flatten(0, -2))
-    return (gate.clamp(max=limit), value.clamp(-limit, limit)) if limit > 0 else (gate, value)
-
-
-def _store_blocks(
-    out: Tensor, scale_out: Tensor, x: Tensor, block: int, rounds_scale: bool
-) -> None:
-    if scale_out.dtype == E8M0:
-        ceil = ScaleAlgorithm.CEIL_FLOAT8
-        store_mx(out, scale_out, x, algorithm=ceil, block=block, least_maximum=_LEAST_BLOCK_MAXIMUM)
+def _store_floored_blocks(call: calls.GroupSwigluQuant, x: Tensor) -> None:
+    out, ceil, least = call.out, ScaleAlgorithm.CEIL_FLOAT8, _LEAST_BLOCK_MAXIMUM
+    block = call.block or (MX_BLOCK if call.mode == GroupMode.MX else _FLOAT8_BLOCK)
+    if call.scale_out.dtype == E8M0:
+        store_mx(out, call.scale_out, x, algorithm=ceil, block=block, least_maximum=least)
         return
-    maxima = block_maxima(x.nan_to_num(0, 0, 0), -1, block).clamp(min=_LEAST_BLOCK_MAXIMUM)
-    scale = maxima / value_range(out.dtype)[1]
-    if rounds_scale:
-        scale = decode(shared_exponents(maxima, out.dtype, ScaleAlgorithm.CEIL_FLOAT8))
+    maxima = block_maxima(x.nan_to_num(0, 0, 0), -1, block).clamp(min=least)
+    scale = max_abs_scale(maxima, out.dtype)
+    if call.rounds_scale:
+        scale = decode(shared_exponents(maxima, out.dtype, ceil))
     store_quantized(out, x / spread(scale, -1, block, x.shape[-1]))
-    store(scale_out, scale)
+    store(call.scale_out, scale)
 
 
 @kernel()
-def aclnnSwigluGroupQuant(
-    x: Tensor,
-    weight: Tensor | None,
-    group_sizes: Tensor | None,
-    scale: Tensor | None,
-    dst_type: int,
-    quant_mode: int,
-    block: int,
-    rounds_scale: bool,
-    limit: float,
-    dtype_limit: float,
-    wants_unquantised: bool,
-    out: Out,
-    scale_out: Out,
-    unquantised_out: Out,
-) -> None:
-    gate, value = _clamped_halves(x, limit)
-    rows, shape = silu(gate) * value, (*x.shape[:-1], gate.shape[-1])
-    if wants_unquantised:
-        store(unquantised_out, rows.view(shape))
+def group_swiglu_quant(call: calls.GroupSwigluQuant) -> None:
+    gate, value = _clamped_halves(call)
+    rows, shape = silu(gate) * value, (*call.x.shape[:-1], gate.shape[-1])
+    store_or_clear(call.unquantised_out, rows.view(shape) if call.wants_unquantised else None)
+    groups = RowGroups.of(rows, call.group_sizes, are_counts=True)
+    rows = groups.live(rows if call.weight is None else rows * call.weight.reshape(len(rows), 1))
+    if call.mode == GroupMode.BY_GROUP:
+        maxima = groups.maxima(rows).clamp(min=_LEAST_GROUP_MAXIMUM)
+        scale = max_abs_scale(maxima, call.out.dtype, call.dtype_limit)
+        store_quantized(call.out, (rows / groups.rows_of(scale)).view(shape))
+        store(call.scale_out, scale)
+    elif call.mode == GroupMode.STATIC and call.scale is not None:
+        store_quantized(call.out, (rows * groups.rows_of(call.scale)).view(shape))
+        clear(call.scale_out)
     else:
-        clear(unquantised_out)
-    groups = RowGroups.of(rows, group_sizes, are_counts=True)
-    rows = groups.live(rows if weight is None else rows * weight.reshape(len(rows), 1))
-    mode = _GroupQuant(quant_mode)
-    if mode is _GroupQuant.BY_GROUP:
-        maxima = maxima_by(groups.group, largest_magnitude(rows)[:, 0], len(groups.ends))
-        scale = maxima.clamp(min=_LEAST_GROUP_MAXIMUM) / dtype_limit
-        store_quantized(out, (rows / groups.rows_of(scale)).view(shape))
-        store(scale_out, scale)
-    elif mode is not _GroupQuant.STATIC:
-        check_dst_type(dst_type, out)
-        block = block or (MX_BLOCK if mode is _GroupQuant.MX else _FLOAT8_BLOCK)
-        _store_blocks(out, scale_out, rows.view(shape), block, rounds_scale)
-    elif scale is None:
-        raise ValueError("static quantisation needs a scale")
-    else:
-        store_quantized(out, (rows * groups.rows_of(scale)).view(shape))
-        clear(scale_out)
+        _store_floored_blocks(call, rows.view(shape))
 
 
 @kernel()
-def aclnnSwigluGroupQuantGrad(
-    grad: Tensor,
-    x: Tensor,
-    weight: Tensor | None,
-    unquantised: Tensor | None,
-    group_sizes: Tensor | None,
-    limit: float,
-    dx_out: Out,
-    d_weight_out: Out | None,
-) -> None:
-    gate, value = _clamped_halves(x, limit)
-    groups = RowGroups.of(gate, group_sizes, are_counts=True)
-    grad = grad.float().reshape(gate.shape)
-    if weight is None:
-        clear(d_weight_out)
-    elif unquantised is None or d_weight_out is None:
-        raise ValueError("weight needs yOrigin and gradWeightOut")
-    else:
-        d_weight = (grad * unquantised.reshape(grad.shape)).sum(-1)
-        store(d_weight_out, groups.live(d_weight).view(weight.shape))
-        grad = grad * weight.reshape(len(grad), 1)
+def group_swiglu_gradient(call: calls.GroupSwigluGradient) -> None:
+    gate, value = _clamped_halves(call)
+    groups = RowGroups.of(gate, call.group_sizes, are_counts=True)
+    grad, d_weight = call.grad.float().reshape(gate.shape), None
+    if call.weight is not None and call.unquantised is not None:
+        sums = (grad * call.unquantised.reshape(grad.shape)).sum(-1)
+        d_weight = groups.live(sums).view(call.weight.shape)
+        grad = grad * call.weight.reshape(len(grad), 1)
+    store_or_clear(call.d_weight_out, d_weight)
     d_gate, d_value = _swiglu_gradients(grad, gate, value)
-    if limit > 0:
-        d_gate, d_value = d_gate * (gate < limit), d_value * (value.abs() < limit)
-    store(dx_out, groups.live(torch.cat([d_gate, d_value], -1)).view(x.shape))
+    if call.bound > 0:
+        d_gate, d_value = d_gate * (gate < call.bound), d_value * (value.abs() < call.bound)
+    store(call.out, groups.live(torch.cat([d_gate, d_value], -1)).view(call.x.shape))

@@ -4,15 +4,12 @@ The packed bytes fill `fixed` and then `var`. Their code is DEFLATE's, and not a
 host runtime can unpack them.
 """
 
-from __future__ import annotations
-
 import zlib
 
 import torch
 from torch import Tensor
 
-from .. import Out, require
-from .._phases import Phases, phased
+from .. import Out, kernel, require
 
 
 def _bytes(tensor: Tensor) -> Tensor:
@@ -23,22 +20,10 @@ def _fill(out: Tensor, data: Tensor) -> None:
     out.copy_(data.contiguous().view(-1).view(out.dtype).view(out.shape))
 
 
-def _check(plain: Tensor, counts: Tensor, rest: Tensor) -> None:
-    require(counts.numel() == 256, f"pdf has {counts.numel()} elements, not 256")
-    needed = plain.nbytes - plain.numel()
-    require(rest.nbytes == needed, f"the mantissa has {rest.nbytes} bytes, not {needed}")
-
-
-@phased
+@kernel(trial=False)
 def aclnnHansEncode(
     x: Tensor, counts: Out, recounts: bool, all_fixed: bool, rest: Out, fixed: Out, var: Out
-) -> Phases:
-    _check(x, counts, rest)
-    room = fixed.nbytes + (0 if all_fixed else var.nbytes)
-    # A card adds the constant once for each core that it uses.
-    needed = x.numel() + x.numel() // 64 + 8448
-    require(room >= needed, f"the packed bytes may need {needed} bytes, and there are {room}")
-    yield
+) -> None:
     by_element = _bytes(x).view(-1, x.element_size())
     top = by_element[:, -1].contiguous()
     if recounts:
@@ -52,12 +37,10 @@ def aclnnHansEncode(
         _fill(var, data[fixed.nbytes :])
 
 
-@phased
+@kernel(trial=False)
 def aclnnHansDecode(
     rest: Tensor, fixed: Tensor, var: Tensor, counts: Tensor, all_fixed: bool, out: Out
-) -> Phases:
-    _check(out, counts, rest)
-    yield
+) -> None:
     packed = _bytes(fixed) if all_fixed else torch.cat([_bytes(fixed), _bytes(var)])
     top = bytearray(zlib.decompressobj().decompress(packed.numpy().data, out.numel() + 1))
     require(len(top) == out.numel(), f"the packed bytes are not those of {out.numel()} elements")

@@ -9,8 +9,6 @@ from .. import Float32, kernel
 def _snap(
     self: Tensor, scale: Tensor, zero_point: Tensor, low: int, high: int
 ) -> tuple[Tensor, Tensor]:
-    if low > high:
-        raise ValueError(f"the quantised range, {low} to {high}, is empty")
     levels = (self.float() / scale).round_().add_(zero_point).round_()
     return (levels.clamp(low, high) - zero_point) * scale, (levels >= low) & (levels <= high)
 

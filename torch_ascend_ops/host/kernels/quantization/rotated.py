@@ -3,14 +3,16 @@
 import torch
 from torch import Tensor
 
+from ...._cann.dtypes import MX_BLOCK, ScaleAlgorithm
+from ...._cann.operators.quantization.rotated import FlatQuant
 from ...._common.dtypes import E8M0, INT4
-from ...math.microscaling import MX_BLOCK, ScaleAlgorithm, block_maxima, spread, store_mx
+from ...math.microscaling import block_maxima, spread, store_mx
 from ...math.quantization import (
     divided,
     largest_magnitude,
+    max_abs_scale,
     store_per_token,
     store_quantized,
-    value_range,
 )
 from .. import Out, kernel, store
 
@@ -21,32 +23,16 @@ def _product(left: Tensor, right: Tensor) -> Tensor:
 
 
 @kernel()
-def aclnnFlatQuantV2(
-    x: Tensor,
-    left: Tensor,
-    right: Tensor,
-    clip_ratio: float,
-    limit: float,
-    out: Out,
-    scale_out: Out,
-) -> None:
-    if not 0 < clip_ratio <= 1:
-        raise ValueError(f"clipRatio is {clip_ratio}; it must be above 0 and at most 1")
-    values = _product(left, _product(x, right) if right.numel() else x).float()
-    if scale_out.dtype == E8M0:
+def flat_quant(call: FlatQuant) -> None:
+    x, limit = call.x, call.dtype_limit
+    values = _product(call.left, _product(x, call.right) if call.right.numel() else x).float()
+    if call.scale_out.dtype == E8M0:
         algorithm = ScaleAlgorithm.CEIL_FLOAT4 if limit else ScaleAlgorithm.FLOOR
-        store_mx(out, scale_out, values.flatten(1), algorithm=algorithm, limit=limit)
+        store_mx(call.out, call.scale_out, values.flatten(1), algorithm=algorithm, limit=limit)
         return
-    scale = largest_magnitude(values, (1, 2)) * clip_ratio / value_range(INT4)[1]
-    store_quantized(out, divided(values, scale))
-    store(scale_out, scale.flatten())
-
-
-@kernel()
-def aclnnFlatQuant(
-    x: Tensor, left: Tensor, right: Tensor, clip_ratio: float, out: Out, scale_out: Out
-) -> None:
-    aclnnFlatQuantV2(x, left, right, clip_ratio, 0, out, scale_out)
+    scale = max_abs_scale(largest_magnitude(values, (1, 2)) * call.clip_ratio, INT4)
+    store_quantized(call.out, divided(values, scale))
+    store(call.scale_out, scale.flatten())
 
 
 @kernel()
@@ -63,8 +49,6 @@ def aclnnRotateQuant(
     scale_out: Out,
 ) -> None:
     """Each run of features is turned by `rotation`, or by its own matrix of that."""
-    if transposes or axis not in (-1, x.dim() - 1):
-        raise ValueError("CANN quantises along the last axis only, and does not transpose")
     runs = x.reshape(-1, x.shape[-1]).unflatten(1, (-1, rotation.shape[-1])).transpose(0, 1)
     values = _product(runs, rotation).transpose(0, 1).reshape(x.shape).float()
     if clip_ratio is not None:

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from ...._cann.dtypes import check_dst_type
+from ...._cann.operators.quantization.static import AscendQuant, PackScales, QuantScatter
 from ...._common.dtypes import HIFLOAT8
 from ...math.quantization import (
     OFFSET_BITS,
@@ -18,79 +18,50 @@ from ...math.quantization import (
     store_quantized,
     store_static,
     unpack,
+    whole_offset,
 )
-from ...math.row_groups import RowGroups, maxima_by
-from .. import Int32, Out, aclop, kernel, store
+from .. import Int32, Maybe, Out, aclop, kernel, store
+from ._row_groups import RowGroups
 
 # It tells the cube unit that the output is signed.
 _SIGNED = 1 << 46
-_UPDATE = 1
+
+
+def _levels(x: Tensor, scale: Tensor, zero_point: Maybe, axis: int) -> Tensor:
+    values = x.float() / along(scale, x, axis)
+    return values if zero_point is None else values.add_(along(zero_point, x, axis))
 
 
 @kernel()
 def aclnnQuantize(
-    x: Tensor, scale: Tensor, zero_point: Tensor | None, dtype: torch.dtype, axis: Int32, out: Out
+    x: Tensor, scale: Tensor, zero_point: Maybe, dtype: torch.dtype, axis: Int32, out: Out
 ) -> None:
-    if dtype != out.dtype:
-        raise ValueError(f"the output is {out.dtype}, not {dtype}")
-    values = x.float() / along(scale, x, axis)
-    if zero_point is not None:
-        if zero_point.numel() != scale.numel():
-            raise ValueError(
-                f"there are {scale.numel()} scales but {zero_point.numel()} zero points"
-            )
-        values += along(zero_point, x, axis)
-    store_codes(out, encode(values, dtype))
+    store_codes(out, encode(_levels(x, scale, zero_point, axis), dtype))
 
 
 @aclop("Quantize", writes=True)
 def quantize(
-    x: Tensor, scale: Tensor, zero_point: Tensor | None, out: Tensor, *, axis: int, dtype: str
+    x: Tensor, scale: Tensor, zero_point: Maybe, out: Tensor, *, axis: int, dtype: str
 ) -> None:
     """`dtype` is torch's quantised name for the dtype of `out`."""
     aclnnQuantize(x, scale, zero_point, out.dtype, axis, out)
 
 
 @kernel()
-def aclnnAscendQuantV3(
-    x: Tensor,
-    scale: Tensor,
-    offset: Tensor | None,
-    squares_scale: bool,
-    rounding: str,
-    dst_type: Int32,
-    axis: Int32,
-    out: Out,
-) -> None:
-    check_dst_type(dst_type, out)
-    factor = along(scale, x, axis)
-    values = x.float() * factor * factor if squares_scale else x.float() * factor
-    if offset is not None:
-        values += along(offset, x, axis)
+def ascend_quant(call: AscendQuant) -> None:
+    x, factor = call.x.float(), along(call.scale, call.x, call.axis)
+    values = x * factor * factor if call.squares_scale else x * factor
+    if call.offset is not None:
+        values += along(call.offset, x, call.axis)
     # This operator alone says "round" for rounding ties to even.
-    store_quantized(
-        out, values, "rint" if rounding == "round" and out.dtype != HIFLOAT8 else rounding
-    )
-
-
-@kernel()
-def aclnnAscendQuant(
-    x: Tensor,
-    scale: Tensor,
-    offset: Tensor | None,
-    squares_scale: bool,
-    rounding: str,
-    dst_type: Int32,
-    out: Out,
-) -> None:
-    aclnnAscendQuantV3(x, scale, offset, squares_scale, rounding, dst_type, -1, out)
+    is_even = call.round_mode == "round" and call.out.dtype != HIFLOAT8
+    store_quantized(call.out, values, "rint" if is_even else call.round_mode)
 
 
 @kernel()
 def aclnnAscendAntiQuant(
-    x: Tensor, scale: Tensor, offset: Tensor | None, dst_type: int, squares_scale: bool, out: Out
-) -> None:
-    check_dst_type(dst_type, out)
+    x: Tensor, scale: Tensor, offset: Maybe, dst_type: int, squares_scale: bool
+) -> Tensor:
     values = decode(unpack(x) if x.dtype == torch.int32 else x)
     # A vector of scales that does not fit the last dimension lies along the one before it.
     by_row = values.dim() > 1 and scale.shape[-1] != values.shape[-1]
@@ -98,14 +69,13 @@ def aclnnAscendAntiQuant(
     if offset is not None:
         values = values + along(offset, values, axis)
     factor = along(scale, values, axis)
-    store(out, values * factor * factor if squares_scale else values * factor)
+    return values * factor * factor if squares_scale else values * factor
 
 
 @kernel()
 def aclnnGroupQuant(
-    x: Tensor, scale: Tensor, group_ends: Tensor, offset: Tensor | None, dst_type: Int32, out: Out
+    x: Tensor, scale: Tensor, group_ends: Tensor, offset: Maybe, dst_type: Int32, out: Out
 ) -> None:
-    check_dst_type(dst_type, out)
     offset = None if offset is None else offset.reshape(())
     store_static(out, x.float(), RowGroups.of(x, group_ends).rows_of(scale), offset, divides=False)
 
@@ -114,7 +84,6 @@ def aclnnGroupQuant(
 def aclnnQuantMax(
     x: Tensor, scale: Tensor, round_mode: str, dst_type: int, out: Out, largest: Out
 ) -> None:
-    check_dst_type(dst_type, out)
     store_quantized(out, x.float() * scale.reshape(()), round_mode)
     store(largest, largest_magnitude(x.flatten()))
 
@@ -129,94 +98,42 @@ def aclnnGroupedQuantMax(
     out: Out,
     largest: Out,
 ) -> None:
-    check_dst_type(dst_type, out)
     groups = RowGroups.of(x, group_ends)
     rows = groups.live(x.float().flatten(1))
     store_quantized(out, (rows * groups.rows_of(scale)).view(x.shape), round_mode)
-    store(largest, maxima_by(groups.group, largest_magnitude(rows)[:, 0], len(group_ends)))
+    store(largest, groups.maxima(rows))
 
 
 @kernel()
 def aclnnDequantBias(
-    x: Tensor,
-    weight_scale: Tensor,
-    token_scale: Tensor | None,
-    bias: Tensor | None,
-    dst_type: int,
-    out: Out,
-) -> None:
-    check_dst_type(dst_type, out)
+    x: Tensor, weight_scale: Tensor, token_scale: Maybe, bias: Maybe, dst_type: int
+) -> Tensor:
     token_scale = None if token_scale is None else along(token_scale, x, 0)
-    store(out, dequantized(x, along(weight_scale, x, 1), token_scale, bias))
+    return dequantized(x, along(weight_scale, x, 1), token_scale, bias)
 
 
 @kernel()
-def aclnnTransQuantParamV3(scale: Tensor, offset: Tensor | None, rounds: int, out: Out) -> None:
+def pack_scales(call: PackScales) -> None:
     """Each scale and offset as the 64 bits that the cube unit reads."""
-    if rounds not in (0, 1):
-        raise ValueError(f"roundMode is {rounds}; it must be 0 or 1")
-    bits = scale.view(torch.int32).long() & 0xFFFFFFFF
-    if rounds:
+    bits = call.scale.view(torch.int32).long() & 0xFFFFFFFF
+    if call.rounds:
         lowest_kept = -SCALE_BITS
         nearest_even = bits + lowest_kept // 2 - 1 + bits // lowest_kept % 2
-        is_subnormal = scale.abs() < torch.finfo(torch.float32).tiny
+        is_subnormal = call.scale.abs() < torch.finfo(torch.float32).tiny
         bits = torch.where(is_subnormal, bits & (1 << 31), nearest_even)
     packed = bits & SCALE_BITS | _SIGNED
-    if offset is not None:
-        packed = packed | (offset.round().clamp(-256, 255).long() & OFFSET_BITS) << OFFSET_SHIFT
-    store(out.view(torch.int64), packed)
+    if call.offset is not None:
+        packed = packed | (whole_offset(call.offset).long() & OFFSET_BITS) << OFFSET_SHIFT
+    store(call.out.view(torch.int64), packed)
 
 
 @kernel()
-def aclnnTransQuantParamV2(scale: Tensor, offset: Tensor | None, out: Out) -> None:
-    aclnnTransQuantParamV3(scale, offset, 0, out)
-
-
-@kernel()
-def aclnnInplaceQuantScatterV2(
-    self: Out,
-    indices: Tensor,
-    updates: Tensor,
-    scale: Tensor,
-    zero_point: Tensor | None,
-    axis: int,
-    quant_axis: int,
-    reduction: int,
-    round_mode: str,
-) -> None:
-    """Each index is where an update starts along `axis`, or is a pair: its batch, then that."""
-    if reduction != _UPDATE:
-        raise ValueError(f"reduction is {reduction}; CANN has only {_UPDATE}, which overwrites")
-    if (
-        axis % self.dim() == 0
-        or len(indices) != len(updates)
-        or indices.shape[1:] not in ((), (2,))
-    ):
-        raise ValueError(
-            f"indices {list(indices.shape)} cannot place {list(updates.shape)} along axis {axis}"
-        )
-    values = updates.float() / along(scale.flatten(), updates, quant_axis)
-    if zero_point is not None:
-        values += along(zero_point.flatten(), updates, quant_axis)
-    codes = encode(values, self.dtype, round_mode).view(torch.uint8).movedim(axis, 1)
-    indices = indices.long()
+def quant_scatter(call: QuantScatter) -> None:
+    zero_point = None if call.zero_point is None else call.zero_point.flatten()
+    values = _levels(call.updates, call.scale.flatten(), zero_point, call.quant_axis)
+    codes = encode(values, call.out.dtype, call.round_mode).view(torch.uint8).movedim(call.axis, 1)
+    indices = call.indices.long()
     in_order = torch.arange(len(indices), device=indices.device)
     batch, start = indices.unbind(1) if indices.dim() == 2 else (in_order, indices)
     places = start[:, None] + torch.arange(codes.shape[1], device=indices.device)
-    self.view(torch.uint8).movedim(axis, 1)[batch[:, None], places] = codes
-
-
-@kernel()
-def aclnnInplaceQuantScatter(
-    self: Out,
-    indices: Tensor,
-    updates: Tensor,
-    scale: Tensor,
-    zero_point: Tensor | None,
-    axis: int,
-    quant_axis: int,
-    reduction: int,
-) -> None:
-    aclnnInplaceQuantScatterV2(
-        self, indices, updates, scale, zero_point, axis, quant_axis, reduction, "rint"
-    )
+    call.out.view(torch.uint8).movedim(call.axis, 1)[batch[:, None], places] = codes

@@ -7,6 +7,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
+from ...math.quantization import largest_magnitude
+
 
 class RowGroups(NamedTuple):
     """Rows after the last group belong to none. CANN leaves their outputs undefined; we give 0."""
@@ -37,6 +39,10 @@ class RowGroups(NamedTuple):
 
     def live(self, x: Tensor) -> Tensor:
         return x.where(self.is_live.view(-1, *[1] * (x.dim() - 1)), 0)
+
+    def maxima(self, rows: Tensor) -> Tensor:
+        """The largest magnitude in each group of a matrix's live rows."""
+        return maxima_by(self.group, largest_magnitude(rows)[:, 0], len(self.ends))
 
     def blocks(self, size: int, together: int = 1) -> Tensor:
         """Each row's block, where every group begins a new run of `together` blocks of `size` rows.

@@ -1,0 +1,270 @@
+"""Products of two quantised matrices. A8W4 means activations of 8 bits and weights of 4."""
+
+import torch
+from torch import Tensor
+
+from ...._common.dtypes import E8M0, INT4
+from ...dtypes import PACKED_SCALES, check_dst_type
+from .. import (
+    ON_910B,
+    UNPUBLISHED,
+    Broken,
+    Call,
+    Chip,
+    Faults,
+    Int32,
+    Maybe,
+    Out,
+    limit,
+    refuse_reserved,
+    require,
+    require_among,
+)
+
+_ROOT = "hicann/ops-nn: matmul"
+_CODE = f"{_ROOT}/quant_batch_matmul_v3/op_api/aclnn_quant_matmul_v4.cpp"
+_PAGE = f"{_ROOT}/quant_batch_matmul_v4/docs/aclnnQuantMatmulV5.md"
+_A8W4_DEEPEST, _A8W4_GROUP = 29576, 256
+
+_OPERANDS = "x1 x2 x1_scale x2_scale y_scale x1_offset x2_offset y_offset bias"
+_OPTIONS = "transposes_x1 transposes_x2 group_size"
+
+
+def _given(tensor: Maybe) -> Maybe:
+    """torch_npu passes some absent parameters as empty tensors."""
+    return tensor if tensor is not None and tensor.numel() else None
+
+
+class Product(Call):
+    x1: Tensor
+    x2: Tensor
+    x1_scale: Maybe
+    x2_scale: Tensor
+    y_scale: Maybe = None
+    x1_offset: Maybe = None
+    x2_offset: Maybe = None
+    y_offset: Maybe = None
+    bias: Maybe = None
+    transposes_x1: bool = False
+    transposes_x2: bool = False
+    group_size: int = 0
+    out: Out
+
+    def _refuse_offsets(self) -> None:
+        refuse_reserved(
+            yScale=self.y_scale,
+            x1Offset=self.x1_offset,
+            x2Offset=self.x2_offset,
+            yOffset=self.y_offset,
+        )
+
+
+class ScaledProduct(Product):
+    def __post_init__(self) -> None:
+        optional = self.x1_scale, self.y_scale, self.x2_offset, self.y_offset, self.bias
+        self.x1_scale, self.y_scale, self.x2_offset, self.y_offset, self.bias = map(
+            _given, optional
+        )
+
+    @property
+    def is_a8w4(self) -> bool:
+        return self.x1.dtype == torch.int8 and self.x2.dtype in (INT4, torch.int32)
+
+    def check(self) -> None:
+        refuse_reserved(x1Offset=self.x1_offset)
+        if self.out.dtype == torch.int32:
+            return
+        if not self.is_a8w4:
+            require(self.y_offset is None, "only int8 times int4 takes a yOffset")
+            return
+        require(
+            self.bias is self.x2_offset is self.y_scale is None,
+            "int8 times int4 takes no bias, x2Offset or yScale",
+        )
+        has_both = self.x1_scale is not None and self.y_offset is not None
+        require(has_both, "int8 times int4 needs x1Scale and yOffset")
+
+
+class AddedProduct(ScaledProduct):
+    prototypes = {"aclnnQuantBatchMatmulInplaceAdd": f"x1 x2 x1_scale x2_scale out {_OPTIONS}"}
+
+
+class QuantMatmul(ScaledProduct):
+    prototypes = dict.fromkeys(
+        ("aclnnQuantMatmulV5", "aclnnQuantMatmulWeightNz"), f"{_OPERANDS} {_OPTIONS} out"
+    )
+
+    @limit(source=_CODE)
+    def int8_scale_suits_the_output(self) -> Faults:
+        if self.x2.dtype != torch.int8:
+            return
+        out, floating = self.out.dtype, (torch.float32, torch.bfloat16)
+        if self.x1_scale is None:
+            for_bfloat16 = floating + PACKED_SCALES if self.chip is Chip.ASCEND950 else floating
+            taken = {torch.bfloat16: for_bfloat16, torch.int32: floating}.get(out, PACKED_SCALES)
+        else:
+            taken = floating if out == torch.bfloat16 else (torch.float32, torch.uint64)
+            if out not in (torch.float16, torch.bfloat16):
+                yield Broken(
+                    f"with per-token scales the output cannot be {out}",
+                    "Pass output_dtype=torch.float16 or torch.bfloat16",
+                )
+        if self.x2_scale.dtype not in taken:
+            fault = f"the scale cannot be {self.x2_scale.dtype} when the output is {out}"
+            yield Broken(fault, "Pass a float32 scale")
+
+    @limit(source=_CODE)
+    def int8_bias_suits_the_output(self) -> Faults:
+        bias, out = self.bias, self.out.dtype
+        if self.x2.dtype != torch.int8 or bias is None or not bias.is_floating_point():
+            return
+        is_scaled_in_float = self.x1_scale is not None or out == torch.bfloat16
+        if not is_scaled_in_float or bias.dtype not in (torch.float32, out):
+            fault = f"the bias cannot be {bias.dtype} with these scales and a {out} output"
+            yield Broken(fault, "Quantise the bias to int32")
+
+    @limit(source=_CODE)
+    def offset_needs_an_int8_output(self) -> Faults:
+        out = self.out.dtype
+        if self.x2.dtype == torch.int8 and self.x2_offset is not None and out != torch.int8:
+            yield Broken(f"an offset needs an int8 output, not {out}", "Add it to the result")
+
+    @limit(source=_PAGE)
+    def bias_is_one_row(self) -> Faults:
+        out, shapes = self.out.shape, [[self.out.shape[-1]]]
+        if len(out) == 3:
+            shapes.append([out[0], 1, out[-1]])
+        if len(out) == 2 and self.chip is Chip.ASCEND950:
+            shapes.append([1, out[-1]])
+        if self.bias is not None and (shape := list(self.bias.shape)) not in shapes:
+            yield Broken(f"the bias has shape {shape}; it must be {' or '.join(map(str, shapes))}")
+
+    @limit(ON_910B, source=_CODE)
+    def one_scale_for_each_row(self) -> Faults:
+        scale, rows = self.x1_scale, self.x1.shape[-1 if self.transposes_x1 else -2]
+        if scale is not None and scale.dim() == 1 and len(scale) not in (1, rows):
+            fault = f"there are {len(scale)} per-token scales for matrices of {rows} rows"
+            yield Broken(fault, "Flatten x1 to [tokens, k]")
+
+    @limit(ON_910B, source=_PAGE)
+    def int8_times_int4_fits(self) -> Faults:
+        depth, scale = self.x1.shape[-1], self.x2_scale
+        if self.is_a8w4 and depth > _A8W4_DEEPEST:
+            yield Broken(f"k is {depth}; the limit for int8 times int4 is {_A8W4_DEEPEST}")
+        if self.is_a8w4 and scale.dim() == 2 and len(scale) != -(-depth // _A8W4_GROUP):
+            yield Broken(f"{len(scale)} groups of k = {depth} are not groups of {_A8W4_GROUP}")
+
+
+class WithGelu(Product):
+    prototypes = dict.fromkeys(
+        ("aclnnFusedQuantMatmul", "aclnnFusedQuantMatmulWeightNz"),
+        f"{_OPERANDS} x3 activation group_size out",
+    )
+
+    x1_scale: Tensor
+    x3: Maybe
+    activation: str
+
+    def check(self) -> None:
+        self._refuse_offsets()
+        refuse_reserved(x3=self.x3)
+        require_among("fusedOpType", self.activation, ("gelu_erf", "gelu_tanh"))
+
+
+class BatchSum(Product):
+    """CANN reads neither `group_size` nor `dims`, and torch_npu leaves `dims` dangling."""
+
+    prototypes = {"aclnnQuantMatmulReduceSumWeightNz": f"{_OPERANDS} {_OPTIONS} dims keepdim out"}
+
+    x1_scale: Tensor
+    dims: list[int]
+    keepdim: bool
+
+    def check(self) -> None:
+        self._refuse_offsets()
+        refuse_reserved(bias=self.bias)
+        require(
+            not (self.transposes_x1 or self.transposes_x2 or self.keepdim),
+            "CANN only sums over dimension 0, drops it, and transposes nothing",
+        )
+
+
+class TransposedProduct(Product):
+    prototypes = dict.fromkeys(
+        ("aclnnTransposeQuantBatchMatMul", "aclnnTransposeQuantBatchMatMulWeightNz"),
+        "x1 x2 bias x1_scale x2_scale dst_type group_size perm_x1 perm_x2 perm_y parts out",
+    )
+
+    dst_type: Int32
+    perm_x1: list[int]
+    perm_x2: list[int]
+    perm_y: list[int]
+    parts: Int32
+
+    def __post_init__(self) -> None:
+        self.x1_scale = _given(self.x1_scale)
+
+    def check(self) -> None:
+        check_dst_type(self.dst_type, self.out)
+        refuse_reserved(bias=self.bias)
+        require_among("batchSplitFactor", self.parts, (1,))
+
+    @limit(source=UNPUBLISHED)
+    def permutations_are_offered(self) -> Faults:
+        if [self.perm_x1, self.perm_y] != [[1, 0, 2]] * 2 or self.perm_x2[:1] != [0]:
+            yield Broken("CANN takes x1 as [M, B, K] and x2 with B first, and gives [M, B, N]")
+
+    @limit(source=f"{_ROOT}/transpose_quant_batch_mat_mul/docs/aclnnTransposeQuantBatchMatMul.md")
+    def transposed_sizes_fit(self) -> Faults:
+        depth, width = self.x1.shape[-1], self.out.shape[-1]
+        if self.x2_scale.dtype == E8M0 and depth % 64:
+            yield Broken(f"K is {depth}; with MX scales it must be a multiple of 64")
+        if self.x2_scale.dtype == torch.float32 and (depth, width) != (512, 128):
+            yield Broken(
+                f"K is {depth} and N is {width}; with float32 scales they must be 512 and 128"
+            )
+
+
+class DualLevel(Call):
+    prototypes = {"aclnnDualLevelQuantMatmulWeightNz": "_ _ _ _ _ _ _ transposes_x1 transposes_x2"}
+
+    transposes_x1: bool
+    transposes_x2: bool
+
+    def check(self) -> None:
+        is_taken = self.transposes_x2 and not self.transposes_x1
+        require(is_taken, "CANN takes x1 as [m, k] and x2 as [n, k]")
+
+
+class QuantizingProduct(Call):
+    """It quantises `x` itself. An int64 `weight_scale` is a float32 that includes `x_scale`."""
+
+    prototypes = {
+        "aclnnQuantMatmulDequant": """
+            x weight weight_scale bias x_scale x_offset smooth granularity transposes_weight"""
+    }
+
+    x: Tensor
+    weight: Tensor
+    weight_scale: Tensor
+    bias: Maybe
+    x_scale: Maybe
+    x_offset: Maybe
+    smooth: Maybe
+    granularity: str
+    transposes_weight: bool
+
+    def __post_init__(self) -> None:
+        self.x_scale, self.smooth = _given(self.x_scale), _given(self.smooth)
+
+    def check(self) -> None:
+        refuse_reserved(bias=self.bias, xOffset=self.x_offset)
+        require_among("xQuantMode", self.granularity, ("pertoken", "pertensor"))
+        has_scale = self.granularity == "pertoken" or self.x_scale is not None
+        require(has_scale, "xQuantMode 'pertensor' needs an xScale")
+
+    @limit(source=f"{_ROOT}/quant_matmul_dequant/docs/aclnnQuantMatmulDequant.md")
+    def weight_is_aligned(self) -> Faults:
+        shape = list(self.weight.shape)
+        if any(size % 16 for size in shape):
+            yield Broken(f"the weight has shape {shape}; each size must be a multiple of 16")

@@ -1,0 +1,207 @@
+"""GELU and SwiGLU fused with quantisation."""
+
+import enum
+
+import torch
+from torch import Tensor
+
+from ...dtypes import check_dst_type
+from .. import ON_910B, Call, Faults, Maybe, Out, limit, require, require_among, untileable
+from .common import Converting, Rounding
+from .mx import BothWays, Microscaling
+
+
+class Gating(enum.IntEnum):
+    """CANN's swigluMode."""
+
+    PLAIN = 0
+    # GPT-OSS's, with gates and values in turn, or in two halves.
+    SHIFTED_IN_TURN = 1
+    SHIFTED = 2
+    # Step 3.5's.
+    CLAMPED = 3
+
+
+class GroupMode(enum.IntEnum):
+    """The quantMode of aclnnSwigluGroupQuant."""
+
+    BLOCKS = 0
+    MX = 1
+    STATIC = 2
+    BY_GROUP = 3
+
+
+class Swiglu(Call):
+    x: Tensor
+    dim: int = -1
+    gate_first: bool = True
+    gating: int = Gating.PLAIN
+    bound: float = 0
+    slope: float = 1
+    shift: float = 0
+
+    def check(self) -> None:
+        super().check()
+        require_among("swigluMode", self.gating, range(len(Gating)))
+        size = self.x.shape[self.dim]
+        require(size % 2 == 0, f"dim {self.dim} has size {size}, which is not even")
+
+
+class StaticOrDynamic(Converting):
+    """Dynamic quantisation smooths with `scale`."""
+
+    scale: Maybe
+    offset: Maybe
+    quant_mode: str | None
+
+    @property
+    def is_dynamic(self) -> bool:
+        return self.quant_mode == "dynamic"
+
+    def check(self) -> None:
+        super().check()
+        require_among("quantMode", self.quant_mode, ("static", "dynamic", None))
+
+
+class GeluQuant(StaticOrDynamic, Rounding):
+    prototypes = {
+        "aclnnGeluQuant": "x scale offset approximate quant_mode round_mode dst_type out scale_out"
+    }
+
+    approximate: str
+    quant_mode: str
+    round_mode: str
+    scale_out: Out | None
+
+    def check(self) -> None:
+        super().check()
+        if self.is_dynamic:
+            require(self.scale_out is not None, "dynamic quantisation needs outScale")
+        else:
+            require(self.scale is not None, "static quantisation needs inputScale")
+
+
+class SwigluQuant(Swiglu, StaticOrDynamic):
+    prototypes = {
+        "aclnnSwiGluQuantV2": """
+            x scale offset group_index gate_first quant_mode group_list_type dst_type
+            out scale_out"""
+    }
+
+    group_index: Maybe
+    group_list_type: int
+    scale_out: Out
+
+
+class DequantSwiglu(Swiglu, StaticOrDynamic):
+    _INPUTS = "x weight_scale token_scale bias scale offset group_sizes gate_first quant_mode"
+    prototypes = {
+        "aclnnDequantSwigluQuant": f"{_INPUTS} out scale_out",
+        "aclnnDequantSwigluQuantV2": f"""
+            {_INPUTS} dst_type round_mode dim gating bound slope shift out scale_out""",
+    }
+
+    weight_scale: Maybe
+    token_scale: Maybe
+    bias: Maybe
+    group_sizes: Maybe
+    # The first version has only int8.
+    dst_type: int = 2
+    scale_out: Out
+
+    def check(self) -> None:
+        super().check()
+        require(
+            self.group_sizes is None or self.dim in (-1, self.x.dim() - 1),
+            "groupIndex needs the last dimension as activateDim",
+        )
+        if self.x.dtype == torch.int32:
+            require(self.weight_scale is not None, "an int32 x needs weightScale")
+        else:
+            require(
+                self.weight_scale is self.token_scale is self.bias is None,
+                "weightScale, activationScale and bias go only with an int32 x",
+            )
+
+    @limit(
+        ON_910B,
+        source="hicann/ops-nn: quant/dequant_swiglu_quant/op_host/dequant_swiglu_quant_tiling.cpp",
+    )
+    def grouped_rows_are_aligned(self) -> Faults:
+        width = self.x.shape[-1]
+        if self.group_sizes is not None and width % 64:
+            yield untileable(
+                f"rows have {width} elements; with groupIndex they need a multiple of 64"
+            )
+
+
+class SwigluMx(Swiglu, Microscaling):
+    prototypes = {
+        "aclnnSwigluMxQuant": """
+            x group_index dim gate_first gating bound slope shift group_mode axis
+            dst_type round_mode algorithm dtype_limit out scale_out"""
+    }
+
+    group_index: Maybe
+    group_mode: int
+
+
+_BOTH_WAYS = """
+    group_ends gate_first round_mode algorithm dst_type dtype_limit out scale_out out2 scale_out2"""
+
+
+class SwigluDualAxis(Swiglu, BothWays):
+    prototypes = {"aclnnSwigluMxQuantWithDualAxis": f"x {_BOTH_WAYS}"}
+
+
+class SwigluDualAxisGradient(Swiglu, BothWays):
+    prototypes = {"aclnnSwigluBackwardMxQuantWithDualAxis": f"x grad {_BOTH_WAYS}"}
+
+    grad: Tensor
+
+
+class GroupSwiglu(Swiglu):
+    weight: Maybe
+    group_sizes: Maybe
+
+
+class GroupSwigluQuant(GroupSwiglu):
+    prototypes = {
+        "aclnnSwigluGroupQuant": """
+            x weight group_sizes scale dst_type mode block rounds_scale bound dtype_limit
+            wants_unquantised out scale_out unquantised_out"""
+    }
+
+    scale: Maybe
+    dst_type: int
+    mode: int
+    block: int
+    rounds_scale: bool
+    dtype_limit: float
+    wants_unquantised: bool
+    out: Out
+    scale_out: Out
+    unquantised_out: Out
+
+    def check(self) -> None:
+        super().check()
+        if GroupMode(self.mode) is GroupMode.STATIC:
+            require(self.scale is not None, "static quantisation needs a scale")
+        elif self.mode != GroupMode.BY_GROUP:
+            check_dst_type(self.dst_type, self.out)
+
+
+class GroupSwigluGradient(GroupSwiglu):
+    prototypes = {
+        "aclnnSwigluGroupQuantGrad": "grad x weight unquantised group_sizes bound out d_weight_out"
+    }
+
+    grad: Tensor
+    unquantised: Maybe
+    out: Out
+    d_weight_out: Out | None
+
+    def check(self) -> None:
+        super().check()
+        has_both = self.unquantised is not None and self.d_weight_out is not None
+        require(self.weight is None or has_both, "weight needs yOrigin and gradWeightOut")

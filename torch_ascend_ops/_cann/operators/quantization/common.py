@@ -1,0 +1,52 @@
+"""What the calls that quantise share."""
+
+from collections.abc import Collection
+
+from torch import Tensor
+
+from ...._common.dtypes import HIFLOAT8
+from ...._common.tensors import dtype_name
+from ...dtypes import FLOAT4, check_dst_type
+from .. import Broken, Call, Faults, Out, limit
+
+
+def page(folder: str, operator: str) -> str:
+    return f"hicann/ops-nn: quant/{folder}/docs/{operator}.md"
+
+
+MX_PAGE = page("dynamic_mx_quant", "aclnnDynamicMxQuantV3")
+
+
+def among(name: str, value: object, taken: Collection[object], when: str = "") -> Faults:
+    if value not in taken:
+        yield Broken(f"{name} is {value!r}; {when}it must be {' or '.join(map(repr, taken))}")
+
+
+class Converting(Call):
+    """`dst_type` repeats the dtype of `out`, where the prototype has it."""
+
+    prototypes = {
+        "aclnnAntiMxQuant": "x _ _ dst_type out",
+        "aclnnAscendAntiQuant": "x _ _ dst_type _ out",
+        "aclnnGroupQuant": "x _ _ _ dst_type out",
+    }
+
+    x: Tensor
+    dst_type: int | None = None
+    round_mode: str | None = None
+    out: Out
+
+    def check(self) -> None:
+        if self.dst_type is not None:
+            check_dst_type(self.dst_type, self.out)
+
+
+class Rounding(Converting):
+    prototypes = {"aclnnDynamicDualLevelMxQuant": "x _ round_mode _ _ out"}
+
+    @limit(source=MX_PAGE)
+    def rounding_suits_the_dtype(self) -> Faults:
+        dtype = self.out.dtype
+        if self.round_mode is not None and dtype != HIFLOAT8:
+            taken = ["rint", "round", "floor"] if dtype in FLOAT4 else ["rint"]
+            yield from among("roundMode", self.round_mode, taken, f"for {dtype_name(dtype)} ")

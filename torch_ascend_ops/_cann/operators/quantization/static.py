@@ -1,0 +1,137 @@
+"""Quantisation with scales that the caller gives, and its inverse."""
+
+import torch
+from torch import Tensor
+
+from .. import ON_910B, UNPUBLISHED, Broken, Call, Faults, Int32, Maybe, Out, limit, require
+from .common import Converting, Rounding, page
+
+_UPDATE = 1
+
+
+class Quantize(Call):
+    prototypes = {
+        "aclnnQuantize": "_ scale zero_point out_dtype _ out",
+        "Quantize": "_ scale zero_point out",
+    }
+
+    scale: Tensor
+    zero_point: Maybe
+    out_dtype: torch.dtype | None = None
+    out: Out
+
+    def check(self) -> None:
+        dtype = self.out.dtype
+        require(self.out_dtype in (None, dtype), f"the output is {dtype}, not {self.out_dtype}")
+
+    @limit(source=UNPUBLISHED)
+    def one_zero_point_for_each_scale(self) -> Faults:
+        scales = self.scale.numel()
+        if self.zero_point is not None and self.zero_point.numel() != scales:
+            yield Broken(f"there are {scales} scales but {self.zero_point.numel()} zero points")
+
+
+class AscendQuant(Converting):
+    prototypes = {
+        "aclnnAscendQuant": "x scale offset squares_scale round_mode dst_type out",
+        "aclnnAscendQuantV3": "x scale offset squares_scale round_mode dst_type axis out",
+    }
+
+    scale: Tensor
+    offset: Maybe
+    squares_scale: bool
+    round_mode: str
+    dst_type: Int32
+    axis: Int32 = -1
+
+    @limit(
+        ON_910B,
+        source=page("ascend_quant_v2", "aclnnAscendQuantV3"),
+        operators=["aclnnAscendQuantV3"],
+    )
+    def axis_is_one_of_the_last_two(self) -> Faults:
+        axis, rank = self.axis, self.x.dim()
+        if axis % rank < rank - 2:
+            yield Broken(f"axis is {axis}; it must be one of the last two", "Pass div_mode=True")
+
+
+class QuantMax(Rounding):
+    prototypes = {
+        "aclnnQuantMax": "x _ round_mode dst_type out",
+        "aclnnGroupedQuantMax": "x _ _ round_mode dst_type out",
+    }
+
+
+class DequantBias(Converting):
+    prototypes = {"aclnnDequantBias": "x weight_scale _ _ dst_type out"}
+
+    weight_scale: Tensor
+
+    @limit(source=page("dequant_bias", "aclnnDequantBias"))
+    def dequantised_rows_fit(self) -> Faults:
+        scale, out = self.weight_scale.dtype, self.out.dtype
+        if len(self.x) > 25000:
+            yield Broken(f"x has {len(self.x)} rows; the limit is 25000", "Split it")
+        if (scale == torch.bfloat16) != (out == torch.bfloat16):
+            yield Broken(f"a {scale} weightScale does not go with a {out} output")
+
+
+class PackScales(Call):
+    prototypes = {
+        "aclnnTransQuantParamV2": "scale offset out",
+        "aclnnTransQuantParamV3": "scale offset rounds out",
+    }
+
+    scale: Tensor
+    offset: Maybe
+    rounds: int = 0
+    out: Out
+
+    def check(self) -> None:
+        require(self.rounds in (0, 1), f"roundMode is {self.rounds}; it must be 0 or 1")
+
+
+class QuantScatter(Call):
+    """Each index is where an update starts along `axis`, or is a pair: its batch, then that."""
+
+    _FIRST = "out indices updates scale zero_point axis quant_axis reduction"
+    prototypes = {
+        "aclnnInplaceQuantScatter": _FIRST,
+        "aclnnInplaceQuantScatterV2": f"{_FIRST} round_mode",
+    }
+
+    out: Out
+    indices: Tensor
+    updates: Tensor
+    scale: Tensor
+    zero_point: Maybe
+    axis: int
+    quant_axis: int
+    reduction: int
+    round_mode: str = "rint"
+
+    def check(self) -> None:
+        indices, updates, axis = list(self.indices.shape), list(self.updates.shape), self.axis
+        require(
+            self.reduction == _UPDATE,
+            f"reduction is {self.reduction}; CANN has only {_UPDATE}, which overwrites",
+        )
+        require(
+            axis % self.out.dim() and indices in (updates[:1], [*updates[:1], 2]),
+            f"indices {indices} cannot place {updates} along axis {axis}",
+        )
+
+
+class FakeQuant(Call):
+    prototypes = {
+        "aclnnFakeQuantPerTensorAffineCachemask": "_ _ _ enabled low high",
+        "aclnnFakeQuantPerChannelAffineCachemask": "_ _ _ _ low high",
+    }
+
+    enabled: float = 1
+    low: int
+    high: int
+
+    def check(self) -> None:
+        fault = f"the quantised range, {self.low} to {self.high}, is empty"
+        require(self.low <= self.high or self.enabled < 1, fault)
