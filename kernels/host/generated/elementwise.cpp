@@ -119,8 +119,8 @@ extern "C" aclnnStatus aclnnClampMaxGetWorkspaceSize(const aclTensor* self_, con
 }
 ACLNN_PHASE_TWO(aclnnClampMax)
 
-extern "C" aclnnStatus aclnnClampMaxTensorGetWorkspaceSize(const aclTensor* self_, const aclTensor* high_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnClampMaxTensor", {self_, high_, out_}, size, executor);
+extern "C" aclnnStatus aclnnClampMaxTensorGetWorkspaceSize(const aclTensor* self_, const aclTensor* other_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnClampMaxTensor", {self_, other_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnClampMaxTensor)
 
@@ -129,8 +129,8 @@ extern "C" aclnnStatus aclnnClampMinGetWorkspaceSize(const aclTensor* self_, con
 }
 ACLNN_PHASE_TWO(aclnnClampMin)
 
-extern "C" aclnnStatus aclnnClampMinTensorGetWorkspaceSize(const aclTensor* self_, const aclTensor* low_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnClampMinTensor", {self_, low_, out_}, size, executor);
+extern "C" aclnnStatus aclnnClampMinTensorGetWorkspaceSize(const aclTensor* self_, const aclTensor* other_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnClampMinTensor", {self_, other_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnClampMinTensor)
 
@@ -614,13 +614,13 @@ extern "C" aclnnStatus aclnnInplaceClampMaxGetWorkspaceSize(aclTensor* self_, co
 }
 ACLNN_PHASE_TWO(aclnnInplaceClampMax)
 
-extern "C" aclnnStatus aclnnInplaceClampMaxTensorGetWorkspaceSize(aclTensor* self_, const aclTensor* high_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnInplaceClampMaxTensor", {self_, high_}, size, executor);
+extern "C" aclnnStatus aclnnInplaceClampMaxTensorGetWorkspaceSize(aclTensor* self_, const aclTensor* other_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnInplaceClampMaxTensor", {self_, other_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnInplaceClampMaxTensor)
 
-extern "C" aclnnStatus aclnnInplaceClampMinTensorGetWorkspaceSize(aclTensor* self_, const aclTensor* low_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnInplaceClampMinTensor", {self_, low_}, size, executor);
+extern "C" aclnnStatus aclnnInplaceClampMinTensorGetWorkspaceSize(aclTensor* self_, const aclTensor* other_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnInplaceClampMinTensor", {self_, other_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnInplaceClampMinTensor)
 

@@ -154,13 +154,13 @@ extern "C" aclnnStatus aclnnScatterAddGetWorkspaceSize(const aclTensor* self_, i
 }
 ACLNN_PHASE_TWO(aclnnScatterAdd)
 
-extern "C" aclnnStatus aclnnScatterListGetWorkspaceSize(aclTensorList* targets_, const aclTensor* places_, const aclTensor* updates_, const aclTensor* mask_, const char* mode_, int64_t dim_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnScatterList", {targets_, places_, updates_, mask_, mode_, dim_}, size, executor);
+extern "C" aclnnStatus aclnnScatterListGetWorkspaceSize(aclTensorList* targets_, const aclTensor* indices_, const aclTensor* updates_, const aclTensor* mask_, const char* mode_, int64_t axis_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnScatterList", {targets_, indices_, updates_, mask_, mode_, axis_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnScatterList)
 
-extern "C" aclnnStatus aclnnScatterNdUpdateGetWorkspaceSize(aclTensor* self_, const aclTensor* indices_, const aclTensor* updates_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnScatterNdUpdate", {self_, indices_, updates_}, size, executor);
+extern "C" aclnnStatus aclnnScatterNdUpdateGetWorkspaceSize(aclTensor* x_, const aclTensor* indices_, const aclTensor* updates_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnScatterNdUpdate", {x_, indices_, updates_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnScatterNdUpdate)
 

@@ -99,23 +99,23 @@ extern "C" aclnnStatus aclnnMultilabelMarginLossGetWorkspaceSize(const aclTensor
 }
 ACLNN_PHASE_TWO(aclnnMultilabelMarginLoss)
 
-extern "C" aclnnStatus aclnnNLLLossGetWorkspaceSize(const aclTensor* self_, const aclTensor* target_, const aclTensor* weight_, int64_t reduction_, int64_t ignore_index_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnNLLLoss", {self_, target_, weight_, reduction_, ignore_index_, out0_, out1_}, size, executor);
+extern "C" aclnnStatus aclnnNLLLossGetWorkspaceSize(const aclTensor* x_, const aclTensor* target_, const aclTensor* weight_, int64_t reduction_, int64_t ignore_index_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnNLLLoss", {x_, target_, weight_, reduction_, ignore_index_, out0_, out1_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnNLLLoss)
 
-extern "C" aclnnStatus aclnnNLLLoss2dGetWorkspaceSize(const aclTensor* self_, const aclTensor* target_, const aclTensor* weight_, int64_t reduction_, int64_t ignore_index_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnNLLLoss2d", {self_, target_, weight_, reduction_, ignore_index_, out0_, out1_}, size, executor);
+extern "C" aclnnStatus aclnnNLLLoss2dGetWorkspaceSize(const aclTensor* x_, const aclTensor* target_, const aclTensor* weight_, int64_t reduction_, int64_t ignore_index_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnNLLLoss2d", {x_, target_, weight_, reduction_, ignore_index_, out0_, out1_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnNLLLoss2d)
 
-extern "C" aclnnStatus aclnnNLLLoss2dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* self_, const aclTensor* target_, const aclTensor* weight_, int64_t reduction_, int64_t ignore_index_, const aclTensor* total_weight_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnNLLLoss2dBackward", {grad_, self_, target_, weight_, reduction_, ignore_index_, total_weight_, out_}, size, executor);
+extern "C" aclnnStatus aclnnNLLLoss2dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* x_, const aclTensor* target_, const aclTensor* weight_, int64_t reduction_, int64_t ignore_index_, const aclTensor* total_weight_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnNLLLoss2dBackward", {grad_, x_, target_, weight_, reduction_, ignore_index_, total_weight_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnNLLLoss2dBackward)
 
-extern "C" aclnnStatus aclnnNLLLossBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* self_, const aclTensor* target_, const aclTensor* weight_, int64_t reduction_, int64_t ignore_index_, const aclTensor* total_weight_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnNLLLossBackward", {grad_, self_, target_, weight_, reduction_, ignore_index_, total_weight_, out_}, size, executor);
+extern "C" aclnnStatus aclnnNLLLossBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* x_, const aclTensor* target_, const aclTensor* weight_, int64_t reduction_, int64_t ignore_index_, const aclTensor* total_weight_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnNLLLossBackward", {grad_, x_, target_, weight_, reduction_, ignore_index_, total_weight_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnNLLLossBackward)
 

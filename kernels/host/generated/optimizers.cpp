@@ -9,8 +9,8 @@ extern "C" aclnnStatus aclnnAmpUpdateScaleGetWorkspaceSize(const aclTensor* scal
 }
 ACLNN_PHASE_TWO(aclnnAmpUpdateScale)
 
-extern "C" aclnnStatus aclnnApplyAdamGetWorkspaceSize(aclTensor* weights_, aclTensor* m_, aclTensor* v_, const aclTensor* beta1_power_, const aclTensor* beta2_power_, const aclTensor* lr_, const aclTensor* beta1_, const aclTensor* beta2_, const aclTensor* eps_, const aclTensor* grad_, bool use_locking_, bool nesterov_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnApplyAdam", {weights_, m_, v_, beta1_power_, beta2_power_, lr_, beta1_, beta2_, eps_, grad_, use_locking_, nesterov_}, size, executor);
+extern "C" aclnnStatus aclnnApplyAdamGetWorkspaceSize(aclTensor* weights_, aclTensor* m_, aclTensor* v_, const aclTensor* beta1_power_, const aclTensor* beta2_power_, const aclTensor* lr_, const aclTensor* beta1_, const aclTensor* beta2_, const aclTensor* eps_, const aclTensor* grad_, bool use_locking_, bool use_nesterov_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnApplyAdam", {weights_, m_, v_, beta1_power_, beta2_power_, lr_, beta1_, beta2_, eps_, grad_, use_locking_, use_nesterov_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnApplyAdam)
 

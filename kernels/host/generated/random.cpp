@@ -14,23 +14,23 @@ extern "C" aclnnStatus aclnnDropoutDoMaskGetWorkspaceSize(const aclTensor* self_
 }
 ACLNN_PHASE_TWO(aclnnDropoutDoMask)
 
-extern "C" aclnnStatus aclnnDropoutGenMaskGetWorkspaceSize(const aclIntArray* shape_, double prob_, int64_t seed_, int64_t offset_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDropoutGenMask", {shape_, prob_, seed_, offset_, out_}, size, executor);
+extern "C" aclnnStatus aclnnDropoutGenMaskGetWorkspaceSize(const aclIntArray* shape_, double prob_, int64_t seed_, int64_t offset_, aclTensor* mask_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDropoutGenMask", {shape_, prob_, seed_, offset_, mask_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDropoutGenMask)
 
-extern "C" aclnnStatus aclnnDropoutGenMaskV2GetWorkspaceSize(const aclIntArray* shape_, double prob_, int64_t seed_, int64_t offset_, aclDataType prob_dtype_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDropoutGenMaskV2", {shape_, prob_, seed_, offset_, prob_dtype_, out_}, size, executor);
+extern "C" aclnnStatus aclnnDropoutGenMaskV2GetWorkspaceSize(const aclIntArray* shape_, double prob_, int64_t seed_, int64_t offset_, aclDataType prob_dtype_, aclTensor* mask_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDropoutGenMaskV2", {shape_, prob_, seed_, offset_, prob_dtype_, mask_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDropoutGenMaskV2)
 
-extern "C" aclnnStatus aclnnDropoutGenMaskV2TensorGetWorkspaceSize(const aclIntArray* shape_, double prob_, const aclTensor* seed_, const aclTensor* base_, int64_t offset_, aclDataType prob_dtype_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDropoutGenMaskV2Tensor", {shape_, prob_, seed_, base_, offset_, prob_dtype_, out_}, size, executor);
+extern "C" aclnnStatus aclnnDropoutGenMaskV2TensorGetWorkspaceSize(const aclIntArray* shape_, double prob_, const aclTensor* seed_, const aclTensor* base_, int64_t offset_, aclDataType prob_dtype_, aclTensor* mask_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDropoutGenMaskV2Tensor", {shape_, prob_, seed_, base_, offset_, prob_dtype_, mask_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDropoutGenMaskV2Tensor)
 
-extern "C" aclnnStatus aclnnDropoutV3GetWorkspaceSize(const aclTensor* self_, const aclTensor* noise_shape_, double prob_, int64_t seed_, int64_t offset_, aclTensor* out_, aclTensor* mask_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDropoutV3", {self_, noise_shape_, prob_, seed_, offset_, out_, mask_}, size, executor);
+extern "C" aclnnStatus aclnnDropoutV3GetWorkspaceSize(const aclTensor* x_, const aclTensor* noise_shape_, double prob_, int64_t seed_, int64_t offset_, aclTensor* out_, aclTensor* mask_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDropoutV3", {x_, noise_shape_, prob_, seed_, offset_, out_, mask_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDropoutV3)
 
@@ -39,8 +39,8 @@ extern "C" aclnnStatus aclnnDropoutV3GradGetWorkspaceSize(const aclTensor* grad_
 }
 ACLNN_PHASE_TWO(aclnnDropoutV3Grad)
 
-extern "C" aclnnStatus aclnnDropoutV3TensorGetWorkspaceSize(const aclTensor* self_, const aclTensor* noise_shape_, double prob_, const aclTensor* seed_, const aclTensor* base_, int64_t offset_, aclTensor* out_, aclTensor* mask_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDropoutV3Tensor", {self_, noise_shape_, prob_, seed_, base_, offset_, out_, mask_}, size, executor);
+extern "C" aclnnStatus aclnnDropoutV3TensorGetWorkspaceSize(const aclTensor* x_, const aclTensor* noise_shape_, double prob_, const aclTensor* seed_, const aclTensor* base_, int64_t offset_, aclTensor* out_, aclTensor* mask_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDropoutV3Tensor", {x_, noise_shape_, prob_, seed_, base_, offset_, out_, mask_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDropoutV3Tensor)
 
@@ -94,13 +94,13 @@ extern "C" aclnnStatus aclnnInplaceUniformTensorGetWorkspaceSize(aclTensor* self
 }
 ACLNN_PHASE_TWO(aclnnInplaceUniformTensor)
 
-extern "C" aclnnStatus aclnnMultinomialGetWorkspaceSize(const aclTensor* self_, int64_t count_, bool replacement_, int64_t seed_, int64_t offset_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnMultinomial", {self_, count_, replacement_, seed_, offset_, out_}, size, executor);
+extern "C" aclnnStatus aclnnMultinomialGetWorkspaceSize(const aclTensor* x_, int64_t count_, bool replacement_, int64_t seed_, int64_t offset_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnMultinomial", {x_, count_, replacement_, seed_, offset_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnMultinomial)
 
-extern "C" aclnnStatus aclnnMultinomialTensorGetWorkspaceSize(const aclTensor* self_, int64_t count_, bool replacement_, const aclTensor* seed_, const aclTensor* base_, int64_t offset_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnMultinomialTensor", {self_, count_, replacement_, seed_, base_, offset_, out_}, size, executor);
+extern "C" aclnnStatus aclnnMultinomialTensorGetWorkspaceSize(const aclTensor* x_, int64_t count_, bool replacement_, const aclTensor* seed_, const aclTensor* base_, int64_t offset_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnMultinomialTensor", {x_, count_, replacement_, seed_, base_, offset_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnMultinomialTensor)
 

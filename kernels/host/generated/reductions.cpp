@@ -199,23 +199,23 @@ extern "C" aclnnStatus aclnnTopkGetWorkspaceSize(const aclTensor* self_, int64_t
 }
 ACLNN_PHASE_TWO(aclnnTopk)
 
-extern "C" aclnnStatus aclnnUniqueGetWorkspaceSize(const aclTensor* self_, bool sort_, bool wants_inverse_, aclTensor* values_, aclTensor* inverse_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUnique", {self_, sort_, wants_inverse_, values_, inverse_}, size, executor);
+extern "C" aclnnStatus aclnnUniqueGetWorkspaceSize(const aclTensor* x_, bool sort_, bool wants_inverse_, aclTensor* values_, aclTensor* inverse_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUnique", {x_, sort_, wants_inverse_, values_, inverse_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUnique)
 
-extern "C" aclnnStatus aclnnUnique2GetWorkspaceSize(const aclTensor* self_, bool sort_, bool wants_inverse_, bool wants_counts_, aclTensor* values_, aclTensor* inverse_, aclTensor* counts_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUnique2", {self_, sort_, wants_inverse_, wants_counts_, values_, inverse_, counts_}, size, executor);
+extern "C" aclnnStatus aclnnUnique2GetWorkspaceSize(const aclTensor* x_, bool sort_, bool wants_inverse_, bool wants_counts_, aclTensor* values_, aclTensor* inverse_, aclTensor* counts_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUnique2", {x_, sort_, wants_inverse_, wants_counts_, values_, inverse_, counts_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUnique2)
 
-extern "C" aclnnStatus aclnnUniqueConsecutiveGetWorkspaceSize(const aclTensor* self_, bool wants_inverse_, bool wants_counts_, int64_t dim_, aclTensor* values_, aclTensor* inverse_, aclTensor* counts_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUniqueConsecutive", {self_, wants_inverse_, wants_counts_, dim_, values_, inverse_, counts_}, size, executor);
+extern "C" aclnnStatus aclnnUniqueConsecutiveGetWorkspaceSize(const aclTensor* x_, bool wants_inverse_, bool wants_counts_, int64_t dim_, aclTensor* values_, aclTensor* inverse_, aclTensor* counts_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUniqueConsecutive", {x_, wants_inverse_, wants_counts_, dim_, values_, inverse_, counts_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUniqueConsecutive)
 
-extern "C" aclnnStatus aclnnUniqueDimGetWorkspaceSize(const aclTensor* self_, bool sort_, bool wants_inverse_, int64_t dim_, aclTensor* values_, aclTensor* inverse_, aclTensor* counts_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUniqueDim", {self_, sort_, wants_inverse_, dim_, values_, inverse_, counts_}, size, executor);
+extern "C" aclnnStatus aclnnUniqueDimGetWorkspaceSize(const aclTensor* x_, bool sort_, bool wants_inverse_, int64_t dim_, aclTensor* values_, aclTensor* inverse_, aclTensor* counts_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUniqueDim", {x_, sort_, wants_inverse_, dim_, values_, inverse_, counts_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUniqueDim)
 

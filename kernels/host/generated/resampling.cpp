@@ -29,13 +29,13 @@ extern "C" aclnnStatus aclnnGridSampler3DBackwardGetWorkspaceSize(const aclTenso
 }
 ACLNN_PHASE_TWO(aclnnGridSampler3DBackward)
 
-extern "C" aclnnStatus aclnnUpsampleBicubic2dGetWorkspaceSize(const aclTensor* self_, const aclIntArray* size_, bool align_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleBicubic2d", {self_, size_, align_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleBicubic2dGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, bool align_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleBicubic2d", {x_, size_, align_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleBicubic2d)
 
-extern "C" aclnnStatus aclnnUpsampleBicubic2dAAGetWorkspaceSize(const aclTensor* self_, const aclIntArray* size_, bool align_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleBicubic2dAA", {self_, size_, align_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleBicubic2dAAGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, bool align_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleBicubic2dAA", {x_, size_, align_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleBicubic2dAA)
 
@@ -49,13 +49,13 @@ extern "C" aclnnStatus aclnnUpsampleBicubic2dBackwardGetWorkspaceSize(const aclT
 }
 ACLNN_PHASE_TWO(aclnnUpsampleBicubic2dBackward)
 
-extern "C" aclnnStatus aclnnUpsampleBilinear2dGetWorkspaceSize(const aclTensor* self_, const aclIntArray* size_, bool align_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleBilinear2d", {self_, size_, align_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleBilinear2dGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, bool align_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleBilinear2d", {x_, size_, align_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleBilinear2d)
 
-extern "C" aclnnStatus aclnnUpsampleBilinear2dAAGetWorkspaceSize(const aclTensor* self_, const aclIntArray* size_, bool align_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleBilinear2dAA", {self_, size_, align_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleBilinear2dAAGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, bool align_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleBilinear2dAA", {x_, size_, align_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleBilinear2dAA)
 
@@ -69,23 +69,23 @@ extern "C" aclnnStatus aclnnUpsampleBilinear2dBackwardV2GetWorkspaceSize(const a
 }
 ACLNN_PHASE_TWO(aclnnUpsampleBilinear2dBackwardV2)
 
-extern "C" aclnnStatus aclnnUpsampleLinear1dGetWorkspaceSize(const aclTensor* self_, const aclIntArray* size_, bool align_, double scale_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleLinear1d", {self_, size_, align_, scale_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleLinear1dGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, bool align_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleLinear1d", {x_, size_, align_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleLinear1d)
 
-extern "C" aclnnStatus aclnnUpsampleLinear1dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, bool align_, double scale_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleLinear1dBackward", {grad_, size_, input_size_, align_, scale_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleLinear1dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, bool align_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleLinear1dBackward", {grad_, size_, input_size_, align_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleLinear1dBackward)
 
-extern "C" aclnnStatus aclnnUpsampleNearest1dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, double scale_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleNearest1dBackward", {grad_, size_, input_size_, scale_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleNearest1dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleNearest1dBackward", {grad_, size_, input_size_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearest1dBackward)
 
-extern "C" aclnnStatus aclnnUpsampleNearest1dV2GetWorkspaceSize(const aclTensor* self_, const aclIntArray* size_, float scale_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleNearest1dV2", {self_, size_, scale_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleNearest1dV2GetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, float w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleNearest1dV2", {x_, size_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearest1dV2)
 
@@ -94,13 +94,13 @@ extern "C" aclnnStatus aclnnUpsampleNearest2dBackwardGetWorkspaceSize(const aclT
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearest2dBackward)
 
-extern "C" aclnnStatus aclnnUpsampleNearest2dV2GetWorkspaceSize(const aclTensor* self_, const aclIntArray* size_, float h_, float w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleNearest2dV2", {self_, size_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleNearest2dV2GetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, float h_, float w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleNearest2dV2", {x_, size_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearest2dV2)
 
-extern "C" aclnnStatus aclnnUpsampleNearest3dGetWorkspaceSize(const aclTensor* self_, const aclIntArray* size_, double d_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleNearest3d", {self_, size_, d_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleNearest3dGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, double d_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleNearest3d", {x_, size_, d_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearest3d)
 
@@ -109,18 +109,18 @@ extern "C" aclnnStatus aclnnUpsampleNearest3dBackwardGetWorkspaceSize(const aclT
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearest3dBackward)
 
-extern "C" aclnnStatus aclnnUpsampleNearestExact1dGetWorkspaceSize(const aclTensor* self_, const aclIntArray* size_, double scale_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleNearestExact1d", {self_, size_, scale_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleNearestExact1dGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleNearestExact1d", {x_, size_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearestExact1d)
 
-extern "C" aclnnStatus aclnnUpsampleNearestExact1dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, double scale_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleNearestExact1dBackward", {grad_, size_, input_size_, scale_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleNearestExact1dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleNearestExact1dBackward", {grad_, size_, input_size_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearestExact1dBackward)
 
-extern "C" aclnnStatus aclnnUpsampleNearestExact2dGetWorkspaceSize(const aclTensor* self_, const aclIntArray* size_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleNearestExact2d", {self_, size_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleNearestExact2dGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleNearestExact2d", {x_, size_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearestExact2d)
 
@@ -129,8 +129,8 @@ extern "C" aclnnStatus aclnnUpsampleNearestExact2dBackwardGetWorkspaceSize(const
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearestExact2dBackward)
 
-extern "C" aclnnStatus aclnnUpsampleNearestExact3dGetWorkspaceSize(const aclTensor* self_, const aclIntArray* size_, double d_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleNearestExact3d", {self_, size_, d_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleNearestExact3dGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, double d_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleNearestExact3d", {x_, size_, d_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearestExact3d)
 
@@ -139,8 +139,8 @@ extern "C" aclnnStatus aclnnUpsampleNearestExact3dBackwardGetWorkspaceSize(const
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearestExact3dBackward)
 
-extern "C" aclnnStatus aclnnUpsampleTrilinear3dGetWorkspaceSize(const aclTensor* self_, const aclIntArray* size_, bool align_, double d_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleTrilinear3d", {self_, size_, align_, d_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleTrilinear3dGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, bool align_, double d_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleTrilinear3d", {x_, size_, align_, d_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleTrilinear3d)
 

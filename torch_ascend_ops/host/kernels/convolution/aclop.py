@@ -3,10 +3,8 @@
 from typing import Any
 
 import torch
-import torch.nn.functional as F
 from torch import Tensor
 
-from ...math.autograd import gradients
 from .. import aclop
 
 aten = torch.ops.aten
@@ -83,41 +81,3 @@ def _depthwise_filter_grad(x: Tensor, size: Tensor, grad: Tensor, **window: Any)
 @aclop("BiasAddGrad", data_format="NCHW")
 def _bias_grad(grad: Tensor) -> Tensor:
     return grad.sum([0, *range(2, grad.dim())])
-
-
-@aclop("DeformableOffsets", data_format="NHWC", modulated=True)
-def _sample_at_offsets(
-    x: Tensor,
-    offsets: Tensor,
-    ksize: list[int],
-    strides: list[int],
-    pads: list[int],
-    dilations: list[int],
-    deformable_groups: int,
-) -> Tensor:
-    """Lays each window's samples side by side, for a convolution whose stride is the window.
-
-    The channels of `offsets` are all the horizontal shifts, then the vertical, then the weights.
-    """
-    batch, rows, columns, _ = offsets.shape
-    # Each is [batch, group, row, window row, column, window column].
-    dx, dy, weights = offsets.unflatten(3, (3, deformable_groups, *ksize)).permute(
-        3, 0, 4, 1, 5, 2, 6
-    )
-
-    def positions(count: int, axis: int) -> Tensor:
-        starts = torch.arange(count)[:, None] * strides[axis + 1] - pads[2 * axis]
-        return starts + torch.arange(ksize[axis]) * dilations[axis + 1]
-
-    across = (2 * (dx + positions(columns, 1)) + 1) / x.size(2) - 1
-    down = (2 * (dy + positions(rows, 0)[..., None, None]) + 1) / x.size(1) - 1
-    size = batch * deformable_groups, rows * ksize[0], columns * ksize[1]
-    images = x.movedim(3, 1).reshape(size[0], -1, *x.shape[1:3])
-    grid = torch.stack([across, down], -1).reshape(*size, 2)
-    samples = F.grid_sample(images, grid, align_corners=False) * weights.reshape(size)[:, None]
-    return samples.reshape(batch, -1, *size[1:]).movedim(1, 3)
-
-
-@aclop("DeformableOffsetsGrad", outputs=2, data_format="NHWC", modulated=True)
-def _offsets_grad(grad: Tensor, x: Tensor, offsets: Tensor, **window: Any) -> tuple[Tensor, ...]:
-    return gradients(lambda *inputs: _sample_at_offsets(*inputs, **window), grad, x, offsets)

@@ -1,117 +1,77 @@
-"""Deformable convolution: samples the image at shifted taps, and convolves the samples.
+"""Deformable convolution: samples the image at shifted taps, and convolves the samples."""
 
-The samples lie as one image [batch, channel, rows * taps down, columns * taps across]. The offset's
-channels are all the shifts in x, then those in y, then the weights, each as [group, tap].
-"""
+import functools
+from collections.abc import Callable
+from typing import Any
 
 import torch
 from torch import Tensor
 from torch.nn.functional import conv2d, grid_sample
 
-from ...._cann.checks import require_shape
-from .. import kernel, require, wide
+from ...._cann.operators.convolution import deformable
+from ...math.autograd import gradients
+from .. import aclop, kernel, wide
 
-aten = torch.ops.aten
-
-_BILINEAR = _ZERO_PADDING = 0
+Sizes = list[int]
 
 
-class _Sampling:
-    def __init__(
-        self,
-        x: Tensor,
-        offset: Tensor,
-        taps: list[int],
-        stride: list[int],
-        padding: list[int],
-        dilation: list[int],
-        groups: int,
-        modulated: bool,
-    ) -> None:
-        require(modulated, "modulated must be true")
-        require(len(stride) == len(padding) == len(dilation) == 4, "an attribute needs 4 values")
-        require(stride[:2] == dilation[:2] == [1, 1], "stride and dilation must begin with 1, 1")
-        batch, _, *sides = x.shape
-        counts, places = [], []
-        for axis, side in enumerate(sides):
-            before, after = padding[2 * axis : 2 * axis + 2]
-            step, spread = stride[2 + axis], dilation[2 + axis]
-            counts.append((side + before + after - (taps[axis] - 1) * spread - 1) // step + 1)
-            starts = torch.arange(counts[-1], device=x.device) * step - before
-            reach = torch.arange(taps[axis], device=x.device) * spread
-            places.append((starts[:, None] + reach).flatten())
-        require_shape("offset", offset, batch, 3 * groups * taps[0] * taps[1], *counts)
-        self._by_tap = wide(offset).unflatten(1, (3, groups, *taps)).permute(1, 0, 2, 5, 3, 6, 4)
-        across, down, weights = self._by_tap.reshape(3, batch * groups, *map(len, places))
-        # grid_sample wants places from -1 to 1.
-        self._per_pixel = 2 / sides[1], 2 / sides[0]
-        pixels = zip((across + places[1], down + places[0][:, None]), self._per_pixel, strict=True)
-        self._grid = torch.stack([(place + 0.5) * scale - 1 for place, scale in pixels], -1)
-        self._images = wide(x).unflatten(1, (groups, -1)).flatten(0, 1)
-        self._weights, self._batch = weights[:, None], batch
-        self._samples = grid_sample(self._images, self._grid, align_corners=False)
+def _sample(
+    taps: Sizes, stride: Sizes, pads: Sizes, dilation: Sizes, groups: int, x: Tensor, offset: Tensor
+) -> Tensor:
+    """As one image [batch, channel, rows * taps down, columns * taps across]."""
 
-    def _merged(self, by_group: Tensor) -> Tensor:
-        return by_group.reshape(self._batch, -1, *by_group.shape[2:])
+    def places(axis: int) -> Tensor:
+        starts = torch.arange(offset.shape[2 + axis], device=x.device) * stride[axis]
+        reach = torch.arange(taps[axis], device=x.device) * dilation[axis]
+        return (starts[:, None] - pads[2 * axis] + reach).flatten()
 
-    def forward(self) -> Tensor:
-        return self._merged(self._samples * self._weights)
+    rows, columns = places(0), places(1)
+    by_tap = offset.unflatten(1, (3, groups, *taps)).permute(1, 0, 2, 5, 3, 6, 4)
+    across, down, weights = by_tap.reshape(3, len(x) * groups, len(rows), len(columns))
+    # grid_sample wants places from -1 to 1.
+    pixels = (across + columns, x.shape[3]), (down + rows[:, None], x.shape[2])
+    grid = torch.stack([(place + 0.5) * (2 / side) - 1 for place, side in pixels], -1)
+    images = x.unflatten(1, (groups, -1)).flatten(0, 1)
+    samples = grid_sample(images, grid, align_corners=False) * weights[:, None]
+    return samples.reshape(len(x), -1, len(rows), len(columns))
 
-    def backward(self, grad: Tensor) -> tuple[Tensor, Tensor]:
-        grad = grad.reshape(self._samples.shape)
-        d_images, d_grid = aten.grid_sampler_2d_backward(
-            grad * self._weights,
-            self._images,
-            self._grid,
-            _BILINEAR,
-            _ZERO_PADDING,
-            False,
-            [True] * 2,
-        )
-        d_shifts = [d_grid[..., axis] * scale for axis, scale in enumerate(self._per_pixel)]
-        d_offset = torch.stack([*d_shifts, (grad * self._samples).sum(1)]).view(self._by_tap.shape)
-        return self._merged(d_images), d_offset.permute(1, 0, 2, 4, 6, 3, 5).flatten(1, 4)
+
+def _sampler(call: deformable.Deformable) -> Callable[[Tensor, Tensor], Tensor]:
+    window = call.taps, call.stride[2:], call.padding, call.dilation[2:]
+    return functools.partial(_sample, *window, call.offset_groups)
 
 
 @kernel()
-def aclnnDeformableConv2d(
-    x: Tensor,
-    weight: Tensor,
-    offset: Tensor,
-    bias: Tensor | None,
-    taps: list[int],
-    stride: list[int],
-    padding: list[int],
-    dilation: list[int],
-    groups: int,
-    offset_groups: int,
-    modulated: bool,
-) -> tuple[Tensor, Tensor | None]:
-    require_shape("weight", weight, *weight.shape[:2], *taps)
-    sampling = _Sampling(x, offset, taps, stride, padding, dilation, offset_groups, modulated)
-    samples = sampling.forward()
-    return conv2d(samples, wide(weight), wide(bias), taps, groups=groups), samples
+def convolve(call: deformable.DeformableConvolution) -> tuple[Tensor, Tensor | None]:
+    samples = _sampler(call)(wide(call.x), wide(call.offset))
+    result = conv2d(samples, wide(call.weight), wide(call.bias), call.taps, groups=call.groups)
+    return result, samples
 
 
 @kernel()
-def aclnnDeformableConv2dBackward(
-    x: Tensor,
-    grad: Tensor,
-    samples: Tensor,
-    weight: Tensor,
-    offset: Tensor,
-    taps: list[int],
-    stride: list[int],
-    padding: list[int],
-    dilation: list[int],
-    groups: int,
-    offset_groups: int,
-    modulated: bool,
-) -> tuple[Tensor, Tensor, Tensor, Tensor | None]:
-    sampling = _Sampling(x, offset, taps, stride, padding, dilation, offset_groups, modulated)
-    geometry = taps, [0, 0], [1, 1], False, [0, 0], groups
-    d_samples, d_weight, d_bias = aten.convolution_backward(
-        wide(grad), wide(samples), wide(weight), [len(weight)], *geometry, [True] * 3
+def gradient(call: deformable.DeformableGradient) -> tuple[Tensor, Tensor, Tensor, Tensor | None]:
+    tensors = map(wide, (call.grad, call.samples, call.weight))
+    geometry = call.taps, [0, 0], [1, 1], False, [0, 0], call.groups
+    d_samples, d_weight, d_bias = torch.ops.aten.convolution_backward(
+        *tensors, [len(call.weight)], *geometry, [True] * 3
     )
-    dx, d_offset = sampling.backward(d_samples)
+    dx, d_offset = gradients(_sampler(call), d_samples, wide(call.x), wide(call.offset))
     return dx, d_weight, d_offset, d_bias
+
+
+@aclop("DeformableOffsets", data_format="NHWC", modulated=True)
+def _sample_channels_last(
+    *tensors: Tensor,
+    ksize: Sizes,
+    strides: Sizes,
+    pads: Sizes,
+    dilations: Sizes,
+    deformable_groups: int,
+) -> Tensor:
+    window = ksize, strides[1:], pads, dilations[1:], deformable_groups
+    return _sample(*window, *(each.movedim(3, 1) for each in tensors)).movedim(1, 3)
+
+
+@aclop("DeformableOffsetsGrad", outputs=2, data_format="NHWC", modulated=True)
+def _offsets_grad(grad: Tensor, x: Tensor, offsets: Tensor, **window: Any) -> tuple[Tensor, ...]:
+    return gradients(functools.partial(_sample_channels_last, **window), grad, x, offsets)

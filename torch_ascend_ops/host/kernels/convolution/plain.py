@@ -16,8 +16,6 @@ def _margins(padding: list[int], input: Tensor) -> list[int] | None:
     """
     if input.dim() not in (3, 4) or len(padding) != 2 * (input.dim() - 2):
         return None
-    if min(padding) < 0:
-        raise ValueError(f"padding is {padding}; none may be negative")
     return padding[2:] + padding[:2]
 
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-import torch
 from torch import Tensor
 
+from ...math.autograd import gradients
 from .. import Float32, aclop, kernel, store, wide
 
 # CANN adds these to heights, and to what it divides by.
@@ -12,23 +12,10 @@ _HEIGHT_EPS = 1e-9
 _EPS = 1e-16
 
 
-def _check_mode(mode: str) -> None:
-    if mode not in ("iou", "iof"):
-        raise ValueError(f"mode is {mode!r}, not 'iou' or 'iof'")
-
-
 def _overlaps(
     boxes: Tensor, truths: Tensor, mode: str, eps: float, aligned: bool, shared_eps: float
 ) -> Tensor:
     """Each of [m, 4] corners against each of [n, 4], or against its own one if `aligned`."""
-    _check_mode(mode)
-    for tensor in (boxes, truths):
-        if tensor.dim() != 2 or tensor.shape[1] != 4:
-            raise ValueError(f"boxes must have shape [N, 4], not {list(tensor.shape)}")
-    if boxes.dtype != truths.dtype:
-        raise TypeError(f"the boxes are {boxes.dtype} and {truths.dtype}; they must be alike")
-    if eps < 0 or (aligned and len(boxes) != len(truths)):
-        raise ValueError("eps cannot be negative, and aligned boxes must be equal in number")
     low, high = wide(boxes)[:, None].chunk(2, dim=-1)
     true_low, true_high = wide(truths).unsqueeze(1 if aligned else 0).chunk(2, dim=-1)
     shared = (high.minimum(true_high) - low.maximum(true_low) + shared_eps).clamp(min=0).prod(-1)
@@ -46,9 +33,8 @@ def _iou(
     boxes: Tensor,
     truths: Tensor,
     out: Tensor,
-    *,
     mode: str = "iou",
-    eps: float = 1.0,
+    eps: float = 1,
     aligned: bool = False,
 ) -> None:
     # Unlike aclnn's, this kernel widens only the boxes by eps, so equal boxes score below 1.
@@ -85,44 +71,25 @@ class _Pairs:
         return self.offset.square().sum(0) / (self.hull.square().sum(0) + _EPS)
 
 
-def _check_pairs(boxes: Tensor, truths: Tensor, is_cross: bool, mode: str) -> None:
-    _check_mode(mode)
-    if boxes.dim() != 2 or len(boxes) != 4 or boxes.shape != truths.shape:
-        shapes = f"{list(boxes.shape)} and {list(truths.shape)}"
-        raise ValueError(f"both sets of boxes must have shape [4, N], not {shapes}")
-    if not {boxes.dtype, truths.dtype} <= {torch.float16, torch.float32}:
-        raise TypeError(f"boxes must be float16 or float32, not {boxes.dtype} and {truths.dtype}")
-    if is_cross:
-        raise ValueError("CANN does not implement is_cross=True")
-
-
 def _declare_score(name: str, penalty: Callable[[_Pairs], Tensor]) -> None:
+    def score(boxes: Tensor, truths: Tensor, trans: bool, mode: str) -> Tensor:
+        pairs = _Pairs(boxes, truths, trans)
+        return pairs.overlap(mode) - penalty(pairs)
+
     @aclop(name, writes=True)
     def forward(
         boxes: Tensor, truths: Tensor, out: Tensor, *, trans: bool, is_cross: bool, mode: str
     ) -> None:
-        _check_pairs(boxes, truths, is_cross, mode)
-        pairs = _Pairs(boxes, truths, trans)
-        store(out, (pairs.overlap(mode) - penalty(pairs))[None])
+        store(out, score(boxes, truths, trans, mode)[None])
 
     @aclop(f"{name}Grad", writes=True)
-    def backward(
-        grad: Tensor,
-        boxes: Tensor,
-        truths: Tensor,
-        *outs: Tensor,
-        trans: bool,
-        is_cross: bool,
-        mode: str,
-    ) -> None:
-        _check_pairs(boxes, truths, is_cross, mode)
-        leaves = boxes.detach().requires_grad_(), truths.detach().requires_grad_()
-        with torch.enable_grad():
-            pairs = _Pairs(*leaves, trans)
-            # CANN gives an IoF score the gradient of IoU.
-            score = pairs.overlap("iou") - penalty(pairs)
-        for out, value in zip(outs, torch.autograd.grad(score, leaves, grad.view(-1)), strict=True):
-            store(out, value)
+    def backward(grad: Tensor, *tensors: Tensor, trans: bool, is_cross: bool, mode: str) -> None:
+        # CANN gives an IoF score the gradient of IoU.
+        results = gradients(
+            lambda boxes, truths: score(boxes, truths, trans, "iou"), grad, *tensors[:2]
+        )
+        for pair in zip(tensors[2:], results, strict=True):
+            store(*pair)
 
 
 _declare_score("GIoU", _Pairs.empty_share_of_hull)

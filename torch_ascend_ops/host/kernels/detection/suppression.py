@@ -152,13 +152,7 @@ def _suppress_by_class(
     return *torch.stack(results).split([4, 1, 1], -1), torch.tensor(counts)
 
 
-def _check_rotated(boxes: Tensor, scores: Tensor, *_: Tensor, **attributes: float) -> None:
-    if boxes.dim() != 2 or boxes.size(1) != 5 or scores.shape != boxes.shape[:1]:
-        shapes = f"{list(boxes.shape)} and {list(scores.shape)}"
-        raise ValueError(f"boxes and scores must have shapes [N, 5] and [N], not {shapes}")
-
-
-@aclop("RotatedNMS", check=_check_rotated, resizes=True)
+@aclop("RotatedNMS", resizes=True)
 def _suppress_rotated(
     boxes: Tensor,
     scores: Tensor,

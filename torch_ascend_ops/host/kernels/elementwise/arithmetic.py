@@ -5,13 +5,32 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ...math.dtype_sets import BOOL
-from ...math.elementwise import addcmul, beside_scalar, write
+from ...._cann.operators.elementwise.arithmetic import ROUNDINGS
+from ...math.elementwise import write
 from .. import Int32, Out, Scalar, kernel
 
-_ROUNDING_MODES = {0: None, 1: "trunc", 2: "floor"}
 # kernels/host/ops/arithmetic.cpp takes the common cases of these.
 _basic = kernel(broadcasts=True, in_place=True, has_cpp_entry=True)
+
+
+def beside_scalar(tensor: Tensor, scalar: complex, out: Tensor) -> Tensor:
+    """The tensor operand of a scalar form, in the dtype to compute in.
+
+    torch_npu passes a 0-dim CPU tensor as a scalar. Its dtype, which can widen the result, then
+    shows only in the output's.
+    """
+    if out.dtype in (tensor.dtype, torch.bool):
+        return tensor
+    if tensor.dim() > 0 and torch.result_type(tensor, scalar) == tensor.dtype:
+        return tensor
+    return tensor.to(torch.promote_types(tensor.dtype, out.dtype))
+
+
+def addcmul(x: Tensor, first: Tensor, second: Tensor, *, value: Any, **out: Tensor) -> Tensor:
+    """In float16, Huawei's tests for cards expect a rounding after each step."""
+    if x.dtype == first.dtype == second.dtype == torch.float16:
+        return torch.add(x, first * second * value, **out)
+    return torch.addcmul(x, first, second, value=value, **out)
 
 
 @_basic
@@ -27,7 +46,7 @@ def aclnnAdds(self: Tensor, other: Scalar, alpha: Scalar, out: Out) -> None:
 def _as_number(operand: Any, out: Tensor) -> Any:
     """CANN promotes a bool that is subtracted to the other operand's dtype, where torch refuses."""
     if isinstance(operand, Tensor):
-        return operand.to(out.dtype) if operand.dtype in BOOL else operand
+        return operand.to(out.dtype) if operand.dtype is torch.bool else operand
     return int(operand) if isinstance(operand, bool) else operand
 
 
@@ -62,21 +81,15 @@ def aclnnDivs(self: Tensor, other: Scalar, out: Out) -> None:
     write(out, torch.div, beside_scalar(self, other, out), other)
 
 
-def _rounding_mode(mode: int) -> str | None:
-    if mode not in _ROUNDING_MODES:
-        raise ValueError(f"mode must be 0, 1 or 2, not {mode}")
-    return _ROUNDING_MODES[mode]
-
-
 @kernel(broadcasts=True, in_place=True)
 def aclnnDivMod(self: Tensor, other: Tensor, mode: Int32, out: Out) -> None:
-    write(out, torch.div, self, other, rounding_mode=_rounding_mode(mode))
+    write(out, torch.div, self, other, rounding_mode=ROUNDINGS[mode])
 
 
 @kernel(broadcasts=True, in_place=True)
 def aclnnDivMods(self: Tensor, other: Scalar, mode: Int32, out: Out) -> None:
     self = beside_scalar(self, other, out)
-    write(out, torch.div, self, other, rounding_mode=_rounding_mode(mode))
+    write(out, torch.div, self, other, rounding_mode=ROUNDINGS[mode])
 
 
 @kernel(broadcasts=True)

@@ -5,64 +5,46 @@ from collections.abc import Callable
 import torch
 from torch import Tensor
 
-from ...math.elementwise import Operation, beside_scalar, write
-from ...math.unsigned import comparison, left_shift, right_shift
+from ...math.elementwise import Operation, write
 from .. import Out, Scalar, kernel, store
+from .arithmetic import beside_scalar
+from .unsigned import comparison, left_shift, right_shift
 
-# Name: the operation, and whether there is an in-place form too.
-_Table = dict[str, tuple[Operation, bool]]
-
-_TENSOR_TENSOR: _Table = {
-    "Atan2": (torch.atan2, True),
-    "BitwiseAndTensor": (torch.bitwise_and, True),
-    "BitwiseOrTensor": (torch.bitwise_or, False),
-    "BitwiseXorTensor": (torch.bitwise_xor, True),
-    "Complex": (torch.complex, False),
-    "EqTensor": (torch.eq, True),
-    "FloorDivide": (torch.floor_divide, True),
-    "FmodTensor": (torch.fmod, True),
-    "Gcd": (torch.gcd, False),
-    "GeTensor": (comparison(torch.ge), True),
-    "GtTensor": (comparison(torch.gt), True),
-    "LeTensor": (comparison(torch.le), True),
-    "LeftShift": (left_shift, False),
-    "LogicalAnd": (torch.logical_and, True),
-    "LogicalOr": (torch.logical_or, True),
-    "LogicalXor": (torch.logical_xor, False),
-    "LtTensor": (comparison(torch.lt), True),
-    "Maximum": (torch.maximum, False),
-    "Minimum": (torch.minimum, False),
-    "NeTensor": (torch.ne, True),
-    "Polar": (torch.polar, False),
-    "PowTensorTensor": (torch.pow, True),
-    "RemainderTensorTensor": (torch.remainder, True),
-    "RightShift": (right_shift, False),
-    "XLogYTensor": (torch.xlogy, False),
+# Each operation's operators: of two tensors, of a tensor and a scalar, and of a scalar and a tensor.
+_OPERATORS: dict[Operation, tuple[str, ...]] = {
+    torch.atan2: ("Atan2",),
+    torch.bitwise_and: ("BitwiseAndTensor", "BitwiseAndScalar"),
+    torch.bitwise_or: ("BitwiseOrTensor", "BitwiseOrScalar"),
+    torch.bitwise_xor: ("BitwiseXorTensor", "BitwiseXorScalar"),
+    torch.clamp_max: ("ClampMaxTensor",),
+    torch.clamp_min: ("ClampMinTensor",),
+    torch.complex: ("Complex",),
+    torch.eq: ("EqTensor", "EqScalar"),
+    torch.floor_divide: ("FloorDivide", "FloorDivides"),
+    torch.fmod: ("FmodTensor", "FmodScalar"),
+    torch.gcd: ("Gcd",),
+    comparison(torch.ge): ("GeTensor", "GeScalar"),
+    comparison(torch.gt): ("GtTensor", "GtScalar"),
+    comparison(torch.le): ("LeTensor", "LeScalar"),
+    left_shift: ("LeftShift", "LeftShifts"),
+    torch.logical_and: ("LogicalAnd",),
+    torch.logical_or: ("LogicalOr",),
+    torch.logical_xor: ("LogicalXor",),
+    comparison(torch.lt): ("LtTensor", "LtScalar"),
+    torch.maximum: ("Maximum",),
+    torch.minimum: ("Minimum",),
+    torch.ne: ("NeTensor", "NeScalar"),
+    torch.polar: ("Polar",),
+    torch.pow: ("PowTensorTensor", "PowTensorScalar", "PowScalarTensor"),
+    torch.remainder: ("RemainderTensorTensor", "RemainderTensorScalar", "RemainderScalarTensor"),
+    right_shift: ("RightShift",),
+    torch.xlogy: ("XLogYTensor", "XLogYScalarOther", "XLogYScalarSelf"),
 }
-
-_TENSOR_SCALAR: _Table = {
-    "BitwiseAndScalar": (torch.bitwise_and, True),
-    "BitwiseOrScalar": (torch.bitwise_or, False),
-    "BitwiseXorScalar": (torch.bitwise_xor, True),
-    "EqScalar": (torch.eq, True),
-    "FloorDivides": (torch.floor_divide, True),
-    "FmodScalar": (torch.fmod, True),
-    "GeScalar": (comparison(torch.ge), True),
-    "GtScalar": (comparison(torch.gt), True),
-    "LeScalar": (comparison(torch.le), True),
-    "LeftShifts": (left_shift, False),
-    "LtScalar": (comparison(torch.lt), True),
-    "NeScalar": (torch.ne, True),
-    "PowTensorScalar": (torch.pow, True),
-    "RemainderTensorScalar": (torch.remainder, True),
-    "XLogYScalarOther": (torch.xlogy, True),
-}
-
-_SCALAR_TENSOR: _Table = {
-    "PowScalarTensor": (torch.pow, False),
-    "RemainderScalarTensor": (torch.remainder, False),
-    "XLogYScalarSelf": (torch.xlogy, False),
-}
+_NEVER_IN_PLACE = (
+    *("BitwiseOrTensor", "BitwiseOrScalar", "Complex", "Gcd", "LeftShift", "LeftShifts"),
+    *("LogicalXor", "Maximum", "Minimum", "Polar", "PowScalarTensor", "RemainderScalarTensor"),
+    *("RightShift", "XLogYTensor", "XLogYScalarSelf"),
+)
 
 
 def _tensor_tensor(operation: Operation) -> Callable[..., None]:
@@ -86,13 +68,9 @@ def _scalar_tensor(operation: Operation) -> Callable[..., None]:
     return binary
 
 
-for _form, _table in (
-    (_tensor_tensor, _TENSOR_TENSOR),
-    (_tensor_scalar, _TENSOR_SCALAR),
-    (_scalar_tensor, _SCALAR_TENSOR),
-):
-    for _name, (_operation, _in_place) in _table.items():
-        _is_tuned = _name in ("EqTensor", "NeTensor")
+for _operation, _names in _OPERATORS.items():
+    for _name, _form in zip(_names, (_tensor_tensor, _tensor_scalar, _scalar_tensor), strict=False):
+        _in_place, _is_tuned = _name not in _NEVER_IN_PLACE, _name in ("EqTensor", "NeTensor")
         kernel(f"aclnn{_name}", broadcasts=True, in_place=_in_place, has_cpp_entry=_is_tuned)(
             _form(_operation)
         )

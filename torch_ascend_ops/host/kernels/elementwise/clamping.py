@@ -27,16 +27,6 @@ def aclnnClampTensor(self: Tensor, low: Tensor | None, high: Tensor | None, out:
     write(out, torch.clamp, self, low, high)
 
 
-@kernel(broadcasts=True, in_place=True)
-def aclnnClampMinTensor(self: Tensor, low: Tensor, out: Out) -> None:
-    write(out, torch.clamp_min, self, low)
-
-
-@kernel(broadcasts=True, in_place=True)
-def aclnnClampMaxTensor(self: Tensor, high: Tensor, out: Out) -> None:
-    write(out, torch.clamp_max, self, high)
-
-
 @kernel(broadcasts=True)
 def aclnnSWhere(condition: Tensor, self: Tensor, other: Tensor, out: Out) -> None:
     if self.dtype == other.dtype == out.dtype and out.numel() > 1:

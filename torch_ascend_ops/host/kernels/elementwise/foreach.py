@@ -6,8 +6,10 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ...math.elementwise import Operation, addcdiv, addcmul, write
-from .. import OutList, Scalar, _value_checks, kernel, store
+from ...._cann.operators.elementwise.arithmetic import ForeachWithScalars
+from ...math.elementwise import Operation, write
+from .. import OutList, Scalar, kernel, store
+from .arithmetic import addcmul
 
 _ROUNDINGS: dict[int, Operation] = {
     1: torch.round,
@@ -16,6 +18,13 @@ _ROUNDINGS: dict[int, Operation] = {
     5: torch.trunc,
     7: torch.frac,
 }
+
+
+def _addcdiv(x: Tensor, first: Tensor, second: Tensor, *, value: Any, **out: Tensor) -> Tensor:
+    """In float16, the foreach kernels round the quotient before they add it."""
+    if x.dtype == torch.float16:
+        return torch.add(x, first / second, alpha=value, **out)
+    return torch.addcdiv(x, first, second, value=value, **out)
 
 
 def _each(out: list[Tensor], operation: Operation, *lists: Iterable[Any], **options: Any) -> None:
@@ -69,58 +78,40 @@ def _fused_with_scalar(operation: Operation) -> Callable[..., None]:
     return foreach
 
 
-def _fused_with_scalars(operation: Operation) -> Callable[..., None]:
-    def foreach(
-        x: list[Tensor], first: list[Tensor], second: list[Tensor], values: Tensor, out: OutList
-    ) -> None:
-        for target, value, *operands in zip(out, values.tolist(), x, first, second, strict=True):
-            write(target, operation, *operands, value=value)
-
-    return foreach
-
-
 _UNARY = (
     *("Abs", "Acos", "Asin", "Atan", "Cos", "Cosh", "Erf", "Erfc", "Exp", "Expm1", "Log", "Log10"),
     *("Log1p", "Log2", "Neg", "Reciprocal", "Sigmoid", "Sign", "Sin", "Sinh", "Sqrt"),
     *("Tan", "Tanh"),
 )
+_WITH_SCALAR: dict[str, Operation] = {
+    **{name: getattr(torch, name.lower()) for name in ("Add", "Sub", "Mul", "Div", "Pow")},
+    "Maximum": torch.clamp_min,
+    "Minimum": torch.clamp_max,
+}
 
 _FORMS: dict[str, Callable[..., None]] = {
     **{name: _unary(getattr(torch, name.lower())) for name in _UNARY},
     "AddListV2": _with_scaled_list(torch.add),
     "SubListV2": _with_scaled_list(torch.sub),
-    "MulList": _with_list(torch.mul),
-    "DivList": _with_list(torch.div),
-    "PowList": _with_list(torch.pow),
+    **{f"{name}List": _with_list(_WITH_SCALAR[name]) for name in ("Mul", "Div", "Pow")},
     "MaximumList": _with_list(torch.maximum),
     "MinimumList": _with_list(torch.minimum),
-    "AddScalarV2": _with_scalar(torch.add),
-    "SubScalarV2": _with_scalar(torch.sub),
-    "MulScalarV2": _with_scalar(torch.mul),
-    "DivScalarV2": _with_scalar(torch.div),
-    "PowScalarV2": _with_scalar(torch.pow),
-    "MaximumScalarV2": _with_scalar(torch.clamp_min),
-    "MinimumScalarV2": _with_scalar(torch.clamp_max),
-    "AddScalarList": _with_scalars(torch.add),
-    "SubScalarList": _with_scalars(torch.sub),
-    "MulScalarList": _with_scalars(torch.mul),
-    "DivScalarList": _with_scalars(torch.div),
-    "PowScalarList": _with_scalars(torch.pow),
-    "MaximumScalarList": _with_scalars(torch.clamp_min),
-    "MinimumScalarList": _with_scalars(torch.clamp_max),
+    **{f"{name}ScalarV2": _with_scalar(each) for name, each in _WITH_SCALAR.items()},
+    **{f"{name}ScalarList": _with_scalars(each) for name, each in _WITH_SCALAR.items()},
     "AddcmulScalarV2": _fused_with_scalar(addcmul),
-    "AddcdivScalarV2": _fused_with_scalar(addcdiv),
+    "AddcdivScalarV2": _fused_with_scalar(_addcdiv),
 }
 
 for _name, _function in _FORMS.items():
     kernel(f"aclnnForeach{_name}", broadcasts=True)(_function)
 
-kernel("aclnnForeachAddcmulScalarList", check=_value_checks.foreach_with_scalars)(
-    _fused_with_scalars(addcmul)
-)
-kernel("aclnnForeachAddcdivScalarList", check=_value_checks.foreach_with_scalars)(
-    _fused_with_scalars(addcdiv)
-)
+
+@kernel(trial=False)
+def fused_with_scalars(call: ForeachWithScalars) -> None:
+    operation = addcmul if "Addcmul" in call.operator else _addcdiv
+    lists = call.out, call.values.tolist(), call.x, call.first, call.second
+    for target, value, *operands in zip(*lists, strict=True):
+        write(target, operation, *operands, value=value)
 
 
 @kernel(broadcasts=True)

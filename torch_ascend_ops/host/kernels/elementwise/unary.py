@@ -3,14 +3,14 @@
 import torch
 from torch import Tensor
 
-from ...math.dtype_sets import BOOL
 from ...math.elementwise import Operation, write
-from ...math.unsigned import bitwise_not
 from .. import Float32, Out, kernel, store
+from .unsigned import bitwise_not
 
 
 def _abs(self: Tensor, **out: Tensor) -> Tensor:
-    return torch.logical_or(self, self, **out) if self.dtype in BOOL else torch.abs(self, **out)
+    is_mask = self.dtype is torch.bool
+    return torch.logical_or(self, self, **out) if is_mask else torch.abs(self, **out)
 
 
 def _frac(self: Tensor, **out: Tensor) -> Tensor:
@@ -29,38 +29,15 @@ _OUT_OF_PLACE_ONLY: dict[str, Operation] = {
     "Trunc": torch.trunc,
 }
 
+_NAMED_AS_IN_TORCH = (
+    *("Acos", "Acosh", "Asin", "Asinh", "Atan", "Atanh", "Ceil", "Cos", "Cosh", "Erf", "Erfc"),
+    *("Erfinv", "Exp", "Exp2", "Expm1", "Floor", "Log", "Log10", "Log1p", "Log2", "Reciprocal"),
+    *("Rsqrt", "Sigmoid", "Sin", "Sinc", "Sinh", "Sqrt", "Tan", "Tanh"),
+)
 _ALSO_IN_PLACE: dict[str, Operation] = {
-    "Acos": torch.acos,
-    "Acosh": torch.acosh,
-    "Asin": torch.asin,
-    "Asinh": torch.asinh,
-    "Atan": torch.atan,
-    "Atanh": torch.atanh,
-    "Ceil": torch.ceil,
-    "Cos": torch.cos,
-    "Cosh": torch.cosh,
-    "Erf": torch.erf,
-    "Erfc": torch.erfc,
-    "Erfinv": torch.erfinv,
-    "Exp": torch.exp,
-    "Exp2": torch.exp2,
-    "Expm1": torch.expm1,
-    "Floor": torch.floor,
+    **{name: getattr(torch, name.lower()) for name in _NAMED_AS_IN_TORCH},
     "Frac": _frac,
-    "Log": torch.log,
-    "Log10": torch.log10,
-    "Log1p": torch.log1p,
-    "Log2": torch.log2,
     "LogicalNot": torch.logical_not,
-    "Reciprocal": torch.reciprocal,
-    "Rsqrt": torch.rsqrt,
-    "Sigmoid": torch.sigmoid,
-    "Sin": torch.sin,
-    "Sinc": torch.sinc,
-    "Sinh": torch.sinh,
-    "Sqrt": torch.sqrt,
-    "Tan": torch.tan,
-    "Tanh": torch.tanh,
 }
 
 

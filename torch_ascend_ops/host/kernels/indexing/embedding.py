@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from .. import Out, UInt64, _value_checks, kernel, store
+from .. import Out, UInt64, kernel, store
 
 _MAX_MODE = 2
 
@@ -24,12 +24,12 @@ def aclnnEmbeddingDenseBackward(
     )
 
 
-@kernel(check=_value_checks.embedding_renorm)
+@kernel(trial=False)
 def aclnnEmbeddingRenorm(self: Out, indices: Tensor, max_norm: float, order: float) -> None:
     torch.embedding_renorm_(self, indices, max_norm, order)
 
 
-@kernel(check=_value_checks.embedding_bag)
+@kernel(trial=False)
 def aclnnEmbeddingBag(
     weight: Tensor,
     indices: Tensor,

@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...math.subscripts import subscripts
+from ...._cann.operators.indexing.subscripts import subscripts
 from ...math.unsigned import bits
-from .. import Int32, Out, _value_checks, aclop, kernel, put, store, store_resized
+from .. import Int32, Out, aclop, kernel, put, store, store_resized
 
 
-@kernel(check=_value_checks.index)
+@kernel(trial=False)
 def aclnnIndex(self: Tensor, indices: list[Tensor], out: Out) -> None:
     if out.numel():
         store(out, torch.ops.aten.index.Tensor(self, subscripts(self, indices)))
@@ -27,12 +27,10 @@ def aclnnGather(self: Tensor, dim: int, index: Tensor) -> Tensor:
     return bits(self).gather(dim, index.long()).view(self.dtype)
 
 
-@kernel(check=_value_checks.masked_select, resizes=True)
+@aclop("MaskedSelect", resizes=True)
+@kernel(resizes=True)
 def aclnnMaskedSelect(self: Tensor, mask: Tensor, out: Out) -> None:
     store_resized(out, bits(self).masked_select(mask.bool()).view(self.dtype))
-
-
-aclop("MaskedSelect", check=_value_checks.masked_select, resizes=True)(aclnnMaskedSelect)
 
 
 def _nonzero(self: Tensor) -> Tensor:
@@ -42,12 +40,12 @@ def _nonzero(self: Tensor) -> Tensor:
     return bits(self).nonzero()
 
 
-@kernel(check=_value_checks.nonzero, resizes=True)
+@kernel(resizes=True)
 def aclnnNonzero(self: Tensor, out: Out) -> None:
     store_resized(out, _nonzero(self))
 
 
-@kernel(check=_value_checks.nonzero, resizes=True)
+@kernel(resizes=True)
 def aclnnNonzeroV2(self: Tensor, out: Out) -> None:
     store_resized(out, _nonzero(self).T)
 

@@ -6,12 +6,11 @@ Most operators come as a pair: `aclnnInplaceX` updates `self`, and `aclnnX` a co
 import torch
 from torch import Tensor
 
-from ...._cann.checks import require_shape
+from ...._cann.operators.indexing.subscripts import subscripts
+from ...._cann.operators.indexing.updates import ListUpdate, RowUpdate
 from ...math.outputs import as_bytes
-from ...math.subscripts import subscripts
 from ...math.unsigned import bits
-from .. import Out, OutList, Scalar, _value_checks, kernel, require, store
-from .._phases import Phases, phased
+from .. import Out, Scalar, kernel, require, store
 
 _REDUCTIONS = {1: "sum", 2: "prod", 3: "amax", 4: "amin", 5: "mean"}
 
@@ -23,7 +22,7 @@ def _copy_into(out: Tensor, self: Tensor) -> Tensor:
     return out
 
 
-@kernel(check=_value_checks.index_put)
+@kernel(trial=False)
 def aclnnIndexPutImpl(
     self: Out, indices: list[Tensor], values: Tensor, accumulate: bool, unsafe: bool
 ) -> None:
@@ -130,18 +129,15 @@ def aclnnIndexFillTensor(self: Tensor, dim: int, index: list[int], value: Scalar
     aclnnInplaceIndexFillTensor(_copy_into(out, self), dim, index, value)
 
 
-@phased
-def aclnnScatterNdUpdate(self: Out, indices: Tensor, updates: Tensor) -> Phases:
+@kernel(trial=False)
+def update_rows(call: RowUpdate) -> None:
     """A card skips a negative index, which is how vLLM marks padding."""
-    depth = indices.shape[-1]
-    require(0 < depth <= self.dim(), f"an index has {depth} parts, but the rank is {self.dim()}")
-    updates = updates.expand(*indices.shape[:-1], *self.shape[depth:])
-    yield
-    is_live = (indices >= 0).all(-1)
-    as_bytes(self).index_put_(indices[is_live].unbind(-1), as_bytes(updates)[is_live])
+    is_live = (call.indices >= 0).all(-1)
+    updates = as_bytes(call.expanded_updates())[is_live]
+    as_bytes(call.x).index_put_(call.indices[is_live].unbind(-1), updates)
 
 
-@kernel(check=_value_checks.scatter_update)
+@kernel(trial=False)
 def aclnnInplaceScatterUpdate(self: Out, indices: Tensor, updates: Tensor, axis: int) -> None:
     """A KV cache's update. An index is an offset along `axis`, or a (batch, offset) pair."""
     axis %= self.dim()
@@ -159,28 +155,11 @@ def aclnnCoalesceSparse(
     sums.zero_().index_add_(0, groups, values)
 
 
-@phased
-def aclnnScatterList(
-    targets: OutList,
-    places: Tensor,
-    updates: Tensor,
-    mask: Tensor | None,
-    mode: str | None,
-    dim: int,
-) -> Phases:
-    """Writes each update into its target, along `dim`. A place is a start, or a start and a length."""
-    require(mode in (None, "update"), f"reduce is {mode}, not update")
-    require(len(targets) == len(updates), f"{len(targets)} tensors have {len(updates)} updates")
-    require(0 < abs(dim) < updates.dim(), f"axis {dim} is not a later dimension of updates")
-    require(places.shape in ((len(updates),), (len(updates), 2)), "indice must be [B] or [B, 2]")
-    require_shape("mask", mask, len(updates))
-    dim = dim % updates.dim() - 1
-    for target in targets:
-        length = min(target.shape[dim], updates.shape[dim + 1])
-        require_shape("an update", updates[0], *target.narrow(dim, 0, length).shape)
-    yield
-    for index, place in enumerate(places.reshape(len(updates), -1).tolist()):
-        if mask is None or mask[index] == 1:
-            start, length = [*place, updates.shape[dim + 1]][:2]
+@kernel(trial=False)
+def update_list(call: ListUpdate) -> None:
+    updates, dim = call.updates, call.axis % call.updates.dim() - 1
+    for at, place in enumerate(call.indices.reshape(len(updates), -1).tolist()):
+        if call.mask is None or call.mask[at] == 1:
+            start, length = [*place, updates.shape[call.axis]][:2]
             require(start >= 0, f"index {start} is negative")
-            targets[index].narrow(dim, start, length).copy_(updates[index].narrow(dim, 0, length))
+            call.targets[at].narrow(dim, start, length).copy_(updates[at].narrow(dim, 0, length))

@@ -15,8 +15,6 @@ def aclnnInplaceOne(self: Out) -> None:
 
 @kernel()
 def aclnnInplaceFillTensor(self: Out, value: Tensor) -> None:
-    if value.numel() != 1 or value.dim() > 1:
-        raise ValueError(f"value must hold one element, but has shape {list(value.shape)}")
     self.copy_(value.reshape(()))
 
 
@@ -29,8 +27,6 @@ def aclnnInplaceFillDiagonal(self: Out, value: Scalar, wrap: bool) -> None:
 @kernel("aclnnArange", "aclnnRange", broadcasts=True)
 def _progression(start: Scalar, end: Scalar, step: Scalar, out: Out) -> None:
     """The caller has counted the elements, and its rounding may differ from torch's."""
-    if step == 0:
-        raise ValueError("step must not be 0")
     if out.is_floating_point():
         steps = torch.arange(out.numel(), dtype=torch.float64, device=out.device)
     else:

@@ -15,9 +15,8 @@ _QR_MODES = {0: "reduced", 1: "complete", 2: "r"}
 
 @kernel()
 def aclnnTrace(self: Tensor, out: Out) -> None:
-    if self.dim() != 2:
-        raise ValueError(f"self must be a matrix, not of rank {self.dim()}")
-    store(out, self.diagonal().sum(dtype=out.dtype))
+    # `t` refuses a batch of matrices, which `diagonal` would take.
+    store(out, self.t().diagonal().sum(dtype=out.dtype))
 
 
 @kernel()

@@ -10,6 +10,7 @@ from torch import Tensor
 
 from ...math.autograd import gradients
 from .. import aclop
+from .plain import aclnnBinaryCrossEntropyWithLogitsBackward
 
 aten = torch.ops.aten
 
@@ -30,23 +31,6 @@ def _declare_loss(
         return gradients(lambda x: loss(x, *others, **options), tensors[grad_at], x)[0]
 
 
-@aclop("SigmoidCrossEntropyWithLogitsV2")
-def _with_logits(
-    x: Tensor, target: Tensor, weight: Tensor, positive: Tensor, reduction: str
-) -> Tensor:
-    options = _REDUCTIONS[reduction]
-    return aten.binary_cross_entropy_with_logits(x, target, weight, positive, options)
-
-
-@aclop("SigmoidCrossEntropyWithLogitsGradV2")
-def _with_logits_grad(
-    x: Tensor, target: Tensor, grad: Tensor, weight: Tensor, positive: Tensor, reduction: str
-) -> Tensor:
-    """Whatever the reduction, `grad` has an element for each of `x`."""
-    (slope,) = gradients(lambda x: _with_logits(x, target, weight, positive, "none"), grad, x)
-    return slope / x.numel() if reduction == "mean" else slope
-
-
 def _smooth_l1(x: Tensor, target: Tensor, reduction: str, sigma: float) -> Tensor:
     return aten.smooth_l1_loss(x, target, _REDUCTIONS[reduction], sigma)
 
@@ -63,6 +47,17 @@ _declare_loss("LpLoss", "L1LossGrad", 0, F.l1_loss, p=1)
 _declare_loss("MseLoss", "MseLossGrad", 2, _reduced(aten.mse_loss))
 _declare_loss("SmoothL1LossV2", "SmoothL1LossGradV2", 2, _smooth_l1)
 _declare_loss("SoftMarginLoss", "SoftMarginLossGrad", 2, _reduced(aten.soft_margin_loss))
+
+
+aclop("SigmoidCrossEntropyWithLogitsV2")(_reduced(aten.binary_cross_entropy_with_logits))
+
+
+@aclop("SigmoidCrossEntropyWithLogitsGradV2")
+def _with_logits_grad(
+    x: Tensor, target: Tensor, grad: Tensor, weight: Tensor, positive: Tensor, reduction: str
+) -> Tensor:
+    tensors = grad, x, target, weight, positive
+    return aclnnBinaryCrossEntropyWithLogitsBackward(*tensors, _REDUCTIONS[reduction])
 
 
 def _labels(x: Tensor, target: Tensor) -> Tensor:

@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor
 
+from ...._cann.operators.losses.likelihoods import Ctc, CtcGradient, Nll, NllGradient
 from ...math.precision import dense
 from .. import Float32, Out, kernel, store, wide
 
@@ -21,34 +22,20 @@ def _per_element(grad: Tensor, losses: Tensor, reduction: int) -> Tensor:
     return wide(grad) / losses.numel() if reduction == _MEAN else wide(grad)
 
 
-def _declare_nll(name: str, operator: str) -> None:
-    @kernel(name)
-    def forward(
-        self: Tensor, target: Tensor, weight: Tensor, reduction: int, ignore_index: int
-    ) -> tuple[Tensor, Tensor]:
-        return getattr(aten, f"{operator}_forward")(
-            wide(self), target.long(), weight.float(), reduction, ignore_index
-        )
-
-    @kernel(f"{name}Backward")
-    def backward(
-        grad: Tensor,
-        self: Tensor,
-        target: Tensor,
-        weight: Tensor,
-        reduction: int,
-        ignore_index: int,
-        total_weight: Tensor,
-        out: Out,
-    ) -> None:
-        grad, weight, total_weight = (t.to(self.dtype) for t in (grad, weight, total_weight))
-        arguments = grad, self, target.long(), weight, reduction, ignore_index, total_weight
-        with dense(out, self.dtype) as result:
-            getattr(aten, f"{operator}_backward")(*arguments, grad_input=result)
+@kernel(*Nll.prototypes)
+def nll(call: Nll) -> tuple[Tensor, Tensor]:
+    forward = aten.nll_loss2d_forward if "2d" in call.operator else aten.nll_loss_forward
+    options = call.reduction, call.ignore_index
+    return forward(wide(call.x), call.target.long(), call.weight.float(), *options)
 
 
-_declare_nll("aclnnNLLLoss", "nll_loss")
-_declare_nll("aclnnNLLLoss2d", "nll_loss2d")
+@kernel()
+def nll_gradient(call: NllGradient) -> None:
+    backward = aten.nll_loss2d_backward if "2d" in call.operator else aten.nll_loss_backward
+    grad, weight, total = (t.to(call.x.dtype) for t in (call.grad, call.weight, call.total_weight))
+    options = call.reduction, call.ignore_index
+    with dense(call.out, call.x.dtype) as result:
+        backward(grad, call.x, call.target.long(), weight, *options, total, grad_input=result)
 
 
 def _declare_pairwise(name: str, operator: str) -> None:
@@ -158,39 +145,21 @@ def aclnnMultilabelMarginLoss(
     return aten.multilabel_margin_loss_forward(wide(self), target.long(), reduction)
 
 
+def _sequences(call: Ctc | CtcGradient) -> tuple[Tensor, Tensor, list[int], list[int]]:
+    return wide(call.log_probs), call.targets.long(), call.input_lengths, call.target_lengths
+
+
 @kernel()
-def aclnnCtcLoss(
-    log_probs: Tensor,
-    targets: Tensor,
-    input_lengths: list[int],
-    target_lengths: list[int],
-    blank: int,
-    zero_infinity: bool,
-    losses: Out,
-    log_alpha: Out,
-) -> None:
-    result, alpha = torch._ctc_loss(
-        wide(log_probs), targets.long(), input_lengths, target_lengths, blank, zero_infinity
-    )
-    store(losses, result)
+def ctc(call: Ctc) -> None:
+    losses, alpha = torch._ctc_loss(*_sequences(call), call.blank, call.zero_infinity)
+    store(call.losses, losses)
     # Below Ascend950, its rows are padded to 32 bytes.
-    store(log_alpha.zero_()[..., : alpha.shape[-1]], alpha)
+    store(call.log_alpha.zero_()[..., : alpha.shape[-1]], alpha)
 
 
 @kernel()
-def aclnnCtcLossBackward(
-    grad: Tensor,
-    log_probs: Tensor,
-    targets: Tensor,
-    input_lengths: list[int],
-    target_lengths: list[int],
-    losses: Tensor,
-    log_alpha: Tensor,
-    blank: int,
-    zero_infinity: bool,
-) -> Tensor:
-    sequences = wide(log_probs), targets.long(), input_lengths, target_lengths
-    alpha = wide(log_alpha[..., : 2 * max(target_lengths) + 1]).contiguous()
+def ctc_gradient(call: CtcGradient) -> Tensor:
+    alpha = wide(call.log_alpha[..., : 2 * max(call.target_lengths) + 1]).contiguous()
     return aten._ctc_loss_backward(
-        wide(grad), *sequences, wide(losses), alpha, blank, zero_infinity
+        wide(call.grad), *_sequences(call), wide(call.losses), alpha, call.blank, call.zero_infinity
     )

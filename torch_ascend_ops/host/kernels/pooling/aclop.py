@@ -1,6 +1,7 @@
 """aclop kernels for pooling."""
 
 import math
+from operator import itemgetter
 from typing import Any
 
 import torch
@@ -11,28 +12,24 @@ from ...math.autograd import gradients, linear_gradient
 from .. import aclop, put, wide
 
 aten = torch.ops.aten
+Sizes = list[int]
 
 
-def _max_pool(x: Tensor, ceil_mode: bool, *window: list[int]) -> tuple[Tensor, Tensor]:
-    """Here the size, strides, pads and dilations are in the order NHWC."""
-    return aten.max_pool2d_with_indices(wide(x), *(each[1:3] for each in window), ceil_mode)
+def _max_pool(
+    x: Tensor, ksize: Sizes, strides: Sizes, pads: Sizes, dilation: Sizes, ceil_mode: bool
+) -> tuple[Tensor, Tensor]:
+    """Here the lists are in the order NHWC."""
+    window = (each[1:3] for each in (ksize, strides, pads, dilation))
+    return aten.max_pool2d_with_indices(wide(x), *window, ceil_mode)
 
 
 @aclop("MaxPoolWithArgmaxV1", writes=True)
-def _max_pool_with_mask(
-    x: Tensor,
-    out: Tensor,
-    mask: Tensor,
-    ksize: list[int],
-    strides: list[int],
-    pads: list[int],
-    dilation: list[int],
-    ceil_mode: bool,
-) -> None:
+def _max_pool_with_mask(x: Tensor, out: Tensor, mask: Tensor, **window: Any) -> None:
     """The mask is [N, C / 16, place in the window, output], with a bit for each of 16 channels."""
     x = x if x.dim() == 4 else x[None]
-    pooled, index = _max_pool(x, ceil_mode, ksize, strides, pads, dilation)
+    pooled, index = _max_pool(x, **window)
     put(out, pooled)
+    ksize, strides, pads, dilation = itemgetter("ksize", "strides", "pads", "dilation")(window)
     rows, columns = (torch.arange(size) for size in pooled.shape[2:])
     down = (index // x.size(3) - rows[:, None] * strides[1] + pads[1]) // dilation[1]
     across = (index % x.size(3) - columns * strides[2] + pads[2]) // dilation[2]
@@ -46,27 +43,17 @@ def _max_pool_with_mask(
 
 
 @aclop("MaxPoolGradWithArgmaxV1")
-def _max_pool_grad(
-    x: Tensor,
-    grad: Tensor,
-    mask: Tensor,
-    ksize: list[int],
-    strides: list[int],
-    pads: list[int],
-    dilations: list[int],
-    ceil_mode: bool,
-) -> Tensor:
+def _max_pool_grad(x: Tensor, grad: Tensor, mask: Tensor, dilations: Sizes, **rest: Any) -> Tensor:
     """The mask may be aclnn's, which has another layout, so the maxima are found again."""
-    window = ksize, strides, pads, dilations
-    return gradients(lambda x: _max_pool(x, ceil_mode, *window)[0], grad, x)[0]
+    return gradients(lambda x: _max_pool(x, dilation=dilations, **rest)[0], grad, x)[0]
 
 
 @aclop("MaxPool3D", padding="CALCULATED", data_format="NCDHW")
 def _max_pool_3d(
     x: Tensor,
-    ksize: list[int],
-    strides: list[int],
-    pads: list[int],
+    ksize: Sizes,
+    strides: Sizes,
+    pads: Sizes,
     dilation: tuple[int, ...] = (1,) * 5,
     ceil_mode: bool = False,
     *,
@@ -83,19 +70,15 @@ def _max_pool_3d_grad(x: Tensor, y: Tensor, grad: Tensor, **window: Any) -> Tens
     return gradients(lambda x: _max_pool_3d(x, **window, shape=grad.shape), grad, x)[0]
 
 
-_PLAIN_2D: dict[str, Any] = {
-    "padding_mode": "CALCULATED",
-    "data_format": "NCHW",
-    "global_pooling": False,
-}
+_PLAIN_2D: Any = {"padding_mode": "CALCULATED", "data_format": "NCHW", "global_pooling": False}
 
 
 @aclop("AvgPoolV2", **_PLAIN_2D)
 def _average_pool(
     x: Tensor,
-    ksize: list[int],
-    strides: list[int],
-    pads: list[int],
+    ksize: Sizes,
+    strides: Sizes,
+    pads: Sizes,
     ceil_mode: bool,
     exclusive: bool,
     divisor_override: int = 0,
@@ -106,7 +89,7 @@ def _average_pool(
 
 @aclop("AvgPool3D", data_format="NCDHW")
 def _average_pool_3d(
-    x: Tensor, ksize: list[int], strides: list[int], pads: list[int], **options: Any
+    x: Tensor, ksize: Sizes, strides: Sizes, pads: Sizes, **options: Any
 ) -> Tensor:
     return aten.avg_pool3d(x, ksize[-3:], strides[-3:], pads[::2], **options)
 
@@ -125,5 +108,5 @@ aclop("AdaptiveAvgPool2d")(aten._adaptive_avg_pool2d)
 
 
 @aclop("AdaptiveAvgPool2dGrad")
-def _adaptive_pool_grad(grad: Tensor, orig_input_shape: list[int]) -> Tensor:
+def _adaptive_pool_grad(grad: Tensor, orig_input_shape: Sizes) -> Tensor:
     return aten._adaptive_avg_pool2d_backward(grad, grad.new_empty(orig_input_shape))

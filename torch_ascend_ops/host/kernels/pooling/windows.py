@@ -1,18 +1,21 @@
 """Max, average and adaptive pooling, and unpooling."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 
-from ..._chip import is_950
+from ...._cann.operators.pooling import windows
 from ...math.precision import dense
-from .. import Int8, Out, kernel, store, wide
-
-aten = torch.ops.aten
+from .. import kernel, store, wide
 
 
-def _check_dilation(dilation: list[int]) -> None:
-    if not is_950() and any(step != 1 for step in dilation):
-        raise ValueError(f"dilation is {dilation}; below Ascend950, CANN takes only 1")
+def _aten(name: str, call: windows.Pool) -> Any:
+    return getattr(torch.ops.aten, name.format(call.rank))
+
+
+def _max_window(call: windows.MaxPool | windows.MaxPoolGradient) -> tuple[Any, ...]:
+    return call.size, call.stride, call.padding, call.dilation, call.ceil_mode
 
 
 def _indices_in(mask: Tensor, pooled: Tensor) -> Tensor:
@@ -20,197 +23,74 @@ def _indices_in(mask: Tensor, pooled: Tensor) -> Tensor:
     return mask.view(-1)[: 4 * pooled.numel()].view(torch.int32).view(pooled.shape)
 
 
+@kernel(*windows.MaxPool.prototypes)
+def max_pool(call: windows.MaxPool) -> tuple[Tensor, Tensor]:
+    return _aten("max_pool{}d_with_indices", call)(call.x, *_max_window(call))
+
+
 @kernel()
-def aclnnMaxPool2dWithMask(
-    self: Tensor,
-    size: list[int],
-    stride: list[int],
-    padding: list[int],
-    dilation: list[int],
-    ceil_mode: bool,
-    out: Out,
-    mask: Out,
-) -> None:
-    _check_dilation(dilation)
-    pooled, indices = aten.max_pool2d_with_indices(self, size, stride, padding, dilation, ceil_mode)
-    store(out, pooled)
+def masked_max_pool(call: windows.MaskedMaxPool) -> None:
+    pooled, indices = max_pool(call)
+    store(call.out, pooled)
     # The mask of a one-element window has no room for indices, and needs none.
-    if max(size) > 1:
-        _indices_in(mask, out).copy_(indices)
+    if max(call.size) > 1:
+        _indices_in(call.mask, call.out).copy_(indices)
 
 
 @kernel()
-def aclnnMaxPool2dWithMaskBackward(
-    grad: Tensor,
-    self: Tensor,
-    mask: Tensor,
-    size: list[int],
-    stride: list[int],
-    padding: list[int],
-    dilation: list[int],
-    ceil_mode: bool,
-    out: Out,
-) -> None:
-    window = size, stride, padding, dilation, ceil_mode
-    pool = aten.max_pool2d_with_indices
-    indices = _indices_in(mask, grad) if max(size) > 1 else pool(self, *window)[1]
-    aclnnMaxPool2dWithIndicesBackward(grad, self, indices, *window, out)
-
-
-def _declare_max_pool(name: str, rank: int) -> None:
-    pool = getattr(aten, f"max_pool{rank}d_with_indices")
-
-    @kernel(name)
-    def forward(
-        self: Tensor,
-        size: list[int],
-        stride: list[int],
-        padding: list[int],
-        dilation: list[int],
-        ceil_mode: bool,
-    ) -> tuple[Tensor, Tensor]:
-        _check_dilation(dilation)
-        return pool(self, size, stride, padding, dilation, ceil_mode)
-
-
-_declare_max_pool("aclnnMaxPool2dWithIndices", 2)
-_declare_max_pool("aclnnMaxPool3dWithArgmax", 3)
+def max_pool_gradient(call: windows.MaxPoolGradient) -> None:
+    x, indices, window = call.x.contiguous(), call.indices, _max_window(call)
+    if "Mask" in call.operator:
+        pool = torch.ops.aten.max_pool2d_with_indices
+        indices = _indices_in(indices, call.grad) if max(call.size) > 1 else pool(x, *window)[1]
+    backward = _aten("max_pool{}d_with_indices_backward", call)
+    with dense(call.out, x.dtype) as result:
+        backward(call.grad, x, *window, indices.long(), grad_input=result)
 
 
 @kernel()
-def aclnnMaxPool2dWithIndicesBackward(
-    grad: Tensor,
-    self: Tensor,
-    indices: Tensor,
-    size: list[int],
-    stride: list[int],
-    padding: list[int],
-    dilation: list[int],
-    ceil_mode: bool,
-    out: Out,
-) -> None:
-    window = size, stride, padding, dilation, ceil_mode
-    with dense(out, self.dtype) as result:
-        aten.max_pool2d_with_indices_backward(
-            grad, self.contiguous(), *window, indices.long(), grad_input=result
-        )
+def average_pool(call: windows.AveragePool) -> Tensor:
+    window = call.size, call.stride, call.padding, call.ceil_mode
+    window_and_divisor = *window, call.count_padding, call.divisor or None
+    if isinstance(call, windows.AveragePoolGradient):
+        backward = _aten("avg_pool{}d_backward", call)
+        return backward(wide(call.grad), wide(call.x), *window_and_divisor)
+    # Only in 2-D does torch pool 16-bit floats.
+    x = call.x if call.rank == 2 else wide(call.x)
+    return _aten("avg_pool{}d", call)(x, *window_and_divisor)
+
+
+@kernel("aclnnAdaptiveAvgPool2d", "aclnnAdaptiveAvgPool3d")
+def adaptive_average(call: windows.AdaptivePool) -> Tensor:
+    return _aten("_adaptive_avg_pool{}d", call)(wide(call.x), call.size)
 
 
 @kernel()
-def aclnnMaxPool3dWithArgmaxBackward(
-    grad: Tensor,
-    self: Tensor,
-    indices: Tensor,
-    size: list[int],
-    stride: list[int],
-    padding: list[int],
-    dilation: list[int],
-    ceil_mode: bool,
-) -> Tensor:
-    window = size, stride, padding, dilation, ceil_mode
-    return aten.max_pool3d_with_indices_backward(grad, self, *window, indices.long())
+def adaptive_average_gradient(call: windows.AdaptiveAverageGradient) -> Tensor:
+    return _aten("_adaptive_avg_pool{}d_backward", call)(wide(call.grad), wide(call.x))
 
 
-# In the average pools, a divisor of 0 stands for the window's size.
-@kernel()
-def aclnnAvgPool2d(
-    self: Tensor,
-    size: list[int],
-    stride: list[int],
-    padding: list[int],
-    ceil_mode: bool,
-    count_padding: bool,
-    divisor: int,
-    cube_math_type: Int8,
-) -> Tensor:
-    return aten.avg_pool2d(self, size, stride, padding, ceil_mode, count_padding, divisor or None)
+@kernel("aclnnAdaptiveMaxPool2d", "aclnnAdaptiveMaxPool3d")
+def adaptive_max(call: windows.AdaptivePool) -> tuple[Tensor, Tensor]:
+    return _aten("adaptive_max_pool{}d", call)(call.x, call.size)
 
 
 @kernel()
-def aclnnAvgPool2dBackward(
-    grad: Tensor,
-    self: Tensor,
-    size: list[int],
-    stride: list[int],
-    padding: list[int],
-    ceil_mode: bool,
-    count_padding: bool,
-    divisor: int,
-    cube_math_type: Int8,
-) -> Tensor:
-    window = size, stride, padding, ceil_mode, count_padding, divisor or None
-    return aten.avg_pool2d_backward(wide(grad), wide(self), *window)
-
-
-@kernel()
-def aclnnAvgPool3d(
-    self: Tensor,
-    size: list[int],
-    stride: list[int],
-    padding: list[int],
-    ceil_mode: bool,
-    count_padding: bool,
-    divisor: int,
-) -> Tensor:
-    window = size, stride, padding, ceil_mode, count_padding, divisor or None
-    return aten.avg_pool3d(wide(self), *window)
-
-
-@kernel()
-def aclnnAvgPool3dBackward(
-    grad: Tensor,
-    self: Tensor,
-    size: list[int],
-    stride: list[int],
-    padding: list[int],
-    ceil_mode: bool,
-    count_padding: bool,
-    divisor: int,
-) -> Tensor:
-    window = size, stride, padding, ceil_mode, count_padding, divisor or None
-    return aten.avg_pool3d_backward(wide(grad), wide(self), *window)
-
-
-def _declare_adaptive_pools(rank: int) -> None:
-    @kernel(f"aclnnAdaptiveAvgPool{rank}d")
-    def average(self: Tensor, size: list[int]) -> Tensor:
-        return getattr(aten, f"_adaptive_avg_pool{rank}d")(wide(self), size)
-
-    @kernel(f"aclnnAdaptiveAvgPool{rank}dBackward")
-    def average_backward(grad: Tensor, self: Tensor) -> Tensor:
-        return getattr(aten, f"_adaptive_avg_pool{rank}d_backward")(wide(grad), wide(self))
-
-    @kernel(f"aclnnAdaptiveMaxPool{rank}d")
-    def maximum(self: Tensor, size: list[int]) -> tuple[Tensor, Tensor]:
-        return getattr(aten, f"adaptive_max_pool{rank}d")(self, size)
-
-    @kernel(f"aclnnAdaptiveMaxPool{rank}dBackward")
-    def maximum_backward(grad: Tensor, self: Tensor, indices: Tensor) -> Tensor:
-        return getattr(aten, f"adaptive_max_pool{rank}d_backward")(grad, self, indices.long())
-
-
-_declare_adaptive_pools(2)
-_declare_adaptive_pools(3)
-
-
-def _unpool(self: Tensor, indices: Tensor, size: list[int]) -> Tensor:
-    """A scatter, since ATen's own unpooling takes no integers."""
-    planes = self.shape[: -len(size)]
-    if indices.shape != self.shape:
-        raise ValueError(f"indices has shape {list(indices.shape)}, not {list(self.shape)}")
-    result = self.new_zeros(*planes, *size)
-    flat = len(planes)
-    result.flatten(flat).scatter_(-1, indices.flatten(flat).long(), self.flatten(flat))
-    return result
+def adaptive_max_gradient(call: windows.AdaptiveMaxGradient) -> Tensor:
+    return _aten("adaptive_max_pool{}d_backward", call)(call.grad, call.x, call.indices.long())
 
 
 @kernel()
 def aclnnMaxUnpool2d(self: Tensor, indices: Tensor, size: list[int]) -> Tensor:
-    return _unpool(self, indices, size)
+    """A scatter, since ATen's own unpooling takes no integers."""
+    planes = self.shape[: -len(size)]
+    result, flat = self.new_zeros(*planes, *size), len(planes)
+    result.flatten(flat).scatter_(-1, indices.flatten(flat).long(), self.flatten(flat))
+    return result
 
 
 @kernel()
 def aclnnMaxUnpool3d(
     self: Tensor, indices: Tensor, size: list[int], stride: list[int], padding: list[int]
 ) -> Tensor:
-    return _unpool(self, indices, size)
+    return aclnnMaxUnpool2d(self, indices, size)

@@ -9,7 +9,7 @@ from ...math.autograd import softmax_gradient
 from ...math.dropout import dropped
 from ...math.seeding import generator_at
 from .. import aclop, aclop_table
-from .dropout import aclnnDropoutDoMask, aclnnDropoutGenMask
+from .dropout import aclnnDropoutDoMask, draw
 
 # An operator that is given no offset keeps its own state, so that no two launches draw the same.
 _launches = itertools.count()
@@ -44,7 +44,7 @@ aclop_table(
 def _draw_bit_mask(
     size: Tensor, keep: Tensor, seed: Tensor, seed1: Tensor, offset: Tensor, out: Tensor
 ) -> None:
-    aclnnDropoutGenMask(size.tolist(), 1 - float(keep), int(seed), int(offset[-1]), out)
+    draw(out, 1 - float(keep), _generator(seed, offset))
 
 
 @aclop("DropOutDoMask", writes=True)

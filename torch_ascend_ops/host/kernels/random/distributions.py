@@ -1,11 +1,19 @@
 """Random numbers, as a function of the seed and the offset that torch_npu passes."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 
+from ...._cann.operators.random.draws import Captured, Multinomial, Seeded
 from ...math.seeding import generator_at
 from ...math.unsigned import bits
-from .. import Float32, Out, Scalar, UInt64, _value_checks, kernel, store
+from .. import Float32, Out, Scalar, UInt64, kernel, store
+
+
+def generator_of(call: Seeded) -> torch.Generator:
+    base = int(call.base) if isinstance(call, Captured) else 0
+    return generator_at(int(call.seed), base + call.offset)
 
 
 def _float_buffer(out: Tensor) -> Tensor:
@@ -25,28 +33,17 @@ def aclnnInplaceNormal(self: Out, mean: Float32, std: Float32, seed: int, offset
     self.copy_(_float_buffer(self).normal_(mean, std, generator=generator_at(seed, offset)))
 
 
-def _normal(mean: Tensor | float, std: Tensor | float, seed: int, offset: int, out: Tensor) -> None:
-    out.copy_(_float_buffer(out).normal_(generator=generator_at(seed, offset)).mul_(std).add_(mean))
+def _declare_normal(name: str, mean_type: Any, std_type: Any) -> None:
+    @kernel(name, broadcasts=True)
+    def normal(mean: mean_type, std: std_type, seed: int, offset: int, out: Out) -> None:
+        drawn = _float_buffer(out).normal_(generator=generator_at(seed, offset))
+        out.copy_(drawn.mul_(std).add_(mean))
 
 
-@kernel(broadcasts=True)
-def aclnnNormalFloatFloat(mean: Float32, std: Float32, seed: int, offset: int, out: Out) -> None:
-    _normal(mean, std, seed, offset, out)
-
-
-@kernel(broadcasts=True)
-def aclnnNormalFloatTensor(mean: Float32, std: Tensor, seed: int, offset: int, out: Out) -> None:
-    _normal(mean, std, seed, offset, out)
-
-
-@kernel(broadcasts=True)
-def aclnnNormalTensorFloat(mean: Tensor, std: Float32, seed: int, offset: int, out: Out) -> None:
-    _normal(mean, std, seed, offset, out)
-
-
-@kernel(broadcasts=True)
-def aclnnNormalTensorTensor(mean: Tensor, std: Tensor, seed: int, offset: int, out: Out) -> None:
-    _normal(mean, std, seed, offset, out)
+_declare_normal("aclnnNormalFloatFloat", Float32, Float32)
+_declare_normal("aclnnNormalFloatTensor", Float32, Tensor)
+_declare_normal("aclnnNormalTensorFloat", Tensor, Float32)
+_declare_normal("aclnnNormalTensorTensor", Tensor, Tensor)
 
 
 @kernel(broadcasts=True)
@@ -79,6 +76,6 @@ def aclnnRandperm(n: int, seed: int, offset: int, out: Out) -> None:
     store(out, torch.randperm(n, generator=generator_at(seed, offset), device=out.device))
 
 
-@kernel(check=_value_checks.multinomial)
-def aclnnMultinomial(self: Tensor, count: int, replacement: bool, seed: int, offset: int) -> Tensor:
-    return self.multinomial(count, replacement, generator=generator_at(seed, offset))
+@kernel(trial=False)
+def multinomial(call: Multinomial) -> Tensor:
+    return call.x.multinomial(call.count, call.replacement, generator=generator_of(call))

@@ -3,8 +3,9 @@
 import torch
 from torch import Tensor
 
-from ...math.dtype_sets import INTEGERS
 from .. import kernel
+
+_INTEGERS = torch.int8, torch.uint8, torch.int16, torch.int32, torch.int64
 
 
 @kernel(has_cpp_entry=True)
@@ -15,7 +16,7 @@ def aclnnReduceSum(self: Tensor, dims: list[int], keepdim: bool, dtype: torch.dt
 @kernel(has_cpp_entry=True)
 def aclnnMean(self: Tensor, dims: list[int], keepdim: bool, dtype: torch.dtype) -> Tensor:
     # Unlike torch, CANN averages integers too.
-    return self.mean(dims, keepdim, dtype=torch.float64 if dtype in INTEGERS else dtype)
+    return self.mean(dims, keepdim, dtype=torch.float64 if dtype in _INTEGERS else dtype)
 
 
 @kernel(has_cpp_entry=True)
@@ -65,26 +66,6 @@ def aclnnAny(self: Tensor, dims: list[int], keepdim: bool) -> Tensor:
     if _is_large_mask(self):
         return self.view(torch.uint8).amax(dims, keepdim)
     return self.any(dims or None, keepdim)
-
-
-@kernel()
-def aclnnMax(self: Tensor) -> Tensor:
-    return self.max()
-
-
-@kernel()
-def aclnnMin(self: Tensor) -> Tensor:
-    return self.min()
-
-
-@kernel()
-def aclnnMaxDim(self: Tensor, dim: int, keepdim: bool) -> tuple[Tensor, Tensor]:
-    return self.max(dim, keepdim)
-
-
-@kernel()
-def aclnnMinDim(self: Tensor, dim: int, keepdim: bool) -> tuple[Tensor, Tensor]:
-    return self.min(dim, keepdim)
 
 
 @kernel()

@@ -1,14 +1,16 @@
 """Sorting, order statistics, searching and unique values."""
 
+from collections.abc import Callable
+from typing import Any
+
 import torch
 from torch import Tensor
 
-from ...math.dtype_sets import WIDE_UNSIGNED
-from ...math.unsigned import bits, sort_keys
-from .. import Out, Scalar, _value_checks, kernel, store, store_resized
+from ...._cann.operators.reductions.counting import Unique
+from ...math.unsigned import WIDE_UNSIGNED, bits, sort_keys
+from .. import Scalar, kernel, store, store_resized
 
-# aclnnUniqueConsecutive's `dim` for the flattened tensor.
-_NO_DIM = 1000
+aten = torch.ops.aten
 
 
 @kernel()
@@ -33,24 +35,20 @@ def aclnnKthvalue(self: Tensor, k: int, dim: int, keepdim: bool) -> tuple[Tensor
     return self.kthvalue(k, dim, keepdim)
 
 
-@kernel()
-def aclnnMedian(self: Tensor) -> Tensor:
-    return self.median()
+def _declare_order_statistic(name: str, operation: Callable[..., Any]) -> None:
+    @kernel(name)
+    def of_all(self: Tensor) -> Tensor:
+        return operation(self)
+
+    @kernel(f"{name}Dim")
+    def along(self: Tensor, dim: int, keepdim: bool) -> tuple[Tensor, Tensor]:
+        return operation(self, dim, keepdim)
 
 
-@kernel()
-def aclnnMedianDim(self: Tensor, dim: int, keepdim: bool) -> tuple[Tensor, Tensor]:
-    return self.median(dim, keepdim)
-
-
-@kernel()
-def aclnnNanMedian(self: Tensor) -> Tensor:
-    return self.nanmedian()
-
-
-@kernel()
-def aclnnNanMedianDim(self: Tensor, dim: int, keepdim: bool) -> tuple[Tensor, Tensor]:
-    return self.nanmedian(dim, keepdim)
+_declare_order_statistic("aclnnMax", torch.max)
+_declare_order_statistic("aclnnMin", torch.min)
+_declare_order_statistic("aclnnMedian", torch.median)
+_declare_order_statistic("aclnnNanMedian", torch.nanmedian)
 
 
 @kernel()
@@ -74,74 +72,21 @@ def aclnnBucketize(self: Tensor, boundaries: Tensor, out_int32: bool, right: boo
     return aclnnSearchSorted(boundaries, self, out_int32, right, None)
 
 
-def _check_unique_dim(self: Tensor, _sort: bool, _wants: bool, dim: int, *outputs: Tensor) -> None:
-    _value_checks.unique_along(self, dim, outputs[1])
-
-
-def _check_consecutive(
-    self: Tensor, wants_inverse: bool, _: bool, dim: int, *outputs: Tensor
-) -> None:
-    if dim == _NO_DIM:
-        _value_checks.unique(self, False, wants_inverse, *outputs)
+@kernel(resizes=True)
+def unique(call: Unique) -> None:
+    store_inverse = store
+    if call.operator == "aclnnUniqueConsecutive":
+        found = aten.unique_consecutive(call.x, True, True, None if call.is_flat else call.dim)
+    elif call.is_flat:
+        found = aten._unique2(call.x, call.sort, call.wants_inverse, call.wants_counts)
     else:
-        _value_checks.unique_along(self, dim, outputs[1] if wants_inverse else None)
-
-
-def _store_unique(
-    found: tuple[Tensor, ...], values: Tensor, inverse: Tensor | None, counts: Tensor | None
-) -> None:
-    store_resized(values, found[0])
-    if inverse is not None:
-        store(inverse, found[1])
-    if counts is not None:
-        store_resized(counts, found[2])
-
-
-@kernel(check=_value_checks.unique, resizes=True)
-def aclnnUnique(self: Tensor, sort: bool, wants_inverse: bool, values: Out, inverse: Out) -> None:
-    found = torch._unique(self, sort, wants_inverse)
-    _store_unique(found, values, inverse if wants_inverse else None, None)
-
-
-@kernel(check=_value_checks.unique, resizes=True)
-def aclnnUnique2(
-    self: Tensor,
-    sort: bool,
-    wants_inverse: bool,
-    wants_counts: bool,
-    values: Out,
-    inverse: Out,
-    counts: Out,
-) -> None:
-    found = torch._unique2(self, sort, wants_inverse, wants_counts)
-    _store_unique(
-        found, values, inverse if wants_inverse else None, counts if wants_counts else None
-    )
-
-
-@kernel(check=_check_unique_dim, resizes=True)
-def aclnnUniqueDim(
-    self: Tensor, sort: bool, wants_inverse: bool, dim: int, values: Out, inverse: Out, counts: Out
-) -> None:
-    found = torch.ops.aten.unique_dim(self, dim, sort, True, True)
-    for pair in zip((values, inverse, counts), found, strict=True):
-        store_resized(*pair)
-
-
-@kernel(check=_check_consecutive, resizes=True)
-def aclnnUniqueConsecutive(
-    self: Tensor,
-    wants_inverse: bool,
-    wants_counts: bool,
-    dim: int,
-    values: Out,
-    inverse: Out,
-    counts: Out,
-) -> None:
-    found = torch.ops.aten.unique_consecutive(self, True, True, None if dim == _NO_DIM else dim)
-    _store_unique(
-        found, values, inverse if wants_inverse else None, counts if wants_counts else None
-    )
+        found = aten.unique_dim(call.x, call.dim, call.sort, True, True)
+        store_inverse = store_resized
+    store_resized(call.values, found[0])
+    if call.wants_inverse:
+        store_inverse(call.inverse, found[1])
+    if call.wants_counts:
+        store_resized(call.counts, found[2])
 
 
 @kernel()

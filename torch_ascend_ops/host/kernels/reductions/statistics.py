@@ -3,8 +3,8 @@
 import torch
 from torch import Tensor
 
-from ...math.dtype_sets import WIDE_UNSIGNED
-from .. import Out, Scalar, _value_checks, kernel, store
+from ...math.unsigned import WIDE_UNSIGNED
+from .. import Out, Scalar, kernel, store
 
 
 @kernel()
@@ -64,7 +64,7 @@ def aclnnHistc(self: Tensor, bins: int, low: Scalar, high: Scalar) -> Tensor:
     return (self if self.is_floating_point() else self.double()).histc(bins, low, high)
 
 
-@kernel(check=_value_checks.bincount)
+@kernel(trial=False)
 def aclnnBincount(self: Tensor, weights: Tensor | None, min_length: int) -> Tensor:
     return self.bincount(weights, min_length)
 

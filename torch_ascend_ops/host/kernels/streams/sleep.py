@@ -2,15 +2,12 @@
 
 import time
 
-from .. import require
-from .._phases import Phases, phased
+from .. import kernel
 
 # Ascend950's clock.
 _CYCLES_PER_SECOND = 1.65e9
 
 
-@phased
-def aclnnSleep(cycles: list[int]) -> Phases:
-    require(len(cycles) == 1 and cycles[0] > 0, f"cycles is {cycles}, not one positive number")
-    yield
+@kernel(trial=False)
+def aclnnSleep(cycles: list[int]) -> None:
     time.sleep(cycles[0] / _CYCLES_PER_SECOND)
