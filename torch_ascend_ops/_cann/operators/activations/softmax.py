@@ -2,21 +2,8 @@
 
 from torch import Tensor
 
-from .. import (
-    ABOVE_310P,
-    BLOCK_BYTES,
-    ON_310P,
-    ON_950,
-    Broken,
-    Call,
-    Faults,
-    Maybe,
-    limit,
-    require,
-    require_shape,
-    up_to,
-    within,
-)
+from ...chips import ABOVE_310P, BLOCK_BYTES, ON_310P, ON_950
+from .. import Broken, Call, Faults, Maybe, limit, require, require_shape, up_to, within
 
 _SCALED = "hicann/ops-nn: vfusion/scaled_masked_softmax_v2"
 _BIASED = "hicann/ops-nn: norm/masked_softmax_with_rel_pos_bias"

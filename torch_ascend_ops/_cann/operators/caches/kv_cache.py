@@ -61,8 +61,9 @@ class Scatter(Copy):
             if self.windows is not None and self.lengths is not None:
                 _check_tokens(name, cache, tokens.flatten(0, -2)[:0])
                 continue
+            is_plain = all(each is None for each in (self.starts, self.windows, self.lengths))
             require(
-                self.starts is self.windows is self.lengths is None and tokens.dim() < 4,
+                is_plain and tokens.dim() < 4,
                 "compression needs both compress_lens and seq_lens, and so does a key of rank 4",
             )
             _check_tokens(name, self.pages(cache), tokens)

@@ -4,10 +4,9 @@ import functools
 
 from torch import Tensor
 
+from ...chips import BLOCK_BYTES, ON_910B
 from ...paging import features, nz_in_disguise, slots_inside
 from .. import (
-    BLOCK_BYTES,
-    ON_910B,
     Call,
     Faults,
     Ints,

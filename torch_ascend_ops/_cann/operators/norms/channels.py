@@ -2,19 +2,8 @@
 
 from torch import Tensor
 
-from .. import (
-    ABOVE_310P,
-    ON_910B,
-    Broken,
-    Call,
-    Faults,
-    Maybe,
-    limit,
-    require,
-    require_shape,
-    up_to,
-    within,
-)
+from ...chips import ABOVE_310P, ON_910B
+from .. import Broken, Call, Faults, Maybe, limit, require, require_shape, up_to, within
 
 _ROOT = "hicann/ops-nn: norm"
 _GROUP_BACKWARD = f"{_ROOT}/group_norm_grad/op_host/op_api/aclnn_group_norm_backward.cpp"

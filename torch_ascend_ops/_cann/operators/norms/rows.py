@@ -1,22 +1,10 @@
 """Layer and RMS normalisation, which work over the last dimensions of x: those that gamma has."""
 
-import math
-
 import torch
 from torch import Tensor
 
-from .. import (
-    BLOCK_BYTES,
-    ON_310P,
-    UNPUBLISHED,
-    Broken,
-    Call,
-    Faults,
-    Maybe,
-    limit,
-    require,
-    require_shape,
-)
+from ...chips import BLOCK_BYTES, ON_310P
+from .. import UNPUBLISHED, Broken, Call, Faults, Maybe, limit, require, require_shape
 
 _ROOT = "hicann/ops-nn: norm"
 
@@ -44,11 +32,10 @@ class RowNorm(Call):
         operators=["aclnnAddRmsNorm"],
     )
     def addends_match(self) -> Faults:
-        if self.addend is not None and self.x.shape != self.addend.shape:
-            shapes = (
-                f"{list(self.addend.shape)}; it must have the shape of x1, {list(self.x.shape)}"
-            )
-            yield Broken(f"x2 has shape {shapes}", "Expand it")
+        x1, x2 = self.x.shape, self.x.shape if self.addend is None else self.addend.shape
+        if x1 != x2:
+            fault = f"x2 has shape {list(x2)}; it must have the shape of x1, {list(x1)}"
+            yield Broken(fault, "Expand it")
 
     @limit(
         ON_310P,
@@ -57,10 +44,8 @@ class RowNorm(Call):
     )
     def row_fills_a_block(self) -> Faults:
         x, least = self.x, BLOCK_BYTES // self.x.element_size()
-        if x.numel() and x.shape[-1] < least:
-            yield Broken(
-                f"the last size is {x.shape[-1]}; for {x.dtype} it must be at least {least}"
-            )
+        if x.numel() and (size := x.shape[-1]) < least:
+            yield Broken(f"the last size is {size}; for {x.dtype} it must be at least {least}")
 
 
 class NormOfSum(RowNorm):
@@ -92,8 +77,6 @@ class NormOfSumGradient(RowNorm):
         require_shape("the gradient", self.grad, *self.x.shape)
         require_shape("the sum's gradient", self.sum_grad, *self.x.shape)
         super().check()
-        rows = math.prod(self.x.shape[: -self.gamma.dim()])
-        require(
-            self.mean.numel() == self.rstd.numel() == rows,
-            f"mean and rstd must have {rows} elements",
-        )
+        rows = self.x.shape[: -self.gamma.dim()].numel()
+        fits = self.mean.numel() == self.rstd.numel() == rows
+        require(fits, f"mean and rstd must have {rows} elements")

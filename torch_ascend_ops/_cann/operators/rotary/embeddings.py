@@ -9,19 +9,8 @@ import math
 
 from torch import Tensor
 
-from .. import (
-    ABOVE_310P,
-    BELOW_950,
-    BLOCK_BYTES,
-    ON_310P,
-    ON_910B,
-    Broken,
-    Call,
-    Faults,
-    Maybe,
-    limit,
-    untileable,
-)
+from ...chips import ABOVE_310P, BELOW_950, BLOCK_BYTES, ON_310P, ON_910B
+from .. import Broken, Call, Faults, Maybe, limit, require_among, untileable
 
 _FOLDER = "hicann/ops-transformer: posembedding"
 _ROOT = f"{_FOLDER}/rotary_position_embedding"
@@ -59,6 +48,10 @@ class Turn(Call):
     @property
     def is_plain(self) -> bool:
         return self.has_limits and self.x.dim() == self.cos.dim() == 4
+
+    def check(self) -> None:
+        if self.rotation is None:
+            require_among("the mode", self.mode, range(len(Pairing)))
 
     def misfit(self, rule: str, remedy: str) -> Broken:
         shapes = f"x has shape {list(self.x.shape)} and cos {list(self.cos.shape)}"

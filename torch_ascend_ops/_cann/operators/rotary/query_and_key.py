@@ -2,19 +2,8 @@
 
 from torch import Tensor
 
-from .. import (
-    BELOW_950,
-    BLOCK_BYTES,
-    ON_910B,
-    Broken,
-    Call,
-    Faults,
-    Ints,
-    Out,
-    limit,
-    require,
-    untileable,
-)
+from ...chips import BELOW_950, BLOCK_BYTES, ON_910B
+from .. import Broken, Call, Faults, Ints, Out, limit, require, untileable
 from .embeddings import Pairing
 
 _MANUAL = "Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-"
@@ -34,12 +23,11 @@ class RotaryInPlace(Call):
     layout: int
     mode: str | None = None
 
-    @property
-    def pairing(self) -> Pairing:
-        return Pairing[(self.mode or "half").upper()]
-
-    def check(self) -> None:
+    def __post_init__(self) -> None:
+        name = (self.mode or "half").upper()
+        require(name in Pairing.__members__, f"the rotary mode is {self.mode!r}, which is unknown")
         require(self.layout in _LAYOUTS, f"the layout is {self.layout}, not from 1 to 4")
+        self.pairing = Pairing[name]
 
     @limit(source=f"{_MANUAL}apply_rotary_pos_emb.md")
     def one_head_of_angles(self) -> Faults:

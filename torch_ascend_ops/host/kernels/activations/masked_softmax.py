@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from .. import aclop, kernel, wide
+from .. import Maybe, aclop, kernel, wide
 
 # What CANN gives a masked score. So a row that is wholly masked comes out uniform, and not NaN.
 _MASKED = -10000.0
@@ -32,7 +32,7 @@ def aclnnScaledMaskedSoftmaxBackward(
 
 @kernel()
 def aclnnMaskedSoftmaxWithRelPosBias(
-    x: Tensor, mask: Tensor | None, bias: Tensor, scale: float, precision: int
+    x: Tensor, mask: Maybe, bias: Tensor, scale: float, precision: int
 ) -> Tensor:
     """x is [batch, window, head, row, column], or has its first two merged. All is in float32."""
     heads, *square = x.shape[-3:]

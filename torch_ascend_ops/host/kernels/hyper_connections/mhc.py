@@ -19,15 +19,15 @@ from .. import Maybe, kernel, store, wide
 
 
 @kernel()
-def aclnnMhcPost(x: Tensor, res: Tensor | None, output: Tensor, post: Tensor) -> Tensor:
+def aclnnMhcPost(x: Tensor, res: Maybe, output: Tensor, post: Tensor) -> Tensor:
     mixed = wide(x) if res is None else res.mT @ wide(x)
     return mixed + post[..., None] * output[..., None, :]
 
 
 @kernel()
 def aclnnMhcPostBackward(
-    grad: Tensor, x: Tensor, res: Tensor | None, output: Tensor, post: Tensor
-) -> tuple[Tensor, Tensor | None, Tensor, Tensor]:
+    grad: Tensor, x: Tensor, res: Maybe, output: Tensor, post: Tensor
+) -> tuple[Tensor, Maybe, Tensor, Tensor]:
     grad = wide(grad)
     d_res = wide(x) @ grad.mT
     return (

@@ -1,6 +1,7 @@
 """aclop's normalisations. Unlike aclnn's, most save a variance where torch saves 1 / deviation."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -126,7 +127,7 @@ def _layer_norm(
 
 
 @aclop("LayerNormV3", outputs=3)
-def _layer_norm_with_rstd(*tensors: Tensor, epsilon: float, **axes: int) -> Tensors:
+def _layer_norm_with_rstd(*tensors: Tensor, epsilon: float, **axes: Any) -> Tensors:
     y, mean, variance = _layer_norm(*tensors, epsilon=epsilon, **axes)
     return y, mean, (variance + epsilon).rsqrt()
 
@@ -139,9 +140,8 @@ def _layer_norm_grad(
 
 
 @aclop("AddLayerNorm", outputs=4)
-def _add_layer_norm(
-    x: Tensor, y: Tensor, scale: Tensor, offset: Tensor, epsilon: float, additional_output: bool
-) -> Tensors:
+def _add_layer_norm(*tensors: Tensor, epsilon: float, additional_output: bool) -> Tensors:
+    x, y, scale, offset = tensors
     return *torch.native_layer_norm(x + y, scale.shape, scale, offset, epsilon), x + y
 
 

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from .. import Out, aclop, kernel, store, wide
+from .. import Maybe, Out, aclop, kernel, store, wide
 from .plain import aclnnGroupNorm, aclnnGroupNormBackward, aclnnRmsNorm, unwritten_on_310p
 
 aten = torch.ops.aten
@@ -33,7 +33,7 @@ def aclnnAddLayerNorm(
     x2: Tensor,
     gamma: Tensor,
     beta: Tensor,
-    bias: Tensor | None,
+    bias: Maybe,
     eps: float,
     wants_sum: bool,
 ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
@@ -52,7 +52,7 @@ def aclnnAddLayerNormGrad(
     rstd: Tensor,
     mean: Tensor,
     gamma: Tensor,
-    sum_grad: Tensor | None,
+    sum_grad: Maybe,
 ) -> tuple[Tensor, Tensor, Tensor]:
     dx, d_gamma, d_beta = layer_norm_gradients(grad, _sum(x1, x2), gamma, mean, rstd)
     return dx if sum_grad is None else _sum(dx, sum_grad), d_gamma, d_beta
@@ -99,7 +99,7 @@ def _group_sizes(x: Tensor, groups: int) -> tuple[int, int, int, int]:
 
 @aclop("GroupNormSwish", outputs=3, activate_swish=False)
 def group_norm(
-    x: Tensor, gamma: Tensor | None, beta: Tensor | None, num_groups: int, eps: float
+    x: Tensor, gamma: Maybe, beta: Maybe, num_groups: int, eps: float
 ) -> tuple[Tensor, Tensor, Tensor]:
     return aclnnGroupNorm(x, gamma, beta, *_group_sizes(x, num_groups), eps)
 
@@ -121,7 +121,7 @@ def aclnnGroupNormSwish(
 
 @kernel()
 def aclnnGroupNormSilu(
-    x: Tensor, gamma: Tensor | None, beta: Tensor | None, groups: int, eps: float
+    x: Tensor, gamma: Maybe, beta: Maybe, groups: int, eps: float
 ) -> tuple[Tensor, Tensor, Tensor]:
     y, mean, rstd = group_norm(x, gamma, beta, groups, eps)
     return aten.silu_(y), mean, rstd
@@ -140,7 +140,7 @@ def aclnnGroupNormSwishGrad(
     slope: float,
     wants_gamma: bool,
     wants_beta: bool,
-) -> tuple[Tensor, Tensor | None, Tensor | None]:
+) -> tuple[Tensor, Maybe, Maybe]:
     """torch_npu hands back both gradients whether it wants them or not."""
     batch, channels, area, _ = sizes = _group_sizes(x, groups)
     by_group = wide(x).reshape(batch, groups, channels // groups * area)

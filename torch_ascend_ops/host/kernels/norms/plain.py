@@ -7,7 +7,7 @@ from ...._cann.chips import ON_310P
 from ..._chip import this_chip
 from ...math.norms import last_dims, rms_norm, rms_norm_backward
 from ...math.precision import Gradients
-from .. import aclop, kernel, wide
+from .. import Maybe, aclop, kernel, wide
 
 aten = torch.ops.aten
 
@@ -15,8 +15,8 @@ aten = torch.ops.aten
 @kernel("aclnnFastLayerNorm")
 @kernel()
 def aclnnLayerNorm(
-    input: Tensor, shape: list[int], weight: Tensor | None, bias: Tensor | None, eps: float
-) -> tuple[Tensor, Tensor | None, Tensor | None]:
+    input: Tensor, shape: list[int], weight: Maybe, bias: Maybe, eps: float
+) -> tuple[Tensor, Maybe, Maybe]:
     out, mean, rstd = torch.native_layer_norm(wide(input), shape, wide(weight), wide(bias), eps)
     return (out, mean, rstd) if mean.numel() else (out, None, None)
 
@@ -28,8 +28,8 @@ def aclnnLayerNormBackward(
     shape: list[int],
     mean: Tensor,
     rstd: Tensor,
-    weight: Tensor | None,
-    bias: Tensor | None,
+    weight: Maybe,
+    bias: Maybe,
     mask: list[bool],
 ) -> Gradients:
     statistics = wide(mean).contiguous(), wide(rstd).contiguous()
@@ -41,8 +41,8 @@ def aclnnLayerNormBackward(
 @kernel()
 def aclnnGroupNorm(
     self: Tensor,
-    weight: Tensor | None,
-    bias: Tensor | None,
+    weight: Maybe,
+    bias: Maybe,
     batch: int,
     channels: int,
     area: int,
@@ -59,7 +59,7 @@ def aclnnGroupNormBackward(
     input: Tensor,
     mean: Tensor,
     rstd: Tensor,
-    weight: Tensor | None,
+    weight: Maybe,
     batch: int,
     channels: int,
     area: int,
@@ -105,7 +105,7 @@ def aclnnGemmaRmsNorm(x: Tensor, gamma: Tensor, eps: float) -> tuple[Tensor, Ten
 @kernel()
 def aclnnAddRmsNorm(
     x1: Tensor, x2: Tensor, gamma: Tensor, epsilon: float
-) -> tuple[Tensor, Tensor | None, Tensor | None]:
+) -> tuple[Tensor, Maybe, Maybe]:
     total = x1 + x2
     y, rstd = aclnnRmsNorm(total, gamma, epsilon)
     return y, unwritten_on_310p(rstd), total
