@@ -78,12 +78,6 @@ def unwritten_on_310p(statistic: Tensor) -> Tensor:
     return torch.full_like(statistic, torch.nan) if this_chip() in ON_310P else statistic
 
 
-def normalised_dims(x: Tensor, gamma: Tensor) -> list[int]:
-    if gamma.shape != x.shape[x.dim() - gamma.dim() :] or gamma.dim() == 0:
-        raise ValueError(f"gamma's shape {list(gamma.shape)} does not end x's, {list(x.shape)}")
-    return list(range(-gamma.dim(), 0))
-
-
 @aclop("RmsNorm", outputs=2)
 @kernel(has_cpp_entry=True)
 def aclnnRmsNorm(x: Tensor, gamma: Tensor, epsilon: float) -> tuple[Tensor, Tensor]:
