@@ -14,13 +14,13 @@ extern "C" aclnnStatus aclnnBlockSparseAttentionGradGetWorkspaceSize(const aclTe
 }
 ACLNN_PHASE_TWO(aclnnBlockSparseAttentionGrad)
 
-extern "C" aclnnStatus aclnnDenseLightningIndexerGradKLLossGetWorkspaceSize(const aclTensor* main_query_, const aclTensor* main_key_, const aclTensor* query_, const aclTensor* key_, const aclTensor* weights_, const aclTensor* largest_, const aclTensor* total_, const aclTensor* index_largest_, const aclTensor* index_total_, const aclTensor* query_rope_, const aclTensor* key_rope_, const aclIntArray* query_ends_, const aclIntArray* key_ends_, double scale_, const char* layout_, int64_t sparse_mode_, int64_t before_, int64_t after_, aclTensor* d_query_, aclTensor* d_key_, aclTensor* d_weights_, aclTensor* loss_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDenseLightningIndexerGradKLLoss", {main_query_, main_key_, query_, key_, weights_, largest_, total_, index_largest_, index_total_, query_rope_, key_rope_, query_ends_, key_ends_, scale_, layout_, sparse_mode_, before_, after_, d_query_, d_key_, d_weights_, loss_}, size, executor);
+extern "C" aclnnStatus aclnnDenseLightningIndexerGradKLLossGetWorkspaceSize(const aclTensor* main_query_, const aclTensor* main_key_, const aclTensor* query_, const aclTensor* key_, const aclTensor* weights_, const aclTensor* largest_, const aclTensor* total_, const aclTensor* index_largest_, const aclTensor* index_total_, const aclTensor* main_query_rope_, const aclTensor* main_key_rope_, const aclIntArray* query_lengths_, const aclIntArray* key_lengths_, double scale_, const char* layout_, int64_t sparse_mode_, int64_t before_, int64_t after_, aclTensor* d_query_, aclTensor* d_key_, aclTensor* d_weights_, aclTensor* loss_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDenseLightningIndexerGradKLLoss", {main_query_, main_key_, query_, key_, weights_, largest_, total_, index_largest_, index_total_, main_query_rope_, main_key_rope_, query_lengths_, key_lengths_, scale_, layout_, sparse_mode_, before_, after_, d_query_, d_key_, d_weights_, loss_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDenseLightningIndexerGradKLLoss)
 
-extern "C" aclnnStatus aclnnDenseLightningIndexerSoftmaxLseGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* weights_, const aclIntArray* query_ends_, const aclIntArray* key_ends_, const char* layout_, int64_t sparse_mode_, int64_t before_, int64_t after_, aclTensor* largest_, aclTensor* total_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnDenseLightningIndexerSoftmaxLse", {query_, key_, weights_, query_ends_, key_ends_, layout_, sparse_mode_, before_, after_, largest_, total_}, size, executor);
+extern "C" aclnnStatus aclnnDenseLightningIndexerSoftmaxLseGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* weights_, const aclIntArray* query_lengths_, const aclIntArray* key_lengths_, const char* layout_, int64_t sparse_mode_, int64_t before_, int64_t after_, aclTensor* largest_, aclTensor* total_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnDenseLightningIndexerSoftmaxLse", {query_, key_, weights_, query_lengths_, key_lengths_, layout_, sparse_mode_, before_, after_, largest_, total_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnDenseLightningIndexerSoftmaxLse)
 
@@ -39,13 +39,13 @@ extern "C" aclnnStatus aclnnLightningIndexerGradGetWorkspaceSize(const aclTensor
 }
 ACLNN_PHASE_TWO(aclnnLightningIndexerGrad)
 
-extern "C" aclnnStatus aclnnNsaCompressGetWorkspaceSize(const aclTensor* x_, const aclTensor* weight_, const aclIntArray* ends_, const char* layout_, int64_t size_, int64_t stride_, int64_t lengths_kind_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnNsaCompress", {x_, weight_, ends_, layout_, size_, stride_, lengths_kind_, out_}, size, executor);
+extern "C" aclnnStatus aclnnNsaCompressGetWorkspaceSize(const aclTensor* x_, const aclTensor* weight_, const aclIntArray* lengths_, const char* layout_, int64_t size_, int64_t stride_, int64_t lengths_kind_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnNsaCompress", {x_, weight_, lengths_, layout_, size_, stride_, lengths_kind_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnNsaCompress)
 
-extern "C" aclnnStatus aclnnNsaCompressAttentionGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* value_, const aclTensor* mask_, const aclTensor* forced_, const aclIntArray* query_ends_, const aclIntArray* key_ends_, const aclIntArray* block_ends_, double scale_, int64_t heads_, const char* layout_, int64_t sparse_mode_, int64_t size_, int64_t stride_, int64_t block_size_, int64_t count_, aclTensor* largest_, aclTensor* total_, aclTensor* out_, aclTensor* chosen_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnNsaCompressAttention", {query_, key_, value_, mask_, forced_, query_ends_, key_ends_, block_ends_, scale_, heads_, layout_, sparse_mode_, size_, stride_, block_size_, count_, largest_, total_, out_, chosen_}, size, executor);
+extern "C" aclnnStatus aclnnNsaCompressAttentionGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* value_, const aclTensor* mask_, const aclTensor* forced_, const aclIntArray* query_lengths_, const aclIntArray* key_lengths_, const aclIntArray* block_ends_, double scale_, int64_t heads_, const char* layout_, int64_t sparse_mode_, int64_t size_, int64_t stride_, int64_t block_size_, int64_t count_, aclTensor* largest_, aclTensor* total_, aclTensor* out_, aclTensor* chosen_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnNsaCompressAttention", {query_, key_, value_, mask_, forced_, query_lengths_, key_lengths_, block_ends_, scale_, heads_, layout_, sparse_mode_, size_, stride_, block_size_, count_, largest_, total_, out_, chosen_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnNsaCompressAttention)
 
@@ -54,8 +54,8 @@ extern "C" aclnnStatus aclnnNsaCompressAttentionInferGetWorkspaceSize(const aclT
 }
 ACLNN_PHASE_TWO(aclnnNsaCompressAttentionInfer)
 
-extern "C" aclnnStatus aclnnNsaCompressGradGetWorkspaceSize(const aclTensor* grad_, const aclTensor* x_, const aclTensor* weight_, const aclIntArray* ends_, int64_t size_, int64_t stride_, int64_t lengths_kind_, const char* layout_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnNsaCompressGrad", {grad_, x_, weight_, ends_, size_, stride_, lengths_kind_, layout_, out0_, out1_}, size, executor);
+extern "C" aclnnStatus aclnnNsaCompressGradGetWorkspaceSize(const aclTensor* grad_, const aclTensor* x_, const aclTensor* weight_, const aclIntArray* lengths_, int64_t size_, int64_t stride_, int64_t lengths_kind_, const char* layout_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnNsaCompressGrad", {grad_, x_, weight_, lengths_, size_, stride_, lengths_kind_, layout_, out0_, out1_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnNsaCompressGrad)
 
@@ -64,13 +64,13 @@ extern "C" aclnnStatus aclnnNsaCompressWithCacheGetWorkspaceSize(const aclTensor
 }
 ACLNN_PHASE_TWO(aclnnNsaCompressWithCache)
 
-extern "C" aclnnStatus aclnnNsaSelectedAttentionGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* value_, const aclTensor* chosen_, const aclTensor* mask_, const aclIntArray* query_ends_, const aclIntArray* key_ends_, double scale_, int64_t heads_, const char* layout_, int64_t sparse_mode_, int64_t block_size_, int64_t count_, aclTensor* largest_, aclTensor* total_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnNsaSelectedAttention", {query_, key_, value_, chosen_, mask_, query_ends_, key_ends_, scale_, heads_, layout_, sparse_mode_, block_size_, count_, largest_, total_, out_}, size, executor);
+extern "C" aclnnStatus aclnnNsaSelectedAttentionGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* value_, const aclTensor* chosen_, const aclTensor* mask_, const aclIntArray* query_lengths_, const aclIntArray* key_lengths_, double scale_, int64_t heads_, const char* layout_, int64_t sparse_mode_, int64_t block_size_, int64_t count_, aclTensor* largest_, aclTensor* total_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnNsaSelectedAttention", {query_, key_, value_, chosen_, mask_, query_lengths_, key_lengths_, scale_, heads_, layout_, sparse_mode_, block_size_, count_, largest_, total_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnNsaSelectedAttention)
 
-extern "C" aclnnStatus aclnnNsaSelectedAttentionGradGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* value_, const aclTensor* out_, const aclTensor* grad_, const aclTensor* largest_, const aclTensor* total_, const aclTensor* chosen_, const aclIntArray* query_ends_, const aclIntArray* key_ends_, const aclTensor* mask_, double scale_, int64_t block_size_, int64_t count_, int64_t heads_, const char* layout_, int64_t sparse_mode_, aclTensor* d_query_, aclTensor* d_key_, aclTensor* d_value_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnNsaSelectedAttentionGrad", {query_, key_, value_, out_, grad_, largest_, total_, chosen_, query_ends_, key_ends_, mask_, scale_, block_size_, count_, heads_, layout_, sparse_mode_, d_query_, d_key_, d_value_}, size, executor);
+extern "C" aclnnStatus aclnnNsaSelectedAttentionGradGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* value_, const aclTensor* out_, const aclTensor* grad_, const aclTensor* largest_, const aclTensor* total_, const aclTensor* chosen_, const aclIntArray* query_lengths_, const aclIntArray* key_lengths_, const aclTensor* mask_, double scale_, int64_t block_size_, int64_t count_, int64_t heads_, const char* layout_, int64_t sparse_mode_, aclTensor* d_query_, aclTensor* d_key_, aclTensor* d_value_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnNsaSelectedAttentionGrad", {query_, key_, value_, out_, grad_, largest_, total_, chosen_, query_lengths_, key_lengths_, mask_, scale_, block_size_, count_, heads_, layout_, sparse_mode_, d_query_, d_key_, d_value_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnNsaSelectedAttentionGrad)
 
@@ -99,12 +99,12 @@ extern "C" aclnnStatus aclnnSparseFlashAttentionV2GetWorkspaceSize(const aclTens
 }
 ACLNN_PHASE_TWO(aclnnSparseFlashAttentionV2)
 
-extern "C" aclnnStatus aclnnSparseLightningIndexerGradKLLossGetWorkspaceSize(const aclTensor* main_query_, const aclTensor* main_key_, const aclTensor* query_, const aclTensor* key_, const aclTensor* weights_, const aclTensor* chosen_, const aclTensor* largest_, const aclTensor* total_, const aclTensor* query_rope_, const aclTensor* key_rope_, const aclIntArray* query_ends_, const aclIntArray* key_ends_, double scale_, const char* layout_, int64_t sparse_mode_, int64_t before_, int64_t after_, bool deterministic_, aclTensor* d_query_, aclTensor* d_key_, aclTensor* d_weights_, aclTensor* loss_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnSparseLightningIndexerGradKLLoss", {main_query_, main_key_, query_, key_, weights_, chosen_, largest_, total_, query_rope_, key_rope_, query_ends_, key_ends_, scale_, layout_, sparse_mode_, before_, after_, deterministic_, d_query_, d_key_, d_weights_, loss_}, size, executor);
+extern "C" aclnnStatus aclnnSparseLightningIndexerGradKLLossGetWorkspaceSize(const aclTensor* main_query_, const aclTensor* main_key_, const aclTensor* query_, const aclTensor* key_, const aclTensor* weights_, const aclTensor* chosen_, const aclTensor* largest_, const aclTensor* total_, const aclTensor* main_query_rope_, const aclTensor* main_key_rope_, const aclIntArray* query_lengths_, const aclIntArray* key_lengths_, double scale_, const char* layout_, int64_t sparse_mode_, int64_t before_, int64_t after_, bool deterministic_, aclTensor* d_query_, aclTensor* d_key_, aclTensor* d_weights_, aclTensor* loss_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnSparseLightningIndexerGradKLLoss", {main_query_, main_key_, query_, key_, weights_, chosen_, largest_, total_, main_query_rope_, main_key_rope_, query_lengths_, key_lengths_, scale_, layout_, sparse_mode_, before_, after_, deterministic_, d_query_, d_key_, d_weights_, loss_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnSparseLightningIndexerGradKLLoss)
 
-extern "C" aclnnStatus aclnnSparseLightningIndexerGradKLLossV2GetWorkspaceSize(const aclTensor* main_query_, const aclTensor* main_key_, const aclTensor* query_, const aclTensor* key_, const aclTensor* weights_, const aclTensor* chosen_, const aclTensor* largest_, const aclTensor* total_, const aclTensor* query_rope_, const aclTensor* key_rope_, const aclIntArray* query_ends_, const aclIntArray* key_ends_, const aclTensor* sinks_, double scale_, const char* layout_, int64_t sparse_mode_, int64_t before_, int64_t after_, bool deterministic_, aclTensor* d_query_, aclTensor* d_key_, aclTensor* d_weights_, aclTensor* loss_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnSparseLightningIndexerGradKLLossV2", {main_query_, main_key_, query_, key_, weights_, chosen_, largest_, total_, query_rope_, key_rope_, query_ends_, key_ends_, sinks_, scale_, layout_, sparse_mode_, before_, after_, deterministic_, d_query_, d_key_, d_weights_, loss_}, size, executor);
+extern "C" aclnnStatus aclnnSparseLightningIndexerGradKLLossV2GetWorkspaceSize(const aclTensor* main_query_, const aclTensor* main_key_, const aclTensor* query_, const aclTensor* key_, const aclTensor* weights_, const aclTensor* chosen_, const aclTensor* largest_, const aclTensor* total_, const aclTensor* main_query_rope_, const aclTensor* main_key_rope_, const aclIntArray* query_lengths_, const aclIntArray* key_lengths_, const aclTensor* sinks_, double scale_, const char* layout_, int64_t sparse_mode_, int64_t before_, int64_t after_, bool deterministic_, aclTensor* d_query_, aclTensor* d_key_, aclTensor* d_weights_, aclTensor* loss_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnSparseLightningIndexerGradKLLossV2", {main_query_, main_key_, query_, key_, weights_, chosen_, largest_, total_, main_query_rope_, main_key_rope_, query_lengths_, key_lengths_, sinks_, scale_, layout_, sparse_mode_, before_, after_, deterministic_, d_query_, d_key_, d_weights_, loss_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnSparseLightningIndexerGradKLLossV2)

@@ -9,13 +9,13 @@ import torch_npu
 from support.exact import assert_like_formula, random
 from support.npu import assert_near
 from support.sequences import Batch, attend
-from torch_ascend_ops.host.math import selection
+from torch_ascend_ops.host.kernels.sparse_attention import _selection
 
 
 @pytest.fixture(autouse=True, scope="module")
 def _several_pieces():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(selection, "_ELEMENTS_PER_PIECE", 2**9)
+        patch.setattr(_selection, "_ELEMENTS_PER_PIECE", 2**9)
         yield
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from support.exact import assert_like_formula, in_float64, ints, random
 from support.npu import assert_near, on_npu
 from support.sequences import PAGE, Batch, attend, scores_of
-from torch_ascend_ops.host.math import selection
+from torch_ascend_ops.host.kernels.sparse_attention import _selection
 
 few = settings(max_examples=12)
 
@@ -20,7 +20,7 @@ few = settings(max_examples=12)
 @pytest.fixture(autouse=True, scope="module")
 def _several_pieces():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(selection, "_ELEMENTS_PER_PIECE", 2**9)
+        patch.setattr(_selection, "_ELEMENTS_PER_PIECE", 2**9)
         yield
 
 

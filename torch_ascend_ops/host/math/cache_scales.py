@@ -60,11 +60,6 @@ class CacheScale(NamedTuple):
         )
 
 
-def widths(cache: Tensor) -> int:
-    """How many values an element holds. An int32 holds eight of int4."""
-    return 8 if cache.dtype == torch.int32 else 1
-
-
 def unpacked(stored: Tensor) -> Tensor:
     return decode(unpack(stored) if stored.dtype == torch.int32 else stored)
 

@@ -1,10 +1,14 @@
 """aclop's attention, which keeps its weights for the gradient."""
 
+import functools
+
+import torch
 from torch import Tensor
 
-from ...math.autograd import softmax_gradient
+from ...math import attention
 from ...math.dropout import dropped
 from .. import aclop
+from ._dense import SharedKeys
 
 
 @aclop(
@@ -17,8 +21,10 @@ from .. import aclop
 )
 def _attention_score(*tensors: Tensor, keep_prob: float) -> tuple[Tensor, Tensor]:
     query, key, value, bias, scale, mask = tensors
-    weights = (query @ key.mT * scale + bias).softmax(-1)
-    return (dropped(weights, mask, keep_prob) @ value).transpose(1, 2), weights
+    scores = SharedKeys(key).products(query) * scale + bias
+    drop = functools.partial(dropped, mask=mask, keep=keep_prob)
+    out, _, total = attention.forward(scores, SharedKeys(value), altered=drop)
+    return out.transpose(1, 2), scores.div_(total.clamp(min=1))
 
 
 @aclop(
@@ -31,6 +37,9 @@ def _attention_score(*tensors: Tensor, keep_prob: float) -> tuple[Tensor, Tensor
 )
 def _attention_score_grad(*tensors: Tensor, keep_prob: float) -> tuple[Tensor, ...]:
     weights, grad, value, key, query, scale, mask = tensors
-    d_scores = softmax_gradient(weights, dropped(grad @ value.mT, mask, keep_prob), [-1]) * scale
-    results = dropped(weights, mask, keep_prob).mT @ grad, d_scores @ key, d_scores.mT @ query
-    return tuple(each.transpose(1, 2) for each in results)
+    d_key, d_value = torch.zeros_like(key), torch.zeros_like(value)
+    keys, values = SharedKeys(key, d_key), SharedKeys(value, d_value)
+    drop = functools.partial(dropped, mask=mask, keep=keep_prob)
+    out = values.weighted(drop(weights))
+    d_query, _ = attention.backward(weights, query, keys, values, float(scale), grad, out, drop)
+    return tuple(each.transpose(1, 2) for each in (d_value, d_query, d_key))

@@ -6,102 +6,58 @@ import itertools
 import math
 from collections.abc import Iterator
 
-import torch
 from torch import Tensor, einsum
 
-from ...._cann.checks import require_shape
-from ...math.selection import softmax_
-from .. import Out
-from .._phases import Phases, phased
+from ...._cann.operators.attention.floyd import Floyd, FloydBackward, FloydForward
+from ...math import attention
+from .. import kernel
 
-_Legs = tuple[Tensor, Tensor]
-
-
-def _check(query: Tensor, keys: _Legs, values: _Legs, mask: Tensor | None, *rest: Tensor) -> None:
-    batch, heads, starts, ends, features = query.shape
-    stops = keys[0].shape[3]
-    for first, second in (keys, values):
-        require_shape("the first key or value", first, batch, heads, starts, stops, features)
-        require_shape("the second key or value", second, batch, heads, stops, ends, features)
-    require_shape("attenMask", mask, batch, 1, starts, 1, stops)
-    for statistic in rest:
-        require_shape("a softmax statistic", statistic, batch, heads, starts, ends, 8)
+_Head = tuple[int, int]
 
 
-def _along(rows: Tensor, legs: _Legs, at: tuple[int, int]) -> Tensor:
-    first, second = (leg[at].float() for leg in legs)
-    return einsum("nmd,nkd->nmk", rows, first) + einsum("nmd,kmd->nmk", rows, second)
+class _Paths:
+    """One head's keys or values: each is the sum of a first leg's and a second's."""
+
+    def __init__(self, at: _Head, first: Tensor, second: Tensor, *gradients: Tensor) -> None:
+        self.first, self.second = first[at].float(), second[at].float()
+        self.gradients = [each[at].zero_() for each in gradients]
+
+    def products(self, rows: Tensor) -> Tensor:
+        return einsum("nmd,nkd->nmk", rows, self.first) + einsum("nmd,kmd->nmk", rows, self.second)
+
+    def weighted(self, weights: Tensor) -> Tensor:
+        first = einsum("nmk,nkd->nmd", weights, self.first)
+        return first + einsum("nmk,kmd->nmd", weights, self.second)
+
+    def add_gradient(self, weights: Tensor, rows: Tensor) -> None:
+        self.gradients[0] += einsum("nmk,nmd->nkd", weights, rows)
+        self.gradients[1] += einsum("nmk,nmd->kmd", weights, rows)
 
 
-def _over(weights: Tensor, legs: _Legs, at: tuple[int, int]) -> Tensor:
-    first, second = (leg[at].float() for leg in legs)
-    return einsum("nmk,nkd->nmd", weights, first) + einsum("nmk,kmd->nmd", weights, second)
-
-
-def _back(weights: Tensor, rows: Tensor, legs: _Legs, at: tuple[int, int]) -> None:
-    legs[0][at] = einsum("nmk,nmd->nkd", weights, rows)
-    legs[1][at] = einsum("nmk,nmd->kmd", weights, rows)
-
-
-def _scores(
-    query: Tensor, keys: _Legs, mask: Tensor | None, scale: float
-) -> Iterator[tuple[tuple[int, int], Tensor]]:
+def _scores(call: Floyd, *gradients: Tensor) -> Iterator[tuple[_Head, _Paths, Tensor]]:
     """One head at a time, since they are cubic."""
-    for at in itertools.product(range(len(query)), range(query.shape[1])):
-        scores = _along(query[at].float(), keys, at).mul_(scale)
-        yield at, scores if mask is None else scores.masked_fill_(mask[at[0], 0].bool(), -math.inf)
+    for at in itertools.product(range(len(call.query)), range(call.query.shape[1])):
+        key = _Paths(at, call.key1, call.key2, *gradients)
+        scores = key.products(call.query[at].float()).mul_(call.scale)
+        if call.mask is not None:
+            scores.masked_fill_(call.mask[at[0], 0].bool(), -math.inf)
+        yield at, key, scores
 
 
-@phased
-def aclnnFusedFloydAttention(
-    query: Tensor,
-    key1: Tensor,
-    value1: Tensor,
-    key2: Tensor,
-    value2: Tensor,
-    mask: Tensor | None,
-    scale: float,
-    largest: Out,
-    total: Out,
-    out: Out,
-) -> Phases:
-    _check(query, (key1, key2), (value1, value2), mask, largest, total)
-    require_shape("attentionOut", out, *query.shape)
-    yield
-    for at, weights in _scores(query, (key1, key2), mask, scale):
-        largest[at], total[at] = (statistic[..., None] for statistic in softmax_(weights))
-        out[at] = _over(weights, (value1, value2), at)
+@kernel(trial=False)
+def floyd(call: FloydForward) -> None:
+    for at, _, scores in _scores(call):
+        value = _Paths(at, call.value1, call.value2)
+        call.out[at], call.largest[at], call.total[at] = attention.forward(scores, value)
 
 
-@phased
-def aclnnFusedFloydAttentionGrad(
-    query: Tensor,
-    key1: Tensor,
-    value1: Tensor,
-    key2: Tensor,
-    value2: Tensor,
-    grad: Tensor,
-    mask: Tensor | None,
-    largest: Tensor,
-    total: Tensor,
-    out: Tensor,
-    scale: float,
-    d_query: Out,
-    d_key1: Out,
-    d_value1: Out,
-    d_key2: Out,
-    d_value2: Out,
-) -> Phases:
-    _check(query, (key1, key2), (value1, value2), mask, largest, total)
-    _check(d_query, (d_key1, d_key2), (d_value1, d_value2), mask, largest)
-    for tensor in (grad, out):
-        require_shape("the attention's output", tensor, *query.shape)
-    yield
-    for at, scores in _scores(query, (key1, key2), mask, scale):
-        weights = scores.sub_(largest[at][..., :1]).exp_().div_(total[at][..., :1].clamp(min=1))
-        upstream = grad[at].to(torch.float32)
-        _back(weights, upstream, (d_value1, d_value2), at)
-        d_scores = _along(upstream, (value1, value2), at)
-        d_scores.sub_((upstream * out[at]).sum(-1, keepdim=True)).mul_(weights).mul_(scale)
-        d_query[at] = _over(d_scores, (key1, key2), at)
-        _back(d_scores, query[at].float(), (d_key1, d_key2), at)
+@kernel(trial=False)
+def floyd_backward(call: FloydBackward) -> None:
+    for at, key, scores in _scores(call, call.d_key1, call.d_key2):
+        value = _Paths(at, call.value1, call.value2, call.d_value1, call.d_value2)
+        largest, total = call.largest[at][..., :1], call.total[at][..., :1].clamp(min=1)
+        weights = attention.softmax_again_(scores, largest, total)
+        query, grad = call.query[at].float(), call.grad[at].float()
+        call.d_query[at], _ = attention.backward(
+            weights, query, key, value, call.scale, grad, call.out[at]
+        )

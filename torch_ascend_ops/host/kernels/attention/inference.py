@@ -1,39 +1,121 @@
 """Attention for inference: over a prompt, over one new token, or either; and merging its parts."""
 
+from __future__ import annotations
+
+import functools
+
+import torch
 from torch import Tensor
+from torch.nn.functional import pad
 
+from ...._cann.lengths import size
+from ...._cann.operators.attention.inference import Inference
+from ...._cann.operators.attention.terms import Sequence, SparseMode
+from ...math import paging
 from ...math.attention import merged
-from .. import Out, kernel, require, store
-from .._phases import versions
-from ._inference_call import InferenceCall
+from ...math.cache_scales import CacheScale, Granularity, as_float, unpacked
+from ...math.quantization import decode, encode, store_quantized
+from ...math.unsigned import bits
+from .. import Maybe, Out, kernel, store, wide
+from ._dense import Attention, by_head
 
-_INT8 = "dequant1 quant1 dequant2 quant2 quant_offset2"
-_OPTIONS = "heads scale pre_tokens next_tokens layout key_heads sparse_mode inner_precise"
-_FUSED_INPUTS = f"""
-    query keys values pse mask query_lengths key_lengths {_INT8} antiquant antiquant_offset
-    block_table query_padding key_padding key_antiquant key_offset value_antiquant value_offset
-    key_prefix value_prefix prefix_length"""
-_ROPE = "query_rope key_rope key_rope_antiquant"
-_FUSED_OPTIONS = f"""
-    {_OPTIONS} block_size antiquant_mode wants_lse key_antiquant_mode value_antiquant_mode"""
 
-versions(
-    __name__,
-    InferenceCall,
-    InferenceCall.run,
-    aclnnPromptFlashAttentionV3=f"""
-        query key value pse mask query_lengths key_lengths {_INT8} {_OPTIONS} out""",
-    aclnnIncreFlashAttentionV4=f"""
-        query keys values pse mask key_lengths {_INT8} antiquant antiquant_offset block_table
-        key_padding heads scale layout key_heads block_size inner_precise out""",
-    aclnnFusedInferAttentionScoreV2=f"{_FUSED_INPUTS} {_FUSED_OPTIONS} out lse",
-    aclnnFusedInferAttentionScoreV3=f"{_FUSED_INPUTS} {_ROPE} {_FUSED_OPTIONS} out lse",
-    aclnnFusedInferAttentionScoreV4=f"""
-        {_FUSED_INPUTS} {_ROPE} query_dequant sink {_FUSED_OPTIONS} query_quant_mode out lse""",
-    aclnnFusedInferAttentionScoreV5=f"""
-        {_FUSED_INPUTS} {_ROPE} query_dequant sink query_start key_start {_FUSED_OPTIONS}
-        query_quant_mode pse_type out lse""",
-)
+def _unpadded(span: slice, total: int, padding: Maybe) -> slice:
+    """With a padding size, a sequence ends that far from the right, and is padded on the left."""
+    if padding is None:
+        return span
+    stop = total - max(0, int(padding.flatten()[0]))
+    return slice(stop - size(span), stop) if stop >= size(span) else slice(0, 0)
+
+
+def _batch(call: Inference, at: Sequence) -> slice:
+    """Its place in the batch, which packed sequences share."""
+    return slice(None) if call.is_packed else slice(at.number, at.number + 1)
+
+
+def _tokens(call: Inference, at: Sequence, caches: list[Tensor], prefix: Maybe) -> Tensor:
+    if call.block_table is not None:
+        pages, table = paging.slots_inside(caches[0]), call.block_table[at.number]
+        tokens = paging.read_by_head(pages, table, at.columns, call.k.heads)
+    else:
+        cache, batch = (
+            (caches[at.number], slice(None)) if caches[1:] else (caches[0], _batch(call, at))
+        )
+        tokens = by_head(cache, call.layout, call.k.heads)[batch, :, at.columns]
+    if prefix is None:
+        return unpacked(tokens)
+    shared = by_head(prefix, call.layout, call.k.heads)[:, :, : call.shared]
+    return torch.cat([unpacked(shared), unpacked(tokens)], 2)
+
+
+def _operands(call: Inference, at: Sequence) -> tuple[Tensor, Tensor, Tensor]:
+    def rows(tensor: Tensor) -> Tensor:
+        return by_head(tensor, call.layout, call.heads)[_batch(call, at), :, at.rows]
+
+    query = unpacked(rows(call.query))
+    key = _tokens(call, at, call.keys, call.key_prefix)
+    value = _tokens(call, at, call.values, call.value_prefix)
+    if call.query_rope is not None and call.key_rope is not None:
+        # Where they are quantised, the scales cover these too: the MLA prologue allows for that.
+        query = torch.cat([query, wide(rows(call.query_rope))], -1)
+        key = torch.cat([key, _tokens(call, at, [call.key_rope], None)], -1)
+    if (factor := call.query_dequant) is not None:
+        is_by_row = factor.numel() > 1
+        query = query * (rows(factor.reshape(*call.query.shape[:-1], -1)) if is_by_row else factor)
+    if call.cache_scales:
+        place = at.number, slice(at.columns.start, at.columns.start + key.shape[2])
+        key, value = (
+            CacheScale(scale, offset, Granularity.of(mode)).restored(x, *place, call.block_table)
+            for x, (scale, offset, mode) in zip((key, value), call.cache_scales, strict=True)
+        )
+    return query, key, value
+
+
+def _rounded(call: Inference, weights: Tensor) -> Tensor:
+    scale = as_float(call.quant1)
+    rounded = decode(encode(weights * scale, call.value.dtype))
+    # The scale after the second product undoes this one, where the call has it.
+    return rounded / scale if call.dequant2 is None else rounded * as_float(call.dequant2)
+
+
+def _attend(call: Inference, at: Sequence, out: Tensor) -> Tensor:
+    (query, key, value), masking = _operands(call, at), call.masking(at)
+    if call.sparse_mode == SparseMode.TREE and (tree := masking.hidden) is not None:
+        masking = masking._replace(hidden=pad(tree, (key.shape[2] - tree.shape[-1], 0)))
+    scale = call.scale * as_float(call.dequant1)
+    attention = Attention(query, key, value, scale, masking, sink=call.sink)
+    if call.quant1 is not None or call.dequant2 is not None:
+        attention.round_weights = functools.partial(_rounded, call)
+    if call.quant2 is None:
+        return attention.infer(out)
+    exact = torch.empty(out.shape, dtype=torch.float32)
+    lse = attention.infer(exact)
+    shape = (call.heads, 1, -1) if call.quant2.numel() > 1 else (1,)
+    exact *= call.quant2.reshape(shape)
+    if call.quant_offset2 is not None:
+        exact += call.quant_offset2.reshape(shape)
+    store_quantized(out, exact)
+    return lse
+
+
+@kernel(trial=False)
+def infer(call: Inference) -> None:
+    if call.query_start or call.key_start or call.pse_type:
+        raise NotImplementedError("the host runtime generates no pse for inference")
+    bits(call.out).zero_()
+    results = by_head(call.out, call.out_layout, call.heads)
+    lse = torch.full((*call.q[:3], 1), torch.inf, dtype=torch.float32)
+    for number, rows, columns in call.sequences:
+        if call.query_lengths and not call.is_one_token:
+            rows = _unpadded(rows, call.q.length, call.query_padding)
+        if call.key_lengths:
+            columns = _unpadded(columns, call.k.length, call.key_padding)
+        if size(rows) and call.shared + size(columns):
+            at = Sequence(number, rows, columns)
+            batch = _batch(call, at)
+            lse[batch, :, rows] = _attend(call, at, results[batch, :, rows])
+    if call.wants_lse and call.lse is not None:
+        store(call.lse, lse[0].transpose(0, 1) if call.is_packed else lse)
 
 
 @kernel()
@@ -41,8 +123,6 @@ def aclnnAttentionUpdate(
     lse: list[Tensor], parts: list[Tensor], wants_lse: int, out: Out, whole_lse: Out | None
 ) -> None:
     """Joins the results of attending to parts of the keys."""
-    require(wants_lse in (0, 1), f"update_type is {wants_lse}, not 0 or 1")
-    require(len(lse) == len(parts), f"there are {len(lse)} lse for {len(parts)} outputs")
     joined, whole = merged(parts, lse)
     store(out, joined)
     if wants_lse and whole_lse is not None:

@@ -5,17 +5,17 @@ from __future__ import annotations
 import torch
 from torch import Tensor
 
+from ...._cann.lengths import size, spans_from
 from ...._cann.operators.attention.ring import RingUpdate
-from ...math.sequences import lengths_from, spans_of
 from .. import kernel, require, store
 
 
 def _by_token(shares: Tensor, ends: Tensor) -> Tensor:
     """Of flash attention's packed statistics, in which each sequence's lie as [head, token]."""
     tokens, heads = shares.shape
-    spans = spans_of(lengths_from(ends.tolist()), tokens)
+    spans = spans_from(ends.tolist(), tokens)
     require(spans and spans[-1].stop == tokens, f"actualSeqQlen must end in {tokens}")
-    return torch.cat([shares[span.start : span.stop].reshape(heads, len(span)).T for span in spans])
+    return torch.cat([shares[span].reshape(heads, size(span)).T for span in spans])
 
 
 @kernel(trial=False)

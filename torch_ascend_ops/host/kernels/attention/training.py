@@ -1,79 +1,130 @@
-"""The operators behind npu_fusion_attention and scaled_dot_product_attention.
+"""The operators behind npu_fusion_attention and scaled_dot_product_attention."""
 
-They differ only in their prototypes, whose names are the fields of the two kinds of call.
-"""
+from __future__ import annotations
 
-from .._phases import versions
-from ._attention_call import BackwardCall, ForwardCall
+import functools
+import math
+from collections.abc import Iterator
 
-_QKV = "query key value"
-_QKV_WITH_ROPE = "query query_rope key key_rope value"
-_SCALES = "query_scale key_scale value_scale"
-_MASKS = "pse drop_mask padding_mask mask"
-_ENDS = "query_ends key_ends"
-_STARTS = "query_start key_start"
-_SIZES = "scale keep_prob pre_tokens next_tokens heads layout"
-_OPTIONS = f"{_SIZES} inner_precise sparse_mode"
-_QUANTISED_OPTIONS = "weight_scale scale pre_tokens next_tokens heads layout sparse_mode"
-_RESULTS = "row_max row_sum softmax out"
+import numpy as np
+import torch
+from torch import Tensor
 
-versions(
-    __name__,
-    ForwardCall,
-    ForwardCall.run,
-    "aclnnFlashAttentionScore",
-    aclnnFlashAttentionScore=f"{_QKV} {_MASKS} prefix {_OPTIONS} {_RESULTS}",
-    aclnnFlashAttentionScoreV2=f"{_QKV} {_MASKS} prefix {_STARTS} {_OPTIONS} pse_type {_RESULTS}",
-    aclnnFlashAttentionScoreV3=f"""
-        {_QKV} {_MASKS} sink prefix {_STARTS} {_OPTIONS} pse_type {_RESULTS}""",
-    # On Ascend950, this one serves every layout.
-    aclnnFlashAttentionScoreV4=f"""
-        {_QKV} {_MASKS} query_rope key_rope {_SCALES} sink prefix {_ENDS} {_STARTS} {_OPTIONS}
-        out_dtype pse_type statistics_layout seed offset {_RESULTS}""",
-    aclnnFlashAttentionVarLenScore=f"{_QKV} {_MASKS} prefix {_ENDS} {_OPTIONS} {_RESULTS}",
-    aclnnFlashAttentionVarLenScoreV2=f"""
-        {_QKV} {_MASKS} prefix {_ENDS} {_STARTS} {_OPTIONS} pse_type {_RESULTS}""",
-    aclnnFlashAttentionVarLenScoreV3=f"""
-        {_QKV_WITH_ROPE} {_MASKS} prefix {_ENDS} {_STARTS} {_OPTIONS} pse_type {_RESULTS}""",
-    aclnnFlashAttentionVarLenScoreV4=f"""
-        {_QKV} {_MASKS} prefix {_ENDS} {_OPTIONS} statistics_layout {_RESULTS}""",
-    aclnnFlashAttentionVarLenScoreV5=f"""
-        {_QKV_WITH_ROPE} {_MASKS} sink prefix {_ENDS} {_STARTS} {_OPTIONS}
-        pse_type statistics_layout {_RESULTS}""",
-    aclnnQuantFlashAttentionScore=f"{_QKV} mask {_SCALES} {_QUANTISED_OPTIONS} {_RESULTS}",
-)
+from ...._cann.lengths import size
+from ...._cann.operators.attention.terms import Sequence, SparseMode
+from ...._cann.operators.attention.training import Backward, Forward
+from ...._cann.operators.attention.training_parameters import PseType, Training
+from ...math.attention import store_parts
+from ...math.quantization import decode
+from ...math.seeding import generator_at
+from .. import Ints, Maybe, kernel, require
+from ._dense import Attention, by_head
 
-_SAVED = f"grad {_MASKS} {_RESULTS}"
-_GRADIENTS = "d_query d_key d_value d_pse"
-_GRADIENTS_WITH_ROPE = "d_query d_query_rope d_key d_key_rope d_value d_pse"
+# How many rows may share a scale of a float8 input.
+_SCALE_BLOCKS = (128, 256, 512)
 
-versions(
-    __name__,
-    BackwardCall,
-    BackwardCall.run,
-    aclnnFlashAttentionScoreGrad=f"{_QKV} {_SAVED} prefix {_OPTIONS} {_GRADIENTS}",
-    aclnnFlashAttentionScoreGradV2=f"""
-        {_QKV} {_SAVED} prefix {_STARTS} {_OPTIONS} pse_type {_GRADIENTS}""",
-    aclnnFlashAttentionScoreGradV3=f"""
-        {_QKV} {_SAVED} sink prefix {_STARTS} {_OPTIONS} pse_type {_GRADIENTS} d_sink""",
-    aclnnFlashAttentionScoreGradV4=f"""
-        {_QKV} {_SAVED} sink query_rope key_rope {_SCALES} grad_scale out_scale
-        prefix {_ENDS} {_STARTS} {_SIZES} statistics_layout inner_precise sparse_mode
-        pse_type seed offset out_dtype
-        d_query d_key d_value d_query_rope d_key_rope d_pse d_sink""",
-    aclnnFlashAttentionUnpaddingScoreGrad=f"""
-        {_QKV} {_SAVED} prefix {_ENDS} {_OPTIONS} {_GRADIENTS}""",
-    aclnnFlashAttentionUnpaddingScoreGradV2=f"""
-        {_QKV} {_SAVED} prefix {_ENDS} {_STARTS} {_OPTIONS} pse_type {_GRADIENTS}""",
-    aclnnFlashAttentionUnpaddingScoreGradV3=f"""
-        {_QKV_WITH_ROPE} {_SAVED} prefix {_ENDS} {_STARTS} {_OPTIONS} pse_type
-        {_GRADIENTS_WITH_ROPE}""",
-    aclnnFlashAttentionUnpaddingScoreGradV4=f"""
-        {_QKV} {_SAVED} prefix {_ENDS} {_OPTIONS} {_GRADIENTS} statistics_layout""",
-    aclnnFlashAttentionUnpaddingScoreGradV5=f"""
-        {_QKV_WITH_ROPE} {_SAVED} sink prefix {_ENDS} {_STARTS} {_OPTIONS} pse_type
-        statistics_layout {_GRADIENTS_WITH_ROPE} d_sink""",
-    aclnnQuantFlashAttentionScoreGrad=f"""
-        {_QKV} grad mask row_max row_sum out {_SCALES} grad_scale d_score_scale
-        {_QUANTISED_OPTIONS} out_dtype d_query d_key d_value""",
-)
+
+def _dequantised(tensor: Tensor, scale: Maybe) -> Tensor:
+    if scale is None:
+        return tensor
+    length = tensor.shape[2]
+    fitting = [block for block in _SCALE_BLOCKS if -(-length // block) == scale.shape[2]]
+    require(fitting, f"{scale.shape[2]} scales do not cover {length} rows in blocks of 128 to 512")
+    return decode(tensor) * scale.repeat_interleave(fitting[0], 2)[:, :, :length]
+
+
+def _rows(call: Training, at: Sequence, tensor: Tensor, scale: Maybe = None) -> Tensor:
+    """The sequence's part of a tensor that is like the query."""
+    return _dequantised(by_head(tensor, call.layout, call.heads)[:, :, at.rows], scale)
+
+
+def _columns(call: Training, at: Sequence, tensor: Tensor, scale: Maybe = None) -> Tensor:
+    return _dequantised(by_head(tensor, call.layout, call.k.heads)[:, :, at.columns], scale)
+
+
+def _statistics(call: Training, at: Sequence, tensor: Tensor) -> Tensor:
+    if not call.is_packed:
+        return tensor
+    if call.statistics_layout == "same_as_input":
+        return _rows(call, at, tensor)
+    return tensor[at.rows].view(1, call.heads, size(at.rows), tensor.shape[-1])
+
+
+def _generated_bias(call: Training, at: Sequence, pse: Tensor, distances: Tensor) -> Tensor:
+    if call.pse_type < PseType.SLOPES:
+        # ALiBi depends only on the distance, and the last row has every causal one.
+        return pse[:, :, -1, (distances - 1).clamp(-pse.shape[-1], -1)]
+    # In that mode only the first sequence was cut.
+    if not (at.number and call.sparse_mode == SparseMode.BAND_THEN_TOP_LEFT):
+        distances = distances + (call.key_start or [0])[0] - (call.query_start or [0])[0]
+    apart = distances.abs().float()
+    return -pse * (apart.sqrt() if call.pse_type == PseType.SLOPES_OF_ROOTS else apart)
+
+
+def _kept(call: Training, at: Sequence, generator: torch.Generator) -> Tensor:
+    shape = *call.q[:2], *at.shape
+    if call.drop_mask is None:
+        return torch.rand(shape, generator=generator) < call.keep_prob
+    start, count = call.scores_before[at.number] * call.heads, math.prod(shape)
+    bits = np.unpackbits(call.drop_mask[start // 8 :].numpy(), None, start % 8 + count, "little")
+    return torch.from_numpy(bits[start % 8 :]).view(shape)
+
+
+def _attentions(call: Training) -> Iterator[tuple[Attention, Sequence]]:
+    generator = generator_at(call.seed, call.offset) if call.keep_prob < 1 else None
+    for at in call.sequences:
+        query = _rows(call, at, call.query, call.query_scale)
+        key = _columns(call, at, call.key, call.key_scale)
+        value = _columns(call, at, call.value, call.value_scale)
+        if call.query_rope is not None and call.key_rope is not None:
+            query = torch.cat([query, _rows(call, at, call.query_rope)], -1)
+            key = torch.cat([key, _columns(call, at, call.key_rope)], -1)
+        attention = Attention(query, key, value, call.scale, call.masking(at), sink=call.sink)
+        attention.scales_bias = call.pse_type == PseType.ADDED_BEFORE_SCALE
+        if call.pse is not None and attention.masking.bias is None:
+            pse = call.generating_part(call.pse, at)
+            attention.bias_by_distance = functools.partial(_generated_bias, call, at, pse)
+        if generator is not None:
+            attention.kept, attention.keep_prob = _kept(call, at, generator), call.keep_prob
+        yield attention, at
+
+
+def _clear_unused(call: Training, ends: Ints, *tensors: Maybe) -> None:
+    for tensor in tensors:
+        if ends and call.is_packed and tensor is not None and tensor.dim():
+            tensor[max(ends) :].zero_()
+
+
+@kernel(trial=False, has_cpp_entry=["aclnnFlashAttentionScore"])
+def forward(call: Forward) -> None:
+    for attention, at in _attentions(call):
+        statistics = _statistics(call, at, call.row_max), _statistics(call, at, call.row_sum)
+        attention.forward(_rows(call, at, call.out), *statistics)
+    _clear_unused(call, call.query_ends, call.row_max, call.row_sum, call.out)
+
+
+@kernel(trial=False)
+def backward(call: Backward) -> None:
+    # CANN has no gradient for a bias that it generates.
+    for total in (call.d_pse, call.d_sink):
+        if total is not None:
+            total.zero_()
+    for attention, at in _attentions(call):
+        saved = (
+            _rows(call, at, call.grad, call.grad_scale),
+            _statistics(call, at, call.row_max.contiguous()),
+            _statistics(call, at, call.row_sum.contiguous()),
+            _rows(call, at, call.out, call.out_scale),
+        )
+        d_query, d_key, d_value = attention.backward(*saved, call.dense_part(call.d_pse, at))
+        _columns(call, at, call.d_value).copy_(d_value)
+        for joined, plain, rope, part in (
+            (d_query, call.d_query, call.d_query_rope, _rows),
+            (d_key, call.d_key, call.d_key_rope, _columns),
+        ):
+            rope = None if rope is None or call.query_rope is None else part(call, at, rope)
+            store_parts(joined, part(call, at, plain), rope)
+        if call.sink is not None and call.d_sink is not None:
+            call.d_sink += attention.sink_gradient(*saved)
+    _clear_unused(call, call.query_ends, call.d_query, call.d_query_rope)
+    _clear_unused(call, call.key_ends, call.d_key, call.d_key_rope, call.d_value)

@@ -1,0 +1,329 @@
+"""ATB's attention. Its tokens are always packed, and its lengths are not running totals."""
+
+from __future__ import annotations
+
+import enum
+import math
+from functools import cached_property
+
+import torch
+from torch import Tensor
+
+from ...lengths import size, spans_of
+from .. import ON_910B, Broken, Call, Faults, Ints, Maybe, Out, limit, require, require_shape
+from .terms import Band, Masking, Sequence, cropped, paired
+
+_ROOT = "hicann/ascend-transformer-boost: src/ops/ops_infer"
+_PLAIN_CACHES = 1
+
+
+class PromptMask(enum.IntEnum):
+    NONE = 0
+    PLAIN = 1
+    ALIBI = 2
+    # A small triangle stands for a causal mask of any size.
+    COMPRESSED = 3
+    SLOPES = 4
+    SLOPES_OF_ROOTS = 5
+    SLOPES_FROM_THE_LEFT = 6
+    CAUSAL = 9
+
+
+class PagedMask(enum.IntEnum):
+    NONE = 0
+    PLAIN = 1
+    ALIBI = 2
+    ROW_FOR_EACH_TOKEN = 3
+    CAUSAL = 4
+    COMPRESSED = 5
+
+
+class PagedQuantisation(enum.IntEnum):
+    NONE = 0
+    # The caches are int8, with a scale for each channel.
+    CACHES = 1
+    # The query is too, and each product has a scale for each head.
+    ALL = 3
+
+
+class LatentMask(enum.IntEnum):
+    NONE = 0
+    ROW_FOR_EACH_TOKEN = 1
+    CAUSAL = 2
+
+
+def _by_token(tensor: Tensor, heads: int) -> Tensor:
+    """A view as [token, head, dim]."""
+    require(heads > 0, f"the number of heads is {heads}")
+    if tensor.dim() == 2 and tensor.shape[1] % heads == 0:
+        return tensor.unflatten(1, (heads, -1))
+    has_heads = tensor.dim() > 2 and tensor.shape[-2] == heads
+    require(has_heads, f"shape {list(tensor.shape)} does not have {heads} heads")
+    return tensor.flatten(0, -3)
+
+
+def _causal(at: Sequence) -> Masking:
+    return Masking(band=Band(last=size(at.columns) - size(at.rows)))
+
+
+class AtbAttention(Call):
+    """A sequence's columns are in the packed keys, or within the sequence for paged ones."""
+
+    query: Tensor
+    key: Tensor
+    # Without it, the key's first features serve.
+    value: Maybe = None
+    query_rope: Maybe = None
+    key_rope: Maybe = None
+    table: Maybe = None
+    # Of the paged caches, and of the mask.
+    is_nz: bool = False
+    is_mask_nz: bool = False
+    mask: Maybe
+    query_lengths: Ints
+    key_lengths: Ints
+    key_lengths_on_device: Maybe = None
+    heads: int
+    key_heads: int
+    scale: float
+    out: Out
+
+    def __post_init__(self) -> None:
+        self.key_heads = self.key_heads or self.heads
+        self.query, self.out = _by_token(self.query, self.heads), _by_token(self.out, self.heads)
+        if self.query_rope is not None:
+            self.query_rope = _by_token(self.query_rope, self.heads)
+
+    def packed(self, keys: Tensor) -> Tensor:
+        return _by_token(keys, self.key_heads)
+
+    def _head_size(self, keys: Tensor) -> int:
+        if self.table is None:
+            return self.packed(keys).shape[2]
+        shape, heads = list(keys.shape), self.key_heads
+        require(
+            heads > 0 and len(shape) > 1 and (self.is_nz or len(shape) < 4 or shape[2] == heads),
+            f"a cache of shape {shape} is not [blocks, block_size, {heads}, D]",
+        )
+        del shape[-2 if self.is_nz else 1]
+        return math.prod(shape[1:]) // heads
+
+    @cached_property
+    def value_size(self) -> int:
+        return self._head_size(self.key if self.value is None else self.value)
+
+    @cached_property
+    def sequences(self) -> list[Sequence]:
+        lengths = self.key_lengths or []
+        require(lengths, "there are no lengths of the keys")
+        if self.table is None:
+            columns = spans_of(lengths, len(self.packed(self.key)))
+        else:
+            require(self.table.dim() == 2, "the block table must have 2 dimensions")
+            room = self.table.shape[1] * self.key.shape[-2 if self.is_nz else 1]
+            require(
+                len(lengths) <= len(self.table) and all(0 <= each <= room for each in lengths),
+                f"the block table has room for {len(self.table)} sequences of {room}: {lengths}",
+            )
+            columns = [slice(0, length) for length in lengths]
+        return paired(spans_of(self.query_lengths or [], len(self.query)), columns)
+
+    def masking(self, at: Sequence) -> Masking:
+        raise NotImplementedError
+
+    def _rows_of_mask(self, rows: slice, at: Sequence, *, is_by_head: bool = True) -> Tensor:
+        """A mask of rank 3 is for each head, or else for each sequence. One of rank 4 is for both."""
+        mask, columns = self.mask, size(at.columns)
+        if mask is None:
+            raise ValueError("this mask type needs a mask")
+        if mask.dim() == 4 or (mask.dim() == 3 and not is_by_head):
+            require(len(mask) == 1 or at.number < len(mask), "a sequence has no mask")
+            mask = mask[at.number if len(mask) > 1 else 0]
+        covers = mask.dim() > 1 and columns <= mask.shape[-1]
+        require(covers, f"a mask of shape {list(mask.shape)} does not cover {columns} keys")
+        return cropped(mask, rows, slice(0, columns))
+
+    def check(self) -> None:
+        for query, key in ((self.query, self.key), (self.query_rope, self.key_rope)):
+            if query is not None and key is not None:
+                require(
+                    query.shape[2] == self._head_size(key) and self.heads % self.key_heads == 0,
+                    f"{self.heads} query heads of {query.shape[2]} do not fit "
+                    f"{self.key_heads} key heads of {self._head_size(key)}",
+                )
+                require_shape("the output", self.out, *query.shape[:2], self.value_size)
+        for at in self.sequences if self.key_lengths_on_device is None else ():
+            if not self.is_mask_nz:
+                self.masking(at)
+
+
+class SelfAttention(AtbAttention):
+    prototypes = {
+        "SelfAttentionOperation": """
+            query key value table mask query_lengths key_lengths slopes
+            mask_type heads key_heads scale is_mask_nz out"""
+    }
+
+    value: Tensor
+    query_lengths: list[int]
+    key_lengths: list[int]
+    slopes: Maybe
+    mask_type: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.kind = PromptMask(self.mask_type)
+        self.has_slopes = PromptMask.SLOPES <= self.kind <= PromptMask.SLOPES_FROM_THE_LEFT
+
+    def masking(self, at: Sequence) -> Masking:
+        if self.kind in (PromptMask.PLAIN, PromptMask.ALIBI):
+            is_by_head = self.kind == PromptMask.ALIBI
+            return Masking(self._rows_of_mask(slice(0, size(at.rows)), at, is_by_head=is_by_head))
+        if self.kind not in (PromptMask.NONE, PromptMask.CAUSAL):
+            require(self.mask is not None, f"mask type {self.mask_type} needs a mask")
+        if self.has_slopes:
+            require(self.slopes is not None, f"mask type {self.mask_type} needs slopes")
+        return _causal(at) if self.kind else Masking()
+
+    @limit(ON_910B, source=f"{_ROOT}/self_attention/self_attention_operation.cpp")
+    def mask_with_slopes(self) -> Faults:
+        if self.mask is not None and self.has_slopes:
+            shape = list(self.mask.shape)
+            if shape != [256, 256] and shape[2:] != [128]:
+                yield Broken(
+                    f"the mask has shape {shape}; with slopes it is [256, 256] or [N, S, 128]"
+                )
+
+
+class PagedAttention(AtbAttention):
+    prototypes = {
+        "PagedAttentionOperation": """
+            query key value table key_lengths key_lengths_on_device mask key_scale value_scale
+            query_lengths heads key_heads scale mask_type quant_type latent_size is_nz out"""
+    }
+
+    table: Tensor
+    key_scale: Maybe
+    value_scale: Maybe
+    mask_type: int
+    quant_type: int
+    # If it is set, the value is that many of the key's first features.
+    latent_size: int
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.kind, self.quantisation = PagedMask(self.mask_type), PagedQuantisation(self.quant_type)
+        self.query_lengths, self.is_mask_nz = (
+            self.query_lengths or [1] * len(self.query),
+            self.is_nz,
+        )
+        require(self.latent_size or self.value is not None, "there is no value_cache")
+        if self.latent_size:
+            self.value, self.value_size = None, self.latent_size
+
+    def masking(self, at: Sequence) -> Masking:
+        if self.kind in (PagedMask.NONE, PagedMask.CAUSAL, PagedMask.COMPRESSED):
+            return _causal(at) if self.kind else Masking()
+        if self.kind == PagedMask.ROW_FOR_EACH_TOKEN:
+            return Masking(self._rows_of_mask(at.rows, at))
+        is_by_head = self.kind == PagedMask.ALIBI
+        return Masking(self._rows_of_mask(slice(0, size(at.rows)), at, is_by_head=is_by_head))
+
+    def check(self) -> None:
+        super().check()
+        is_alike = self.query.dtype == self.key.dtype
+        require(self.quantisation or is_alike, "the query and cache need one dtype")
+        has_scales = self.key_scale is not None and self.value_scale is not None
+        require(has_scales or not self.quantisation, "quantised caches need their two scales")
+
+    @limit(ON_910B, source=f"{_ROOT}/paged_attention/param.cpp")
+    def lengths_are_on_the_host(self) -> Faults:
+        if self.key_lengths_on_device is not None:
+            yield Broken(
+                "context_lens is on the npu; it must be on the CPU", "Pass context_lens.cpu()"
+            )
+
+    @limit(ON_910B, source=f"{_ROOT}/paged_attention/paged_attention_operation.cpp")
+    def paged_head_size(self) -> Faults:
+        if self.is_nz or self.key.dim() != 4:
+            return
+        _, slots, _, head_size = self.key.shape
+        if head_size > 576:
+            yield Broken(f"the head size is {head_size}; the limit is 576")
+        # MLA has a kernel of its own for blocks of 256.
+        if head_size > 256 and slots > 128 and slots != 256:
+            yield Broken(f"the block size is {slots}; with a head size over 256, the limit is 128")
+
+
+class LatentAttention(AtbAttention):
+    """The latent is both key and value. `calc_type` only repeats which parameters are there."""
+
+    prototypes = {
+        "AtbMLA": """
+            query query_rope key key_rope table key_lengths mask query_lengths key_scale value_scale
+            heads scale key_heads mask_type calc_type cache_mode out lse"""
+    }
+
+    query_rope: Tensor
+    key_rope: Tensor
+    table: Tensor
+    key_lengths: list[int]
+    key_scale: Maybe
+    value_scale: Maybe
+    mask_type: int
+    calc_type: int
+    cache_mode: int
+    lse: Out | None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.kind, self.is_nz = LatentMask(self.mask_type), self.cache_mode != _PLAIN_CACHES
+        self.query_lengths = self.query_lengths or [1] * len(self.query)
+
+    def masking(self, at: Sequence) -> Masking:
+        if self.kind == LatentMask.ROW_FOR_EACH_TOKEN:
+            return Masking(hidden=self._rows_of_mask(at.rows, at))
+        return _causal(at) if self.kind else Masking()
+
+    def check(self) -> None:
+        super().check()
+        is_int8 = self.query.dtype == torch.int8
+        require(
+            is_int8 == (self.key_scale is not None) == (self.value_scale is not None),
+            "qk_descale and pv_descale go with an int8 query, and only with one",
+        )
+
+
+class RingAttention(AtbAttention):
+    """It attends to one part of the keys, and joins that to the earlier parts' result."""
+
+    prototypes = {
+        "AtbRingMLA": """
+            query query_rope key key_rope value mask query_lengths key_lengths earlier_out
+            earlier_lse heads key_heads scale is_causal is_first out lse"""
+    }
+
+    query_rope: Tensor
+    key_rope: Tensor
+    value: Tensor
+    query_lengths: list[int]
+    key_lengths: list[int]
+    earlier_out: Maybe
+    earlier_lse: Maybe
+    is_causal: int
+    is_first: int
+    lse: Out
+
+    def masking(self, at: Sequence) -> Masking:
+        # Unlike ATB's other masks, this triangle starts at the first key.
+        return Masking(band=Band(last=0)) if self.is_causal else Masking()
+
+    def check(self) -> None:
+        super().check()
+        require(
+            self.lse.shape == (self.heads, len(self.out)), "softmax_lse must be [heads, tokens]"
+        )
+        require(
+            self.is_first or (self.earlier_out is not None and self.earlier_lse is not None),
+            "after the first ring, pre_out and prev_lse are needed",
+        )

@@ -1,0 +1,191 @@
+"""What attention for training takes: layouts, packed sequences, sparse modes, pse and dropout."""
+
+from __future__ import annotations
+
+import enum
+import itertools
+import math
+from functools import cached_property
+
+import torch
+from torch import Tensor
+
+from ...lengths import size, spans_from
+from .. import Call, Faults, Ints, Maybe, limit, require, require_among, require_shape
+from .terms import Band, Masking, Sequence, Sizes, SparseMode, check_fit, paired, require_together
+
+PAGE = "hicann/ops-transformer: attention/flash_attention_score/docs/aclnnFlashAttentionScoreV2.md"
+# A compressed ALiBi bias is this many of the full one's last rows.
+ALIBI_ROWS = 1024
+
+
+class PseType(enum.IntEnum):
+    ADDED_AFTER_SCALE = 0
+    ADDED_BEFORE_SCALE = 1
+    # The pse is each head's slope, and the bias is -slope * distance, or its root.
+    SLOPES = 2
+    SLOPES_OF_ROOTS = 3
+
+
+def _require_broadcast(name: str, tensor: Maybe, *shape: int) -> None:
+    if tensor is not None:
+        pairs = zip(reversed(tensor.shape), reversed(shape), strict=False)
+        fits = tensor.dim() <= len(shape) and all(own == full or own == 1 for own, full in pairs)
+        require(fits, f"{name} of shape {list(tensor.shape)} does not broadcast to {list(shape)}")
+
+
+class Training(Call):
+    """Every parameter that any version of the operators has."""
+
+    query: Tensor
+    key: Tensor
+    value: Tensor
+    # Further features of the query and the key.
+    query_rope: Maybe = None
+    key_rope: Maybe = None
+    pse: Maybe = None
+    pse_type: int = PseType.ADDED_BEFORE_SCALE
+    # Where this device's rows and columns start in the whole sequence, for the slopes.
+    query_start: Ints = None
+    key_start: Ints = None
+    drop_mask: Maybe = None
+    keep_prob: float = 1.0
+    # From these two, Ascend950 draws its own dropout mask.
+    seed: int = 0
+    offset: int = 0
+    mask: Maybe = None
+    sparse_mode: int = SparseMode.DEFAULT
+    pre_tokens: int
+    next_tokens: int
+    prefix: Ints = None
+    sink: Maybe = None
+    scale: float
+    heads: int
+    layout: str
+    # Where each of the packed sequences of layout TND ends.
+    query_ends: Ints = None
+    key_ends: Ints = None
+    # "same_as_input" for statistics laid out TND; otherwise each sequence's are [head, row].
+    statistics_layout: str | None = None
+    # For blocks of rows of float8 inputs.
+    query_scale: Maybe = None
+    key_scale: Maybe = None
+    value_scale: Maybe = None
+    # CANN reserves the first; the others choose a precision, and here it is always float32.
+    padding_mask: Maybe = None
+    inner_precise: int = 0
+    out_dtype: int = 0
+    weight_scale: Maybe = None
+
+    out: Tensor
+
+    def __post_init__(self) -> None:
+        self.layout = self.layout.upper()
+        require_among("the layout", self.layout, ("BNSD", "BSND", "BSH", "SBH", "TND"))
+        self.is_packed = self.layout == "TND"
+        if self.sink is not None and not self.sink.numel():
+            self.sink = None
+        self.q = Sizes.of(self.query, self.layout, self.heads)
+        key_heads = self.key.shape[-1] // max(1, self.q.head_size) if self.key.dim() else 0
+        self.k, self.v = (Sizes.of(each, self.layout, key_heads) for each in (self.key, self.value))
+
+    @cached_property
+    def sequences(self) -> list[Sequence]:
+        if not self.is_packed:
+            return [Sequence(0, slice(0, self.q.length), slice(0, self.k.length))]
+        require(self.query_ends, "layout TND needs the sequences' lengths")
+        return paired(
+            spans_from(self.query_ends or [], self.q.length, padded=True),
+            spans_from(self.key_ends or [], self.k.length, padded=True),
+        )
+
+    @cached_property
+    def scores_before(self) -> list[int]:
+        """For each sequence, and for the end: how many scores a head has in those before it."""
+        return [0, *itertools.accumulate(math.prod(at.shape) for at in self.sequences)]
+
+    @cached_property
+    def _cut(self) -> int | None:
+        """The number of the sequence that was cut between devices, and so is a band."""
+        used = [at.number for at in self.sequences if size(at.rows)] or [0]
+        cut = {SparseMode.BOTTOM_RIGHT_THEN_BAND: used[-1], SparseMode.BAND_THEN_TOP_LEFT: used[0]}
+        return cut.get(SparseMode(self.sparse_mode))
+
+    def _band(self, at: Sequence) -> Band:
+        mode = SparseMode.BAND if at.number == self._cut else SparseMode(self.sparse_mode)
+        band = mode.band(*at.shape, self.pre_tokens, self.next_tokens)
+        if mode != SparseMode.COMPRESSED_PREFIX:
+            return band
+        count = len(self.sequences) if self.is_packed else self.q.batch
+        lengths = tuple(self.prefix or ())
+        require(len(lengths) == count, f"sparse mode 6 needs {count} prefix lengths: {self.prefix}")
+        return band._replace(prefixes=(lengths[at.number],) if self.is_packed else lengths)
+
+    def masking(self, at: Sequence) -> Masking:
+        bias, mask = self.dense_part(self.pse, at), self.mask
+        if mask is None:
+            return Masking(bias)
+        require(self.sparse_mode != SparseMode.TREE, "sparse mode 9 is for inference only")
+        if not SparseMode(self.sparse_mode).is_dense:
+            return Masking(bias, band=self._band(at))
+        if not self.is_packed:
+            return Masking(bias, mask)
+        require(mask.dim() >= 2, "with layout TND, the mask needs rows and columns")
+        return Masking(bias, mask[..., : size(at.rows), : size(at.columns)])
+
+    def dense_part(self, pse: Maybe, at: Sequence) -> Maybe:
+        """What of the pse or its gradient lies over these scores; None for one that is generated."""
+        if pse is None or self.pse is None or PseType(self.pse_type) >= PseType.SLOPES:
+            return None
+        rows, columns = at.shape
+        if not self.is_packed:
+            is_compressed = pse.dim() == 4 and rows > pse.shape[2] == ALIBI_ROWS
+            return None if is_compressed else pse
+        if pse.dim() == 4:
+            require(pse.shape[2] == ALIBI_ROWS, "with layout TND, a pse of rank 4 has 1024 rows")
+            return None
+        if pse.shape == (self.heads * self.sequences[-1].columns.stop,):
+            start, rows = at.columns.start, 1
+        else:
+            require_shape("pse", pse, self.heads * self.scores_before[-1])
+            start = self.scores_before[at.number]
+        shape = 1, self.heads, rows, columns
+        return pse.narrow(0, self.heads * start, math.prod(shape)).view(shape)
+
+    def generating_part(self, pse: Tensor, at: Sequence) -> Tensor:
+        """These sequences' slopes, or their compressed ALiBi bias, as [batch, head, row, column]."""
+        if self.pse_type >= PseType.SLOPES:
+            require(
+                pse.dim() <= 2 and pse.shape[-1:] == (self.heads,),
+                f"with pse_type {self.pse_type}, pse is [B, N] or [N], not {list(pse.shape)}",
+            )
+            pse = pse.view(-1, self.heads, 1, 1)
+        if not self.is_packed or len(pse) <= 1:
+            return pse
+        require(at.number < len(pse), f"pse serves {len(pse)} of {len(self.sequences)} sequences")
+        return pse[at.number, None]
+
+    def check(self) -> None:
+        require_together("query_rope and key_rope", self.query_rope, self.key_rope)
+        if self.mask is not None and self.mask.dtype not in (torch.bool, torch.uint8):
+            raise TypeError(f"the mask cannot be {self.mask.dtype}; CANN takes bool or uint8")
+        check_fit(self.q, self.k, self.v, self.heads)
+        require(self.q.batch == self.k.batch, "query, key and value do not fit in their batch")
+        if not self.query.dtype == self.key.dtype == self.value.dtype:
+            raise TypeError("query, key and value must have one dtype")
+        require_shape("the sink", self.sink, self.heads)
+        require(
+            Sizes.of(self.out, self.layout, self.heads) == (*self.q[:3], self.v.head_size),
+            f"the output cannot have shape {list(self.out.shape)}",
+        )
+        for at in self.sequences:
+            bias, hidden, _ = self.masking(at)
+            _require_broadcast("pse", bias, *self.q[:2], *at.shape)
+            _require_broadcast("the mask", hidden, *self.q[:2], *at.shape)
+            if self.pse is not None and bias is None:
+                self.generating_part(self.pse, at)
+
+    @limit(source=PAGE)
+    def compressed_mask(self) -> Faults:
+        if self.mask is not None and not (mode := SparseMode(self.sparse_mode)).is_dense:
+            yield from mode.compressed_mask(self.mask)

@@ -1,0 +1,160 @@
+"""DeepSeek's lightning indexer, which chooses the keys for sparse attention, and its training."""
+
+from __future__ import annotations
+
+from torch import Tensor
+
+from .. import Faults, Ints, Maybe, Out, limit, require, require_shape, up_to, within
+from .chosen_keys import key_sizes
+from .terms import PAGE, Sparse, check_scores, check_statistics
+
+_MASKING, _GRADIENTS = "sparse_mode before after", "d_query d_key d_weights"
+_OPERANDS = "main_query main_key query key weights"
+_PLACES = "main_query_rope main_key_rope query_lengths key_lengths"
+_SPARSE = f"{_OPERANDS} chosen largest total {_PLACES}"
+_SPARSE_END = f"scale layout {_MASKING} deterministic {_GRADIENTS} loss"
+
+
+class Indexer(Sparse):
+    weights: Tensor
+    layout: str
+
+    def check(self) -> None:
+        self.check_tokens()
+        require_shape("the indexer's key", self.key, *self.key.shape[:-2], 1, self.query.shape[-1])
+        require_shape("weights", self.weights, *self.query.shape[:-1])
+
+    def check_own_statistics(self, *statistics: Maybe) -> None:
+        *batch, tokens, _, _ = self.query.shape
+        for statistic in statistics:
+            require_shape("a softmax statistic", statistic, *batch, 1, tokens)
+
+    @limit(source=PAGE.format("lightning_indexer"))
+    def indexer_sizes(self) -> Faults:
+        yield from within("the indexer's head size", self.query.shape[-1], [128])
+        yield from within("the indexer's number of heads", self.query.shape[-2], up_to(64))
+
+
+class Choosing(Indexer):
+    prototypes = {
+        "aclnnLightningIndexer": f"""
+            query key weights query_lengths key_lengths table layout key_layout count {_MASKING}
+            wants_values chosen values"""
+    }
+
+    query_lengths: Maybe
+    key_lengths: Maybe
+    count: int
+    wants_values: bool = False
+    chosen: Out
+    values: Out | None = None
+
+    def check(self) -> None:
+        super().check()
+        self.check_choice(self.chosen, self.count)
+        if self.wants_values:
+            require_shape("sparseValues", self.values, *self.chosen.shape)
+
+    @limit(source=PAGE.format("sparse_flash_attention"))
+    def key_sizes(self) -> Faults:
+        return key_sizes(self)
+
+
+class QuantisedChoosing(Choosing):
+    prototypes = {
+        "aclnnQuantLightningIndexer": f"""
+            query key weights query_scale key_scale query_lengths key_lengths table query_mode
+            key_mode layout key_layout count {_MASKING} chosen"""
+    }
+
+    query_scale: Tensor
+    key_scale: Tensor
+    query_mode: int
+    key_mode: int
+
+    def check(self) -> None:
+        super().check()
+        require(self.query_mode == self.key_mode == 0, "the quantisation modes must be 0")
+        require_shape("queryDequantScale", self.query_scale, *self.query.shape[:-1])
+        require_shape("keyDequantScale", self.key_scale, *self.key.shape[:-1])
+
+
+class Statistics(Indexer):
+    prototypes = {
+        "aclnnDenseLightningIndexerSoftmaxLse": f"""
+            query key weights query_lengths key_lengths layout {_MASKING} largest total"""
+    }
+
+    query_lengths: Ints
+    key_lengths: Ints
+    largest: Out
+    total: Out
+
+    def check(self) -> None:
+        super().check()
+        self.check_own_statistics(self.largest, self.total)
+
+
+class Training(Indexer):
+    deterministic: bool = True
+    d_query: Out
+    d_key: Out
+    d_weights: Out
+
+
+class Backward(Training):
+    prototypes = {
+        "aclnnLightningIndexerGrad": f"""
+            query key grad chosen weights query_lengths key_lengths heads layout {_MASKING}
+            deterministic {_GRADIENTS}"""
+    }
+
+    grad: Tensor
+    chosen: Tensor
+    query_lengths: Maybe
+    key_lengths: Maybe
+    # torch_npu passes 0.
+    heads: int
+
+    def check(self) -> None:
+        super().check()
+        self.check_choice(self.chosen)
+        require(self.grad.numel() == self.chosen.numel(), "dy needs a value for each index")
+
+
+class Distilling(Training):
+    """`scale`, `largest` and `total` are the main attention's."""
+
+    prototypes = {
+        "aclnnSparseLightningIndexerGradKLLoss": f"{_SPARSE} {_SPARSE_END}",
+        "aclnnSparseLightningIndexerGradKLLossV2": f"{_SPARSE} sinks {_SPARSE_END}",
+        "aclnnDenseLightningIndexerGradKLLoss": f"""
+            {_OPERANDS} largest total index_largest index_total {_PLACES} scale layout {_MASKING}
+            {_GRADIENTS} loss""",
+    }
+
+    main_query: Tensor
+    main_key: Tensor
+    main_query_rope: Maybe
+    main_key_rope: Maybe
+    query_lengths: Ints
+    key_lengths: Ints
+    chosen: Maybe = None
+    largest: Tensor
+    total: Tensor
+    index_largest: Maybe = None
+    index_total: Maybe = None
+    # Their share is in `total`, and normalising the mean takes it out again.
+    sinks: Maybe = None
+    loss: Out
+
+    def check(self) -> None:
+        super().check()
+        for ours, theirs in ((self.query, self.main_query), (self.key, self.main_key)):
+            require(ours.shape[:-2] == theirs.shape[:-2], "the indexer's tokens are not the same")
+        check_scores(self.main_query, self.main_key, self.main_query_rope, self.main_key_rope)
+        require_shape("sinks", self.sinks, self.main_query.shape[-2])
+        if self.chosen is not None:
+            self.check_choice(self.chosen)
+        check_statistics(self.main_query, self.main_key, (self.largest, self.total))
+        self.check_own_statistics(self.index_largest, self.index_total)

@@ -1,0 +1,218 @@
+"""Attention in which each query has its own choice of keys.
+
+Queries are [..., head, features] and keys [..., key head, features]. The work is cut into pieces of
+a few queries, whose keys are gathered, so that it costs in proportion to the keys chosen. In
+einsum's subscripts, r is the query, n the key head, g the head among those that share it, k the key.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from ...._cann.lengths import size
+from ...._cann.operators.attention.terms import paired
+from ...._cann.operators.sparse_attention.terms import Causal, Sparse, Tokens
+from ...math import attention
+from ...math.quantization import decode
+from .. import Maybe, require
+
+_ELEMENTS_PER_PIECE = 2**22
+
+# Subscripts of a tensor's leading dimensions.
+Index = tuple[Any, ...]
+
+
+@dataclass(frozen=True)
+class Dequantised:
+    """Decodes only the rows that are read. Each scale serves a run of a row's features."""
+
+    codes: Tensor
+    scales: Tensor
+
+    @property
+    def shape(self) -> torch.Size:
+        return self.codes.shape
+
+    def __getitem__(self, index: Index) -> Tensor:
+        values = decode(self.codes.view(torch.uint8)[index].view(self.codes.dtype))
+        scales = self.scales[index][..., None]
+        return (values.unflatten(-1, (self.scales.shape[-1], -1)) * scales).flatten(-2)
+
+
+Rows = Tensor | Dequantised
+
+
+class GatheredKeys(NamedTuple):
+    keys: Tensor
+    # Where they came from, and so where their gradient goes.
+    places: Index
+    gradient: Maybe
+
+    def products(self, rows: Tensor) -> Tensor:
+        return torch.einsum("rngd,rnkd->rngk", rows, self.keys)
+
+    def weighted(self, weights: Tensor) -> Tensor:
+        return torch.einsum("rngk,rnkd->rngd", weights, self.keys)
+
+    def add_gradient(self, weights: Tensor, rows: Tensor) -> None:
+        if self.gradient is not None:
+            result = "nkd" if len(self.keys) == 1 else "rnkd"
+            shares = torch.einsum(f"rngk,rngd->{result}", weights, rows)
+            self.gradient.index_put_(self.places, shares, accumulate=True)
+
+
+class Piece(NamedTuple):
+    sequence: int
+    # Its queries, within the sequence and within the tensor.
+    span: range
+    rows: Index
+    # Its keys' places, which broadcast to [r, n, k], and which of them it must not see: [r, n, g, k].
+    keys: Index
+    hidden: Tensor
+
+    def queries(self, parts: Sequence[Rows], key_heads: int) -> Tensor:
+        joined = torch.cat([part[self.rows].float() for part in parts], -1)
+        return joined.unflatten(1, (key_heads, -1))
+
+    def gather(self, parts: Sequence[Rows], gradient: Maybe = None) -> GatheredKeys:
+        places = (*self.keys, torch.arange(parts[0].shape[-2])[:, None])
+        joined = torch.cat([part[places].float() for part in parts], -1)
+        return GatheredKeys(joined, places, gradient)
+
+
+def spans(tokens: Tokens) -> list[slice]:
+    given = tokens.lengths
+    return tokens.spans(given.tolist() if isinstance(given, Tensor) else given or [])
+
+
+def locate(tokens: Tokens, sequence: int, positions: Tensor) -> Index:
+    """`positions` count from where `spans` does."""
+    if tokens.table is not None:
+        page_size = tokens.tensor.shape[1]
+        blocks = tokens.table[sequence][positions // page_size].long()
+        require((blocks >= 0).all(), "the block table names a negative block")
+        return blocks, positions % page_size
+    return (
+        (positions,) if tokens.layout == "TND" else (positions.new_full((1,), sequence), positions)
+    )
+
+
+def pieces(call: Sparse, cost: int, chosen: Maybe = None, block_size: int = 1) -> Iterator[Piece]:
+    """`chosen` numbers blocks of keys, or is -1; without it, every key is chosen.
+
+    `cost` is how many elements the caller makes for each pair of a query and a key.
+    """
+    for sequence, all_rows, columns in paired(spans(call.queries), spans(call.keys)):
+        count, length = size(all_rows), size(columns)
+        batch = () if call.queries.layout == "TND" else (sequence,)
+        width = length if chosen is None else chosen.shape[-1] * block_size
+        step = max(1, _ELEMENTS_PER_PIECE // max(1, width * cost))
+        for start in range(0, count if length else 0, step):
+            span = range(start, min(start + step, count))
+            rows = (*batch, slice(all_rows.start + span.start, all_rows.start + span.stop))
+            last = torch.full((len(span), 1, 1), length - 1)
+            if call.causal is not Causal.NO:
+                shift = length - count if call.causal is Causal.FROM_END else 0
+                last = last.minimum(torch.tensor(span).view(-1, 1, 1) + shift)
+            if chosen is None:
+                positions = torch.arange(max(1, int(last.max()) + 1)).view(1, 1, -1)
+            else:
+                starts = chosen[rows].long()[..., None] * block_size
+                positions = (starts + torch.arange(block_size)).flatten(-2)
+            hidden = (positions < 0) | (positions > last)
+            # Short sequences fill only the start of their choice.
+            used = 1 + int(((~hidden).any(0).any(0) * torch.arange(hidden.shape[-1])).max())
+            positions = positions[..., :used].clamp(0, length - 1) + columns.start
+            places = locate(call.keys, sequence, positions)
+            yield Piece(sequence, span, rows, places, hidden[:, :, None, :used])
+
+
+def by_token(statistic: Tensor) -> Tensor:
+    """A view as [..., token, n, g, 1]. CANN puts the key head before the token."""
+    return statistic.transpose(-3, -2)[..., None]
+
+
+class Scores:
+    """Scaled products of queries and keys, which may come in parts, such as MLA's rotated one."""
+
+    def __init__(
+        self, query: Sequence[Rows | None], key: Sequence[Rows | None], scale: float
+    ) -> None:
+        self.query, self.key = ([x for x in parts if x is not None] for parts in (query, key))
+        self.scale, self.key_heads = scale, self.key[0].shape[-2]
+        self.features = sum(part.shape[-1] for part in self.key)
+        *tokens, self.heads, _ = self.query[0].shape
+        # Of a number for each query and head.
+        self.statistics_shape = (*tokens, self.key_heads, self.heads // self.key_heads, 1)
+
+    @classmethod
+    def of(cls, call: Sparse) -> Scores:
+        return cls([call.query, call.query_rope], [call.key, call.key_rope], call.scale)
+
+    def cost(self, *, is_dense: bool) -> int:
+        return self.heads + (0 if is_dense else self.key_heads * self.features)
+
+    def operands(self, piece: Piece, d_key: Maybe = None) -> tuple[Tensor, GatheredKeys]:
+        return piece.queries(self.query, self.key_heads), piece.gather(self.key, d_key)
+
+    def of_piece(self, piece: Piece, query: Tensor, key: GatheredKeys) -> Tensor:
+        return key.products(query).mul_(self.scale).masked_fill_(piece.hidden, -math.inf)
+
+    def weights(self, piece: Piece, scores: Tensor, largest: Tensor, total: Tensor) -> Tensor:
+        """The softmax again, from its statistics."""
+        weights = attention.softmax_again_(scores, largest[piece.rows], total[piece.rows])
+        return weights.masked_fill_(piece.hidden, 0)
+
+
+class Attending:
+    """The forward pass. Rows that no piece covers are zero."""
+
+    def __init__(self, scores: Scores, value: Rows, out: Tensor, sink: Maybe = None) -> None:
+        self._scores, self._value, self._out = scores, value, out.zero_()
+        self._sink = None if sink is None else sink.view(scores.key_heads, -1, 1)
+        self.largest, self.total = torch.zeros(2, *scores.statistics_shape, dtype=torch.float32)
+
+    def attend(self, piece: Piece) -> Tensor:
+        """Returns the weights."""
+        scores = self._scores.of_piece(piece, *self._scores.operands(piece))
+        out, largest, total = attention.forward(scores, piece.gather([self._value]), self._sink)
+        self._out[piece.rows] = out.flatten(1, 2)
+        self.largest[piece.rows], self.total[piece.rows] = largest, total
+        return scores.div_(total.clamp(min=1))
+
+    def attend_all(self, all_pieces: Iterable[Piece]) -> Attending:
+        for piece in all_pieces:
+            self.attend(piece)
+        return self
+
+
+def gradients(
+    scores: Scores,
+    value: Tensor,
+    all_pieces: Iterable[Piece],
+    grad: Tensor,
+    out: Tensor,
+    statistics: Sequence[Tensor],
+) -> tuple[Tensor, Tensor, Tensor]:
+    """Of the query and the key, each with its parts joined, and of the value."""
+    d_query, d_key = (
+        torch.zeros(*parts[0].shape[:-1], scores.features, dtype=torch.float32)
+        for parts in (scores.query, scores.key)
+    )
+    d_value = torch.zeros(value.shape, dtype=torch.float32)
+    for piece in all_pieces:
+        query, key = scores.operands(piece, d_key)
+        weights = scores.weights(piece, scores.of_piece(piece, query, key), *statistics)
+        saved = [piece.queries([each], scores.key_heads) for each in (grad, out)]
+        values = piece.gather([value], d_value)
+        d_rows, _ = attention.backward(
+            weights, query, key, values, scores.scale, saved[0], saved[1]
+        )
+        d_query[piece.rows] = d_rows.flatten(1, 2)
+    return d_query, d_key, d_value
