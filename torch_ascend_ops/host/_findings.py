@@ -26,6 +26,7 @@ class Kind(str, enum.Enum):
     MISSING = "missing"
     VALUE = "value"
     CAPTURE = "capture"
+    CPU = "cpu"
 
 
 class Place(NamedTuple):
