@@ -43,11 +43,17 @@ def _around_torch_npu(module: ModuleType, execute: Callable[[], None]) -> None:
 
 
 _watched: dict[str, Around] = {"torch": _around_torch, "torch_npu": _around_torch_npu}
+_callbacks: dict[str, list[Callable[[ModuleType], None]]] = {}
+_running: set[str] = set()
+# A module of these may be the one that imports torch, and so be half run when we ask to patch it.
+_PATCHED_LIBRARIES = ("diffusers.", "transformers.", "torchvision.")
 
 # The hook imports nothing from the package. The .pth file names what to import on the user's
 # behalf, and the package subscribes with `when_npu_is_ready`.
 autoloaded: list[str] = []
 subscribers: list[Callable[[], None]] = []
+# On the host runtime, these are called just before torch_npu loads and patches torch.
+before_torch_npu: list[Callable[[], None]] = []
 
 
 def when_npu_is_ready(callback: Callable[[], None]) -> None:
@@ -61,15 +67,20 @@ def when_npu_is_ready(callback: Callable[[], None]) -> None:
 
 def after_import(name: str, callback: Callable[[ModuleType], None]) -> None:
     """Call `callback` with the module `name`: now if it is loaded, else once it is."""
-    earlier = _watched.get(name, lambda module, execute: execute())
-
-    def around(module: ModuleType, execute: Callable[[], None]) -> None:
-        earlier(module, execute)
-        callback(module)
-
-    _watched[name] = around
-    if loaded := sys.modules.get(name):
+    _callbacks.setdefault(name, []).append(callback)
+    if name not in _running and (loaded := sys.modules.get(name)):
         callback(loaded)
+
+
+def _around_library(module: ModuleType, execute: Callable[[], None]) -> None:
+    name = module.__name__
+    _running.add(name)
+    try:
+        execute()
+    finally:
+        _running.discard(name)
+    for callback in _callbacks.get(name, ()):
+        callback(module)
 
 
 class _Finder:
@@ -81,11 +92,12 @@ class _Finder:
             return self._ask_others(name, [_HOME])
         if name in _STAND_INS:
             return self._ask_others(name, path) or self._ask_others(name, [_COMPAT])
-        if name not in _watched:
+        may_import_torch = "torch" not in sys.modules and name.startswith(_PATCHED_LIBRARIES)
+        if not (name in _watched or name in _callbacks or may_import_torch):
             return None
         spec = self._ask_others(name, path)
         if spec and spec.loader:
-            execute, around = spec.loader.exec_module, _watched[name]
+            execute, around = spec.loader.exec_module, _watched.get(name, _around_library)
             # Each module has a loader of its own, so no other import is affected.
             vars(spec.loader)["exec_module"] = lambda module: around(
                 module, lambda: execute(module)

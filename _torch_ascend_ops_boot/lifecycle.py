@@ -19,7 +19,16 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any
 
-from . import RUN_VARIABLE, autoloaded, gpus, libraries, subscribers, torch_npu_variables, versions
+from . import (
+    RUN_VARIABLE,
+    autoloaded,
+    before_torch_npu,
+    gpus,
+    libraries,
+    subscribers,
+    torch_npu_variables,
+    versions,
+)
 from .allocator_keys import forget_cuda_keys
 from .settings import read_settings, requested_runtime
 
@@ -96,6 +105,10 @@ def import_torch_npu(module: ModuleType, execute: Callable[[], None]) -> None:
     try:
         _prepare(torch, module)
         if chosen_runtime() == "host":
+            for name in autoloaded:
+                importlib.import_module(name)
+            for callback in before_torch_npu:
+                callback()
             with _cann_hidden():
                 _load(module, execute)
     except _StandBackError as reason:

@@ -64,6 +64,13 @@ def _attach() -> None:
     _startup.attach_to_torch_npu()
 
 
+def _remember_torchs_own() -> None:
+    from ._patches.cpu_programs import originals
+
+    originals.remember()
+
+
 _stock_torch.install()
+_torch_ascend_ops_boot.before_torch_npu.append(_remember_torchs_own)
 # On a card, importing this package is what switches our kernels on.
 _torch_ascend_ops_boot.when_npu_is_ready(_attach)

@@ -66,11 +66,15 @@ class Patch:
 
         `only` picks the targets that have this last name.
         """
+        self.replace_each(lambda _, value: make(value), only=only)
+
+    def replace_each(self, make: Callable[[str, Any], Any], *, only: str | None = None) -> None:
+        """As `replace`, but `make` is told the target too."""
 
         def change(target: str, _: ModuleType) -> None:
             if self.is_needed:
                 owner, name = self.find(target)
-                setattr(owner, name, make(getattr(owner, name, None)))
+                setattr(owner, name, make(target, getattr(owner, name, None)))
 
         chosen = [each for each in self.targets if only in (None, _last_name(each))]
         if not chosen:

@@ -4,16 +4,25 @@ from __future__ import annotations
 
 import atexit
 import functools
+import os
 import sys
 
 import torch_npu
 
-from . import _default_backend, _profiler, _start_check
+from _torch_ascend_ops_boot import RUN_VARIABLE
+
+from .._patches.cpu_programs import mends
+from . import _default_backend, _findings, _profiler, _start_check
 
 
 def _finish_work() -> None:
     if module := sys.modules.get(f"{__package__}._exit"):
         module.finish()
+
+
+def _report_cpu_call(call: str, fault: str) -> None:
+    message = f"this works here, but on a machine with a card {fault}"
+    _findings.report(_findings.Kind.CPU, call, message)
 
 
 @functools.cache
@@ -29,6 +38,8 @@ def install() -> None:
     torch_npu._C._npu_init = connect_and_initialize
     # torch_npu raises this name without defining it, which hides why its start failed.
     vars(torch_npu.npu).setdefault("DeferredNpuCallError", RuntimeError)
+    # First, so that `_default_backend` hands a CPU graph to torch's own Inductor.
+    mends.install(_report_cpu_call if RUN_VARIABLE in os.environ else None)
     _default_backend.install()
     _profiler.install()
     _start_check.install()
