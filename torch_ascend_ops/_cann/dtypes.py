@@ -14,8 +14,8 @@ FLOAT4 = (FLOAT4_E2M1, FLOAT4_E1M2)
 CARRIED = {torch.int32: INT4, torch.int8: INT4, torch.float32: FLOAT4_E2M1}
 # What aclnnTransQuantParam makes of a scale and an offset.
 PACKED_SCALES = (torch.int64, torch.uint64)
-# How many neighbours share a scale in the MX formats.
-MX_BLOCK = 32
+# How many neighbours share a scale in the MX formats, and usually in float8 with float32 scales.
+MX_BLOCK, WIDE_BLOCK = 32, 128
 
 
 class ScaleAlgorithm(enum.IntEnum):

@@ -229,8 +229,8 @@ extern "C" aclnnStatus aclnnRmsNormQuantV3GetWorkspaceSize(const aclTensor* x_, 
 }
 ACLNN_PHASE_TWO(aclnnRmsNormQuantV3)
 
-extern "C" aclnnStatus aclnnRotateQuantGetWorkspaceSize(const aclTensor* x_, const aclTensor* rotation_, const aclTensor* clip_ratio_, int64_t axis_, const char* round_mode_, int64_t algorithm_, double limit_, bool transposes_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnRotateQuant", {x_, rotation_, clip_ratio_, axis_, round_mode_, algorithm_, limit_, transposes_, out_, scale_out_}, size, executor);
+extern "C" aclnnStatus aclnnRotateQuantGetWorkspaceSize(const aclTensor* x_, const aclTensor* rotation_, const aclTensor* clip_ratio_, int64_t axis_, const char* round_mode_, int64_t algorithm_, double dtype_limit_, bool transposes_, aclTensor* out_, aclTensor* scale_out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnRotateQuant", {x_, rotation_, clip_ratio_, axis_, round_mode_, algorithm_, dtype_limit_, transposes_, out_, scale_out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnRotateQuant)
 

@@ -6,12 +6,12 @@ import torch
 from torch import Tensor
 
 from ..._cann.checks import require, require_shape
-from ..._common.dtypes import E8M0, INT4
+from ..._cann.dtypes import WIDE_BLOCK
+from ..._common.dtypes import E8M0, HIFLOAT8, INT4
 from .microscaling import MX_BLOCK
 from .outputs import store_or_clear
 from .quantization import decode, decode_offset, store_quantized, unpack
 from .quantized_product import exact_product, scales_for, unpacked_weight
-from .token_quantizers import WIDE_BLOCK
 
 _INTEGERS = (torch.int8, INT4)
 _FLOATS = (torch.float16, torch.bfloat16, torch.float32)
@@ -123,7 +123,7 @@ def with_packed_offset(y: Tensor, scale: Tensor | None) -> Tensor:
 
 
 def store_product(out: Tensor, y: Tensor) -> None:
-    if out.dtype == torch.int8:
+    if out.dtype in (torch.int8, HIFLOAT8):
         store_quantized(out, y.float())
     else:
         store_or_clear(out, y)

@@ -12,16 +12,7 @@ from torch.nn.functional import pad
 
 from ..._cann.dtypes import MX_BLOCK, ScaleAlgorithm
 from ..._common.dtypes import E8M0
-from .quantization import (
-    decode,
-    divided,
-    encode,
-    largest_magnitude,
-    max_abs_scale,
-    store_codes,
-    store_quantized,
-    value_range,
-)
+from .quantization import decode, divided, encode, largest_magnitude, max_abs_scale, value_range
 
 _MANTISSA_BITS = 23
 _NAN_CODE = 255
@@ -87,22 +78,3 @@ def mx_scales(pairs: Tensor, dim: int, size: int, block: int = MX_BLOCK) -> Tens
     dim %= pairs.dim() - 1
     scales = decode(pairs).movedim(-1, dim + 1).flatten(dim, dim + 1)
     return spread(scales, dim, block, size + -size % (2 * block)).narrow(dim, 0, size)
-
-
-def store_mx(
-    out: Tensor,
-    scale_out: Tensor,
-    x: Tensor,
-    dim: int = -1,
-    mode: str | None = None,
-    algorithm: int = ScaleAlgorithm.FLOOR,
-    *,
-    block: int = MX_BLOCK,
-    limit: float = 0,
-    least_maximum: float = 0,
-) -> None:
-    """Quantise float32 `x` in blocks along `dim`, into `out` and `scale_out`."""
-    maxima = block_maxima(x, dim, block).clamp(min=least_maximum)
-    scales = shared_exponents(maxima, out.dtype, algorithm, limit)
-    store_quantized(out, x / spread(decode(scales), dim, block, x.shape[dim]), mode)
-    store_codes(scale_out, paired(scales, dim))

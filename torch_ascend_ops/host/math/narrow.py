@@ -2,7 +2,7 @@
 
 Note [Narrow dtypes]. torch cannot compute with these, so a kernel gets one byte for each element,
 labelled with a dtype from _common/dtypes.py. It may slice and transpose such a tensor, and converts
-it with kernels/_quantized.py. In device memory two 4-bit elements share a byte. They are unpacked
+it with math/quantization.py. In device memory two 4-bit elements share a byte. They are unpacked
 before the kernel runs and packed after it, so every kernel sees the shape that CANN states.
 """
 

@@ -16,6 +16,7 @@ from ..._common.tensors import dtype_name
 from .narrow import join_bytes, split_bytes
 from .outputs import store_or_clear
 
+_Dims = int | tuple[int, ...]
 _ROUNDINGS: dict[str, Callable[[Tensor], Tensor]] = {
     "rint": torch.round,
     "round": lambda x: x.trunc() + (2 * x.frac()).trunc(),
@@ -26,7 +27,9 @@ _ROUNDINGS: dict[str, Callable[[Tensor], Tensor]] = {
 _HIFLOAT8_NAN = 0x80
 _THRESHOLD_BITS = 14
 # The cube unit multiplies by a float of 19 bits, and adds an integer of 9.
-SCALE_BITS, OFFSET_SHIFT, OFFSET_BITS = ~0x1FFF, 37, 0x1FF
+_SCALE_BITS, _OFFSET_SHIFT, _OFFSET_BITS = ~0x1FFF, 37, 0x1FF
+# It tells the cube unit that the output is signed.
+_SIGNED = 1 << 46
 
 
 def _hifloat8_magnitude(code: int) -> float:
@@ -99,19 +102,33 @@ def decode(x: Tensor) -> Tensor:
 def decode_scale(scale: Tensor) -> Tensor:
     """Like `decode`, but a 64-bit integer is what aclnnTransQuantParam makes of a scale."""
     if scale.dtype in PACKED_SCALES:
-        return (scale.view(torch.int64) & SCALE_BITS).int().view(torch.float32)
+        return (scale.view(torch.int64) & _SCALE_BITS).int().view(torch.float32)
     return decode(scale)
 
 
 def decode_offset(scale: Tensor) -> Tensor:
     """The offset that aclnnTransQuantParam stores beside a scale."""
-    offset = (scale.view(torch.int64) >> OFFSET_SHIFT) & OFFSET_BITS
+    offset = (scale.view(torch.int64) >> _OFFSET_SHIFT) & _OFFSET_BITS
     return (offset - 2 * (offset & 0x100)).float()
 
 
 def whole_offset(offset: Tensor) -> Tensor:
     """As the cube unit adds it."""
     return offset.round().clamp(-256, 255)
+
+
+def encode_scale(scale: Tensor, offset: Tensor | None, rounds: bool) -> Tensor:
+    """Each scale and offset as the 64 bits that the cube unit reads."""
+    bits = scale.view(torch.int32).long() & 0xFFFFFFFF
+    if rounds:
+        lowest_kept = -_SCALE_BITS
+        nearest_even = bits + lowest_kept // 2 - 1 + bits // lowest_kept % 2
+        is_subnormal = scale.abs() < torch.finfo(torch.float32).tiny
+        bits = torch.where(is_subnormal, bits & (1 << 31), nearest_even)
+    packed = bits & _SCALE_BITS | _SIGNED
+    if offset is None:
+        return packed
+    return packed | (whole_offset(offset).long() & _OFFSET_BITS) << _OFFSET_SHIFT
 
 
 def unpack(x: Tensor, dim: int = -1) -> Tensor:
@@ -186,7 +203,7 @@ def store_quantized(out: Tensor, values: Tensor, mode: str | None = None) -> Non
     store_codes(out, encode(values, dtype, mode))
 
 
-def largest_magnitude(x: Tensor, dim: int | tuple[int, ...] = -1) -> Tensor:
+def largest_magnitude(x: Tensor, dim: _Dims = -1) -> Tensor:
     """It keeps `dim`, and is 0 for an empty tensor."""
     return x.abs().amax(dim, keepdim=True) if x.numel() else x.sum(dim, keepdim=True)
 
@@ -202,18 +219,20 @@ def max_abs_scale(maxima: Tensor, dtype: torch.dtype, limit: float = 0) -> Tenso
 
 
 def quantized(
-    x: Tensor, dtype: torch.dtype, dim: int | tuple[int, ...] = -1, mode: str | None = None
+    x: Tensor, dtype: torch.dtype, dim: _Dims = -1, mode: str | None = None, share: float = 1
 ) -> tuple[Tensor, Tensor]:
-    """The codes of float32 `x`, and the scales with which they fill the range. Those keep `dim`."""
-    scale = max_abs_scale(largest_magnitude(x, dim), dtype)
+    """Codes and scales, which keep `dim`. That `share` of the largest magnitude fills the range."""
+    scale = max_abs_scale(largest_magnitude(x, dim) * share, dtype)
     return encode(divided(x, scale), dtype, mode), scale
 
 
-def store_per_token(out: Tensor, x: Tensor, mode: str | None = None) -> Tensor:
-    """Quantise each float32 row into `out`. Returns the scales."""
-    codes, scale = quantized(x, element_dtype(out, x.shape[-1]), -1, mode)
+def store_per_token(
+    out: Tensor, x: Tensor, mode: str | None = None, dim: _Dims = -1, share: float = 1
+) -> Tensor:
+    """Quantise each float32 token, which lies along `dim`, into `out`. Returns the scales."""
+    codes, scale = quantized(x, element_dtype(out, x.shape[-1]), dim, mode, share)
     store_codes(out, codes)
-    return scale.squeeze(-1)
+    return scale.squeeze(dim)
 
 
 def along(parameter: Tensor, x: Tensor, axis: int) -> Tensor:

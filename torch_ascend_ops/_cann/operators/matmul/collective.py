@@ -4,18 +4,8 @@ from typing import ClassVar
 
 from torch import Tensor
 
-from .. import (
-    Broken,
-    Call,
-    Faults,
-    Ints,
-    Maybe,
-    Out,
-    limit,
-    refuse_reserved,
-    require,
-    require_among,
-)
+from ...checks import Broken, Faults, refuse_reserved, require, require_among
+from .. import Call, Ints, Maybe, Out, limit
 
 DYNAMIC_PER_TOKEN = 7
 _PAGES = "Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-npu"

@@ -2,19 +2,8 @@
 
 from torch import Tensor
 
-from .. import (
-    Broken,
-    Call,
-    Faults,
-    Maybe,
-    Out,
-    limit,
-    require,
-    require_among,
-    require_shape,
-    up_to,
-    within,
-)
+from ...checks import Broken, Faults, require, require_among, require_shape, up_to, within
+from .. import Call, Maybe, Out, limit
 
 _UNARY, _BINARY = ("", "16cast32", "relu", "gelu_erf", "gelu_tanh"), ("add", "mul")
 

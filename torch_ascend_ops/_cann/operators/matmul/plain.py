@@ -2,18 +2,8 @@
 
 from torch import Tensor
 
-from .. import (
-    ON_910B,
-    Broken,
-    Call,
-    Faults,
-    Int8,
-    Int32,
-    Maybe,
-    Scalar,
-    limit,
-    require,
-)
+from ...checks import Broken, Faults, require
+from .. import ON_910B, Call, Int8, Int32, Maybe, Scalar, limit
 
 _ROOT = "hicann/ops-nn: matmul"
 _KEEP_PLAIN = "Leave this weight in the format ND"

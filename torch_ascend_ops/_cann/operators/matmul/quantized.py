@@ -4,22 +4,9 @@ import torch
 from torch import Tensor
 
 from ...._common.dtypes import E8M0, INT4
+from ...checks import Broken, Faults, refuse_reserved, require, require_among
 from ...dtypes import PACKED_SCALES, check_dst_type
-from .. import (
-    ON_910B,
-    UNPUBLISHED,
-    Broken,
-    Call,
-    Chip,
-    Faults,
-    Int32,
-    Maybe,
-    Out,
-    limit,
-    refuse_reserved,
-    require,
-    require_among,
-)
+from .. import ON_910B, UNPUBLISHED, Call, Chip, Int32, Maybe, Out, limit
 
 _ROOT = "hicann/ops-nn: matmul"
 _CODE = f"{_ROOT}/quant_batch_matmul_v3/op_api/aclnn_quant_matmul_v4.cpp"
@@ -30,7 +17,7 @@ _OPERANDS = "x1 x2 x1_scale x2_scale y_scale x1_offset x2_offset y_offset bias"
 _OPTIONS = "transposes_x1 transposes_x2 group_size"
 
 
-def _given(tensor: Maybe) -> Maybe:
+def given(tensor: Maybe) -> Maybe:
     """torch_npu passes some absent parameters as empty tensors."""
     return tensor if tensor is not None and tensor.numel() else None
 
@@ -62,9 +49,7 @@ class Product(Call):
 class ScaledProduct(Product):
     def __post_init__(self) -> None:
         optional = self.x1_scale, self.y_scale, self.x2_offset, self.y_offset, self.bias
-        self.x1_scale, self.y_scale, self.x2_offset, self.y_offset, self.bias = map(
-            _given, optional
-        )
+        self.x1_scale, self.y_scale, self.x2_offset, self.y_offset, self.bias = map(given, optional)
 
     @property
     def is_a8w4(self) -> bool:
@@ -201,9 +186,6 @@ class TransposedProduct(Product):
     perm_y: list[int]
     parts: Int32
 
-    def __post_init__(self) -> None:
-        self.x1_scale = _given(self.x1_scale)
-
     def check(self) -> None:
         check_dst_type(self.dst_type, self.out)
         refuse_reserved(bias=self.bias)
@@ -225,11 +207,18 @@ class TransposedProduct(Product):
             )
 
 
-class DualLevel(Call):
-    prototypes = {"aclnnDualLevelQuantMatmulWeightNz": "_ _ _ _ _ _ _ transposes_x1 transposes_x2"}
+class DualLevel(Product):
+    prototypes = {
+        "aclnnDualLevelQuantMatmulWeightNz": """
+            x1 x2 x1_outer_scale x2_outer_scale x1_scale x2_scale bias
+            transposes_x1 transposes_x2 outer_block block out"""
+    }
 
-    transposes_x1: bool
-    transposes_x2: bool
+    x1_outer_scale: Tensor
+    x2_outer_scale: Tensor
+    x1_scale: Tensor
+    outer_block: int
+    block: int
 
     def check(self) -> None:
         is_taken = self.transposes_x2 and not self.transposes_x1
@@ -255,7 +244,7 @@ class QuantizingProduct(Call):
     transposes_weight: bool
 
     def __post_init__(self) -> None:
-        self.x_scale, self.smooth = _given(self.x_scale), _given(self.smooth)
+        self.x_scale, self.smooth = given(self.x_scale), given(self.smooth)
 
     def check(self) -> None:
         refuse_reserved(bias=self.bias, xOffset=self.x_offset)

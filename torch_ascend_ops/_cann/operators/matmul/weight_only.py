@@ -3,20 +3,8 @@
 import torch
 from torch import Tensor
 
-from .. import (
-    ON_910B,
-    UNPUBLISHED,
-    Broken,
-    Call,
-    Chip,
-    Faults,
-    Int32,
-    Maybe,
-    Out,
-    limit,
-    refuse_reserved,
-    require,
-)
+from ...checks import Broken, Faults, refuse_reserved, require
+from .. import ON_910B, UNPUBLISHED, Call, Chip, Int32, Maybe, Out, limit
 
 _PAGE = "hicann/ops-nn: matmul/weight_quant_batch_matmul_v2/docs/aclnnWeightQuantBatchMatmulV2.md"
 _LONGEST_AXIS = 65535

@@ -5,10 +5,12 @@ import enum
 import torch
 from torch import Tensor
 
-from ...dtypes import check_dst_type
+from ...dtypes import MX_BLOCK, WIDE_BLOCK, ScaleAlgorithm
 from .. import ON_910B, Call, Faults, Maybe, Out, limit, require, require_among, untileable
-from .common import Converting, Rounding
+from .common import Converting, Rounding, Scaling
 from .mx import BothWays, Microscaling
+
+_LEAST_BLOCK_MAXIMUM, _LEAST_GROUP_MAXIMUM = 1e-4, 1e-8
 
 
 class Gating(enum.IntEnum):
@@ -165,7 +167,7 @@ class GroupSwiglu(Swiglu):
     group_sizes: Maybe
 
 
-class GroupSwigluQuant(GroupSwiglu):
+class GroupSwigluQuant(GroupSwiglu, Scaling):
     prototypes = {
         "aclnnSwigluGroupQuant": """
             x weight group_sizes scale dst_type mode block rounds_scale bound dtype_limit
@@ -173,22 +175,23 @@ class GroupSwigluQuant(GroupSwiglu):
     }
 
     scale: Maybe
-    dst_type: int
     mode: int
-    block: int
+    algorithm: int = ScaleAlgorithm.CEIL_FLOAT8
     rounds_scale: bool
-    dtype_limit: float
     wants_unquantised: bool
-    out: Out
-    scale_out: Out
     unquantised_out: Out
+
+    def __post_init__(self) -> None:
+        self.block = self.block or (MX_BLOCK if self.mode == GroupMode.MX else WIDE_BLOCK)
+        if GroupMode(self.mode) in (GroupMode.STATIC, GroupMode.BY_GROUP):
+            self.dst_type, self.least_maximum = None, _LEAST_GROUP_MAXIMUM
+        else:
+            self.dtype_limit, self.least_maximum = 0, _LEAST_BLOCK_MAXIMUM
 
     def check(self) -> None:
         super().check()
-        if GroupMode(self.mode) is GroupMode.STATIC:
-            require(self.scale is not None, "static quantisation needs a scale")
-        elif self.mode != GroupMode.BY_GROUP:
-            check_dst_type(self.dst_type, self.out)
+        has_scale = self.scale is not None or self.mode != GroupMode.STATIC
+        require(has_scale, "static quantisation needs a scale")
 
 
 class GroupSwigluGradient(GroupSwiglu):

@@ -2,14 +2,9 @@
 
 from torch import Tensor
 
-from .. import UNPUBLISHED, Broken, Call, Faults, Maybe, Out, limit, require, require_among
+from .. import UNPUBLISHED, Broken, Faults, Maybe, Out, limit, require, require_among
 from .common import Converting
 from .mx import Microscaling
-
-
-def _check_gamma(x: Tensor, shape: list[int]) -> None:
-    fits = shape and shape == list(x.shape[-len(shape) :])
-    require(fits, f"gamma's shape {shape} does not end x's, {list(x.shape)}")
 
 
 class Normalising(Converting):
@@ -18,7 +13,7 @@ class Normalising(Converting):
     x2: Maybe = None
     gamma: Tensor
     beta: Maybe = None
-    eps: float
+    eps: float = 0
     wants_rstd: bool = False
     sum_out: Out | None = None
     rstd_out: Out | None = None
@@ -30,7 +25,9 @@ class Normalising(Converting):
 
     def check(self) -> None:
         super().check()
-        _check_gamma(self.x, list(self.gamma.shape[self.gamma_is_a_row :]))
+        shape, whole = list(self.gamma.shape[self.gamma_is_a_row :]), list(self.x.shape)
+        fits = shape and shape == whole[-len(shape) :]
+        require(fits, f"gamma's shape {shape} does not end x's, {whole}")
         has_room = self.rstd_out is not None or not self.wants_rstd
         require(has_room, "outputRstd is true, but rstdOut is NULL")
 
@@ -116,13 +113,20 @@ class AddNormMx(NormMx, Adding):
     sum_out: Out
 
 
-class NormGradient(Call):
-    prototypes = {"aclnnRmsNormGradQuant": "_ x _ gamma _ _ quant_mode"}
+class NormGradient(Normalising):
+    prototypes = {
+        "aclnnRmsNormGradQuant": "grad x rstd gamma scale offset quant_mode divides out d_gamma_out"
+    }
+    gamma_is_a_row = False
 
-    x: Tensor
-    gamma: Tensor
+    grad: Tensor
+    rstd: Tensor
+    scale: Tensor
+    offset: Maybe
     quant_mode: str
+    divides: bool
+    d_gamma_out: Out
 
     def check(self) -> None:
+        super().check()
         require_among("quantMode", self.quant_mode, ["static"])
-        _check_gamma(self.x, list(self.gamma.shape))

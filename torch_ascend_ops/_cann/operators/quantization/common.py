@@ -6,7 +6,7 @@ from torch import Tensor
 
 from ...._common.dtypes import HIFLOAT8
 from ...._common.tensors import dtype_name
-from ...dtypes import FLOAT4, check_dst_type
+from ...dtypes import FLOAT4, MX_BLOCK, ScaleAlgorithm, check_dst_type
 from .. import Broken, Call, Faults, Out, limit
 
 
@@ -41,9 +41,19 @@ class Converting(Call):
             check_dst_type(self.dst_type, self.out)
 
 
-class Rounding(Converting):
-    prototypes = {"aclnnDynamicDualLevelMxQuant": "x _ round_mode _ _ out"}
+class Scaling(Converting):
+    """It takes its scales from the data. The last four fields are for the MX formats."""
 
+    scale_out: Out
+    # It replaces the dtype's largest value, unless it is 0.
+    dtype_limit: float = 0
+    axis: int = -1
+    block: int = MX_BLOCK
+    algorithm: int = ScaleAlgorithm.FLOOR
+    least_maximum: float = 0
+
+
+class Rounding(Converting):
     @limit(source=MX_PAGE)
     def rounding_suits_the_dtype(self) -> Faults:
         dtype = self.out.dtype

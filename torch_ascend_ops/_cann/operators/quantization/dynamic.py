@@ -4,15 +4,12 @@ from torch import Tensor
 
 from ...._common.dtypes import HIFLOAT8
 from .. import BELOW_950, Broken, Chip, Faults, Float32, Maybe, Out, limit, require, require_among
-from .common import Converting, Rounding, among, page
+from .common import Rounding, Scaling, among, page
 
 _REDUCED_DIMS = {"pertoken": -1, "perchannel": -2, "pertensor": None}
 
 
-class Dynamic(Converting):
-    dtype_limit: float = 0
-    scale_out: Out
-
+class Dynamic(Scaling):
     @property
     def used_range(self) -> float:
         """hifloat8 is most precise near 1, so a caller may use only a part of its range. 0 is all."""
@@ -70,6 +67,7 @@ class BlockQuant(Dynamic, Rounding):
         "aclnnDynamicBlockQuantV2": f"x {_BLOCKS} dtype_limit out scale_out",
     }
 
+    group_ends: Maybe = None
     # It bounds what the data is multiplied by, which is the inverse of a scale.
     min_scale: float
     block_rows: int

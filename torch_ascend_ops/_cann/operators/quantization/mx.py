@@ -5,20 +5,12 @@ from torch import Tensor
 
 from ...._common.dtypes import FLOAT4_E2M1
 from ...._common.tensors import dtype_name
-from ...dtypes import FLOAT8, MX_BLOCK, ScaleAlgorithm
+from ...dtypes import FLOAT8, MX_BLOCK
 from .. import Broken, Faults, Maybe, Out, limit, require
-from .common import MX_PAGE, Rounding, among
+from .common import MX_PAGE, Rounding, Scaling, among
 
 
-class Microscaling(Rounding):
-    axis: int = -1
-    block: int = MX_BLOCK
-    algorithm: int = ScaleAlgorithm.FLOOR
-    # It replaces the dtype's largest value, unless it is 0.
-    dtype_limit: float = 0
-    least_maximum: float = 0
-    scale_out: Out
-
+class Microscaling(Scaling, Rounding):
     @limit(source=MX_PAGE)
     def scale_algorithm_suits_the_dtype(self) -> Faults:
         dtype = self.out.dtype
@@ -86,3 +78,14 @@ class GroupedMx(Microscaling):
     def check(self) -> None:
         super().check()
         require(self.block == MX_BLOCK, f"blocksize is {self.block}; CANN has only {MX_BLOCK}")
+
+
+class DualLevelMx(Scaling, Rounding):
+    prototypes = {
+        "aclnnDynamicDualLevelMxQuant": """
+            x smooth round_mode outer_block block out outer_scale_out scale_out"""
+    }
+
+    smooth: Maybe
+    outer_block: int
+    outer_scale_out: Out

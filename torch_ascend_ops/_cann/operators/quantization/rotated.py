@@ -2,23 +2,23 @@
 
 from torch import Tensor
 
-from .. import UNPUBLISHED, Broken, Call, Chip, Faults, Maybe, Out, limit, require
-from .common import among, page
+from ...dtypes import ScaleAlgorithm
+from .. import UNPUBLISHED, Broken, Chip, Faults, Maybe, limit, require
+from .common import Scaling, among, page
 
 
-class FlatQuant(Call):
+class FlatQuant(Scaling):
     prototypes = {
         "aclnnFlatQuant": "x left right clip_ratio out scale_out",
         "aclnnFlatQuantV2": "x left right clip_ratio dtype_limit out scale_out",
     }
 
-    x: Tensor
     left: Tensor
     right: Tensor
     clip_ratio: float
-    dtype_limit: float = 0
-    out: Out
-    scale_out: Out
+
+    def __post_init__(self) -> None:
+        self.algorithm = ScaleAlgorithm.CEIL_FLOAT4 if self.dtype_limit else ScaleAlgorithm.FLOOR
 
     def check(self) -> None:
         require(self.clip_ratio > 0, f"clipRatio is {self.clip_ratio}; it must be above 0")
@@ -35,13 +35,14 @@ class FlatQuant(Call):
             yield Broken(f"x has shape {shape}; it must be from [1, 1, 1] to {largest}")
 
 
-class RotateQuant(Call):
-    prototypes = {"aclnnRotateQuant": "x rotation clip_ratio axis _ _ _ transposes"}
+class RotateQuant(Scaling):
+    prototypes = {
+        "aclnnRotateQuant": """
+            x rotation clip_ratio axis round_mode algorithm dtype_limit transposes out scale_out"""
+    }
 
-    x: Tensor
     rotation: Tensor
     clip_ratio: Maybe
-    axis: int
     transposes: bool
 
     def check(self) -> None:

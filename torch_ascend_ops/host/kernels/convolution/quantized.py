@@ -24,25 +24,19 @@ def aclnnQuantConvolution(
     round_mode: str | None,
     out: Out,
 ) -> None:
-    sides = (
-        padding if len(padding) == 2 * len(stride) else [each for each in padding for _ in range(2)]
-    )
-    last_first = [
-        side for dim in reversed(range(len(stride))) for side in sides[2 * dim : 2 * dim + 2]
-    ]
+    sides = padding if len(padding) == 2 * len(stride) else [n for n in padding for _ in range(2)]
+    last_first = [n for dim in reversed(range(len(stride))) for n in sides[2 * dim : 2 * dim + 2]]
     padded = pad(decode(x).double(), last_first, value=padding_value)
     convolve = conv2d if x.dim() == 4 else conv3d
     sums = convolve(padded, decode(weight).double(), None, stride, 0, dilation, groups)
     factor = along(decode_scale(scale).flatten(), sums, 1)
     shift = 0 if bias is None else along(bias, sums, 1)
     # The cube unit applies a 64-bit scale itself, after the bias.
-    values = (
-        sums * factor + shift if scale.is_floating_point() else (sums + shift) * factor
-    ).float()
+    values = sums * factor + shift if scale.is_floating_point() else (sums + shift) * factor
     if out.itemsize == 1:
-        store_codes(out, encode(values, out.dtype, round_mode))
+        store_codes(out, encode(values.float(), out.dtype, round_mode))
     else:
-        store(out, values)
+        store(out, values.float())
 
 
 @aclop("QuantConv2D", writes=True)

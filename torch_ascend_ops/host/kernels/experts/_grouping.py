@@ -8,14 +8,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import gelu, pad, relu, silu
 
-from ...._cann.dtypes import MX_BLOCK
+from ...._cann.dtypes import MX_BLOCK, WIDE_BLOCK
 from ...._cann.lengths import size
 from ...._cann.operators.experts.groups import Experts, Groups, groups_from
 from ...._common.dtypes import E8M0
 from ...math.activations import fast_gelu
 from ...math.expert_product import Weight, product
 from ...math.outputs import as_bytes
-from ...math.token_quantizers import WIDE_BLOCK
 from .. import Maybe, require
 
 ACTIVATE: dict[str, Callable[[Tensor], Tensor]] = {

@@ -8,7 +8,6 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from ...._cann.dtypes import ScaleAlgorithm
 from ...._cann.lengths import lengths_from
 from ...._cann.operators.experts.distribute import BLOCKS, MX, PER_TOKEN, Barrier, Combine, Dispatch
 from ...collectives.peers import peers
@@ -16,10 +15,10 @@ from ...math.microscaling import through_blocks
 from ...math.norms import rms_norm
 from ...math.outputs import as_bytes, clear, store_leading, store_or_clear
 from ...math.quantization import store_per_token, store_quantized
-from ...math.token_quantizers import empty_of, store_mx_rows, store_wide_blocks
 from .. import Maybe, kernel, store
 from ._copies import take_rows, weighted_sum
 from ._expert_ranks import Journey, from_experts, from_partner, to_experts
+from ._token_quantizers import empty_of, store_mx_rows, store_wide_blocks
 
 _RETURN_BLOCK = 8
 
@@ -35,7 +34,7 @@ def _quantized(call: Dispatch, rows: Tensor, copies: Tensor) -> tuple[Tensor, Ma
     if call.quant_mode == BLOCKS:
         return codes, store_wide_blocks(codes, values)
     if call.quant_mode == MX:
-        pairs = store_mx_rows(codes, values, ScaleAlgorithm.FLOOR)
+        pairs = store_mx_rows(codes, values)
         return codes, as_bytes(pairs).flatten(1).view(pairs.dtype)
     store_quantized(codes, values)
     return codes, None

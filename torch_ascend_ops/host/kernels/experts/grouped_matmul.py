@@ -9,9 +9,8 @@ from ...._cann.operators.experts import grouped_fused as fused
 from ...._cann.operators.experts.grouped_matmul import ACTIVATIONS, ALONG_K, GroupedMatmul
 from ...._cann.operators.experts.groups import Experts, groups_from
 from ...math.expert_product import Weight, product, store_product, with_packed_offset
-from ...math.microscaling import store_mx
 from ...math.outputs import clear
-from ...math.quantization import divided, encode, quantized, store_per_token
+from ...math.quantization import divided, encode, quantized, store_codes, store_per_token
 from .. import Maybe, kernel, require, store
 from ._grouping import (
     ACTIVATE,
@@ -22,6 +21,7 @@ from ._grouping import (
     products_by_rows,
     weight_of,
 )
+from ._token_quantizers import store_mx_rows
 
 # By aclDataType. The product is rounded to this before SwiGLU.
 _DEQUANTIZED = {1: torch.float16, 27: torch.bfloat16}
@@ -99,7 +99,7 @@ def grouped_swiglu(call: fused.GroupedSwiglu) -> None:
         gated = silu(gate).mul_(value)
         parts.append(gated if call.smooth is None else gated * call.smooth[expert])
     if call.quant_mode == fused.MX:
-        store_mx(call.out, call.scale_out, filled(parts, len(call.x)))
+        store_codes(call.scale_out, store_mx_rows(call.out, filled(parts, len(call.x))))
     else:
         store(call.scale_out, store_per_token(call.out, filled(parts, len(call.x))))
     clear(call.offset_out)

@@ -8,10 +8,10 @@ from torch import Tensor
 
 from ...._cann.dtypes import ScaleAlgorithm
 from ...._cann.operators.experts import routing as calls
-from ...math import token_quantizers as blocks
 from ...math.outputs import as_bytes, store_leading, store_or_clear
 from ...math.quantization import store_per_token, store_quantized
 from .. import kernel, store
+from . import _token_quantizers as blocks
 from ._copies import histogram, inverse, positions, require_values, take_rows, weighted_sum
 
 _mx_float8 = partial(blocks.store_mx_rows, algorithm=ScaleAlgorithm.CEIL_FLOAT8)
@@ -21,7 +21,7 @@ _QUANTIZERS: dict[int, Callable[[Tensor, Tensor], Tensor]] = {
     **dict.fromkeys((*calls.SMOOTHED, 8), lambda out, x: store_per_token(out, x.float())),
     **dict.fromkeys((2, 3), _mx_float8),
     **dict.fromkeys((16, 17), partial(_mx_float8, least=blocks.LEAST_MAXIMUM)),
-    9: partial(blocks.store_mx_rows, algorithm=ScaleAlgorithm.FLOOR),
+    9: blocks.store_mx_rows,
     **dict.fromkeys((11, 12), blocks.store_paired_wide_blocks),
     **dict.fromkeys((4, 5), _by_powers),
     **dict.fromkeys((14, 15), partial(_by_powers, least=blocks.LEAST_MAXIMUM)),

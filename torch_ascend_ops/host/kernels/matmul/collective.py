@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from ...._cann.dtypes import block_sizes, dtype_of
+from ...._cann.dtypes import WIDE_BLOCK, block_sizes, dtype_of
 from ...._cann.operators.matmul import collective as calls
 from ...collectives.groups import Group
 from ...collectives.peers import gathered, peers
@@ -11,7 +11,6 @@ from ...math.expert_product import Weight, product
 from ...math.microscaling import through_blocks
 from ...math.outputs import as_bytes, store_or_clear
 from ...math.quantization import encode, quantized
-from ...math.token_quantizers import WIDE_BLOCK
 from .. import kernel, store
 
 

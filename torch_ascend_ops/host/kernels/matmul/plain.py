@@ -117,16 +117,9 @@ def aclnnDot(self: Tensor, other: Tensor) -> Tensor:
     return self.dot(other)
 
 
-@kernel()
+@kernel(in_place=True)
 def aclnnAddr(
     self: Tensor, vec1: Tensor, vec2: Tensor, beta: Scalar | None, alpha: Scalar | None, out: Out
 ) -> None:
     scales = {name: x for name, x in (("beta", beta), ("alpha", alpha)) if x is not None}
     _product(torch.addr, out, self, vec1, vec2, **scales)
-
-
-@kernel()
-def aclnnInplaceAddr(
-    self: Out, vec1: Tensor, vec2: Tensor, beta: Scalar | None, alpha: Scalar | None
-) -> None:
-    aclnnAddr(self, vec1, vec2, beta, alpha, self)

@@ -7,7 +7,8 @@ from torch.nn.functional import gelu
 from ...._cann.dtypes import block_sizes
 from ...._cann.operators.matmul import quantized as calls
 from ...._cann.operators.matmul.weight_only import Preprocess, WeightOnly
-from ...._common.dtypes import E8M0, FLOAT4_E2M1, HIFLOAT8, INT4
+from ...._common.dtypes import E8M0, FLOAT4_E2M1, INT4
+from ...math.expert_product import store_product
 from ...math.microscaling import mx_scales, spread
 from ...math.narrow import split_bytes
 from ...math.quantization import (
@@ -19,7 +20,6 @@ from ...math.quantization import (
     encode,
     quantized,
     store_codes,
-    store_quantized,
     unpack,
     whole_offset,
 )
@@ -37,13 +37,6 @@ def _operands(call: calls.Product) -> tuple[Tensor, Tensor]:
     x1 = call.x1.mT if call.transposes_x1 else call.x1
     x1 = unpack(x1) if x1.dtype == torch.int32 else x1
     return x1, unpacked_weight(call.x2.mT if call.transposes_x2 else call.x2, x1.shape[-1])
-
-
-def _store_product(out: Tensor, values: Tensor) -> None:
-    if out.dtype in (torch.int8, HIFLOAT8):
-        store_quantized(out, values)
-    else:
-        store(out, values)
 
 
 def _scaled_product(call: calls.ScaledProduct) -> Tensor:
@@ -75,13 +68,13 @@ def _scaled_product(call: calls.ScaledProduct) -> Tensor:
 
 @kernel()
 def quant_matmul(call: calls.QuantMatmul) -> None:
-    _store_product(call.out, _scaled_product(call))
+    store_product(call.out, _scaled_product(call))
 
 
 @kernel()
 def added_product(call: calls.AddedProduct) -> None:
     product = torch.empty_like(call.out)
-    _store_product(product, _scaled_product(call))
+    store_product(product, _scaled_product(call))
     call.out.add_(product)
 
 
@@ -101,36 +94,24 @@ def batch_sum(call: calls.BatchSum) -> None:
 @kernel()
 def transposed_product(call: calls.TransposedProduct) -> None:
     x1_scale, x2_scale = call.x1_scale, call.x2_scale
-    if x2_scale.dtype == E8M0:
-        x1_scale = None if x1_scale is None else x1_scale.permute(*call.perm_x1, 3)
-        x2_scale = x2_scale.permute(*call.perm_x2, 3)
-    operands = call.x1.permute(call.perm_x1), call.x2.permute(call.perm_x2), x1_scale, x2_scale
-    values = quantized_product(*operands, None, call.group_size)
-    _store_product(call.out, values.permute(call.perm_y))
+    if x1_scale is not None and x2_scale.dtype == E8M0:
+        x1_scale, x2_scale = x1_scale.permute(*call.perm_x1, 3), x2_scale.permute(*call.perm_x2, 3)
+    operands = call.x1.permute(call.perm_x1), call.x2.permute(call.perm_x2)
+    values = quantized_product(*operands, calls.given(x1_scale), x2_scale, None, call.group_size)
+    store_product(call.out, values.permute(call.perm_y))
 
 
 @kernel()
-def aclnnDualLevelQuantMatmulWeightNz(
-    x1: Tensor,
-    x2: Tensor,
-    x1_outer_scale: Tensor,
-    x2_outer_scale: Tensor,
-    x1_scale: Tensor,
-    x2_scale: Tensor,
-    bias: Tensor | None,
-    transposes_x1: bool,
-    transposes_x2: bool,
-    outer_block: int,
-    block: int,
-) -> Tensor:
+def dual_level(call: calls.DualLevel) -> None:
     def values(x: Tensor, outer_scale: Tensor, scale: Tensor) -> Tensor:
         if x.dtype == torch.int8:
             x = split_bytes(x.view(torch.uint8)).view(FLOAT4_E2M1)
-        outer = spread(outer_scale, -1, outer_block, x.shape[-1])
-        return decode(x) * mx_scales(scale, -1, x.shape[-1], block) * outer
+        outer = spread(outer_scale, -1, call.outer_block, x.shape[-1])
+        return decode(x) * mx_scales(scale, -1, x.shape[-1], call.block) * outer
 
-    product = values(x1, x1_outer_scale, x1_scale) @ values(x2, x2_outer_scale.mT, x2_scale).mT
-    return product if bias is None else product + bias
+    left = values(call.x1, call.x1_outer_scale, call.x1_scale)
+    product = left @ values(call.x2, call.x2_outer_scale.mT, call.x2_scale).mT
+    store(call.out, product if call.bias is None else product + call.bias)
 
 
 @kernel()
@@ -169,7 +150,7 @@ def weight_only(call: WeightOnly) -> None:
     if call.out_scale is not None:
         # aclnnTransQuantParam has put `out_offset` there too.
         values = values * decode_scale(call.out_scale) + decode_offset(call.out_scale)
-    _store_product(call.out, values)
+    store_product(call.out, values)
 
 
 @kernel()

@@ -7,7 +7,7 @@ from ...math.quantization import encode, max_abs_scale
 from .. import aclop, put, wide
 
 
-@aclop("AscendQuantV2", writes=True)
+@aclop("AscendQuantV2", writes=True, round_mode="round")
 def _quantize_by_product(
     x: Tensor,
     scale: Tensor,
@@ -17,8 +17,6 @@ def _quantize_by_product(
     round_mode: str,
     dst_type: object,
 ) -> None:
-    if round_mode != "round":
-        raise ValueError(f"the host runtime does not implement round_mode={round_mode!r}")
     scale = wide(scale).square() if sqrt_mode else wide(scale)
     put(out, encode(x * scale + (0 if offset is None else offset), out.dtype))
 

@@ -4,11 +4,11 @@ import torch
 from torch import Tensor
 from torch.nn.functional import gelu, silu
 
-from ...._cann.dtypes import MX_BLOCK, ScaleAlgorithm, element_dtype
+from ...._cann.dtypes import element_dtype
 from ...._cann.operators.quantization import after_activation as calls
 from ...._cann.operators.quantization.after_activation import Gating, GroupMode
 from ...._common.dtypes import E8M0
-from ...math.microscaling import block_maxima, shared_exponents, spread, store_mx
+from ...math.microscaling import block_maxima, shared_exponents, spread
 from ...math.outputs import clear, store_or_clear
 from ...math.quantization import (
     decode,
@@ -21,11 +21,8 @@ from ...math.quantization import (
     store_static,
 )
 from .. import kernel, store
-from ._mx_outputs import store_blocks, store_both_ways, store_by_group
+from ._mx_outputs import store_blocks, store_both_ways
 from ._row_groups import RowGroups
-
-_FLOAT8_BLOCK = 128
-_LEAST_BLOCK_MAXIMUM, _LEAST_GROUP_MAXIMUM = 1e-4, 1e-8
 
 
 def _halves(call: calls.Swiglu, x: Tensor) -> tuple[Tensor, ...]:
@@ -128,7 +125,7 @@ def swiglu_mx(call: calls.SwigluMx) -> None:
         rows = values.flatten(0, -2)
         groups = RowGroups.of(rows, call.group_index, are_counts=call.group_mode == 0)
         if call.axis % values.dim() != values.dim() - 1:
-            store_by_group(call, call.out, call.scale_out, rows, groups)
+            store_blocks(call, rows, groups)
             return
         values = groups.live(rows).view(values.shape)
     store_blocks(call, values)
@@ -151,17 +148,12 @@ def _clamped_halves(call: calls.GroupSwiglu) -> tuple[Tensor, Tensor]:
     return (gate.clamp(max=bound), value.clamp(-bound, bound)) if bound > 0 else (gate, value)
 
 
-def _store_floored_blocks(call: calls.GroupSwigluQuant, x: Tensor) -> None:
-    out, ceil, least = call.out, ScaleAlgorithm.CEIL_FLOAT8, _LEAST_BLOCK_MAXIMUM
-    block = call.block or (MX_BLOCK if call.mode == GroupMode.MX else _FLOAT8_BLOCK)
-    if call.scale_out.dtype == E8M0:
-        store_mx(out, call.scale_out, x, algorithm=ceil, block=block, least_maximum=least)
-        return
-    maxima = block_maxima(x.nan_to_num(0, 0, 0), -1, block).clamp(min=least)
-    scale = max_abs_scale(maxima, out.dtype)
+def _store_float32_scaled(call: calls.GroupSwigluQuant, x: Tensor) -> None:
+    maxima = block_maxima(x.nan_to_num(0, 0, 0), -1, call.block).clamp(min=call.least_maximum)
+    scale = max_abs_scale(maxima, call.out.dtype)
     if call.rounds_scale:
-        scale = decode(shared_exponents(maxima, out.dtype, ceil))
-    store_quantized(out, x / spread(scale, -1, block, x.shape[-1]))
+        scale = decode(shared_exponents(maxima, call.out.dtype, call.algorithm))
+    store_quantized(call.out, x / spread(scale, -1, call.block, x.shape[-1]))
     store(call.scale_out, scale)
 
 
@@ -173,15 +165,17 @@ def group_swiglu_quant(call: calls.GroupSwigluQuant) -> None:
     groups = RowGroups.of(rows, call.group_sizes, are_counts=True)
     rows = groups.live(rows if call.weight is None else rows * call.weight.reshape(len(rows), 1))
     if call.mode == GroupMode.BY_GROUP:
-        maxima = groups.maxima(rows).clamp(min=_LEAST_GROUP_MAXIMUM)
+        maxima = groups.maxima(rows).clamp(min=call.least_maximum)
         scale = max_abs_scale(maxima, call.out.dtype, call.dtype_limit)
         store_quantized(call.out, (rows / groups.rows_of(scale)).view(shape))
         store(call.scale_out, scale)
     elif call.mode == GroupMode.STATIC and call.scale is not None:
         store_quantized(call.out, (rows * groups.rows_of(call.scale)).view(shape))
         clear(call.scale_out)
+    elif call.scale_out.dtype == E8M0:
+        store_blocks(call, rows.view(shape))
     else:
-        _store_floored_blocks(call, rows.view(shape))
+        _store_float32_scaled(call, rows.view(shape))
 
 
 @kernel()

@@ -2,20 +2,15 @@
 
 from torch import Tensor
 
-from ...._cann.operators.quantization.after_norm import (
-    AddNormDynamic,
-    Normalising,
-    NormMx,
-    NormStatic,
-)
+from ...._cann.operators.quantization import after_norm as calls
 from ...math.norms import last_dims, rms_norm, rms_norm_backward
 from ...math.outputs import clear, store_or_clear
 from ...math.quantization import store_per_token, store_static
-from .. import Out, kernel, store
+from .. import kernel, store
 from ._mx_outputs import store_blocks
 
 
-def _normalised(call: Normalising, norm_out: Tensor | None = None) -> Tensor:
+def _normalised(call: calls.Normalising, norm_out: Tensor | None = None) -> Tensor:
     """In float32. What is normalised is the float32 sum, not the rounded one in `sum_out`."""
     x, gamma, beta = call.x.float(), call.gamma, call.beta
     if call.x2 is not None:
@@ -30,7 +25,7 @@ def _normalised(call: Normalising, norm_out: Tensor | None = None) -> Tensor:
 
 
 @kernel()
-def norm_static(call: NormStatic) -> None:
+def norm_static(call: calls.NormStatic) -> None:
     values = _normalised(call, call.norm_out)
     store_static(call.out, values, call.scale, call.offset, divides=call.divides)
     if call.scale2 is None or call.out2 is None:
@@ -40,7 +35,7 @@ def norm_static(call: NormStatic) -> None:
 
 
 @kernel()
-def norm_dynamic(call: AddNormDynamic) -> None:
+def norm_dynamic(call: calls.AddNormDynamic) -> None:
     values = _normalised(call)
     branches = (call.smooth, call.out, call.scale_out), (call.smooth2, call.out2, call.scale_out2)
     for is_wanted, (factor, codes, scales) in zip(call.wanted, branches, strict=True):
@@ -52,24 +47,14 @@ def norm_dynamic(call: AddNormDynamic) -> None:
 
 
 @kernel()
-def norm_mx(call: NormMx) -> None:
+def norm_mx(call: calls.NormMx) -> None:
     store_blocks(call, _normalised(call).to(call.x.dtype))
 
 
 @kernel()
-def aclnnRmsNormGradQuant(
-    grad: Tensor,
-    x: Tensor,
-    rstd: Tensor,
-    gamma: Tensor,
-    scale: Tensor,
-    offset: Tensor | None,
-    quant_mode: str,
-    divides: bool,
-    out: Out,
-    d_gamma_out: Out,
-) -> None:
-    rstd = rstd.reshape(*x.shape[: x.dim() - gamma.dim()], *[1] * gamma.dim())
-    dx, d_gamma = rms_norm_backward(grad, x, rstd, gamma)
-    store_static(out, dx, scale, offset, divides=divides)
-    store(d_gamma_out, d_gamma)
+def norm_gradient(call: calls.NormGradient) -> None:
+    rank = call.gamma.dim()
+    rstd = call.rstd.reshape(*call.x.shape[:-rank], *[1] * rank)
+    dx, d_gamma = rms_norm_backward(call.grad, call.x, rstd, call.gamma)
+    store_static(call.out, dx, call.scale, call.offset, divides=call.divides)
+    store(call.d_gamma_out, d_gamma)

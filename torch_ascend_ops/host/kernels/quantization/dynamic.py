@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from ...._cann.dtypes import element_dtype
-from ...._cann.operators.quantization.dynamic import BlockQuant, DynamicQuant, GroupedBlockQuant
+from ...._cann.operators.quantization.dynamic import BlockQuant, DynamicQuant
 from ...math.microscaling import block_maxima, spread
 from ...math.quantization import (
     along,
@@ -48,27 +48,16 @@ def dynamic_quant(call: DynamicQuant) -> None:
         store(call.offset_out, offset.squeeze(dim))
 
 
-def _block_scales(call: BlockQuant, maxima: Tensor) -> Tensor:
-    scale = max_abs_scale(maxima, call.out.dtype, call.used_range)
-    return scale.clamp(max=1 / call.min_scale) if call.min_scale else scale
-
-
-@kernel(*BlockQuant.prototypes)
-def in_blocks(call: BlockQuant) -> None:
-    x, height, width = call.x, call.block_rows, call.block_columns
-    scale = _block_scales(call, block_maxima(block_maxima(x.float(), -1, width), -2, height))
-    each = spread(spread(scale, -2, height, x.shape[-2]), -1, width, x.shape[-1])
-    store_quantized(call.out, divided(x, each), call.round_mode)
-    store(call.scale_out, scale)
-
-
 @kernel()
-def in_blocks_by_group(call: GroupedBlockQuant) -> None:
+def in_blocks(call: BlockQuant) -> None:
     rows, height, width = call.x.float().movedim(-2, 0), call.block_rows, call.block_columns
-    groups = RowGroups.of(rows, call.group_ends)
-    rows, block = groups.live(rows), groups.blocks(height)
-    count = len(rows) // height + len(groups.ends)
-    scale = _block_scales(call, maxima_by(block, block_maxima(rows, -1, width), count))
+    groups, count = RowGroups.of(rows, call.group_ends), -(-len(rows) // height)
+    if call.group_ends is not None:
+        rows, count = groups.live(rows), len(rows) // height + len(groups.ends)
+    block = groups.blocks(height)
+    maxima = maxima_by(block, block_maxima(rows, -1, width), count)
+    scale = max_abs_scale(maxima, call.out.dtype, call.used_range)
+    scale = scale.clamp(max=1 / call.min_scale) if call.min_scale else scale
     each = spread(scale[block], -1, width, rows.shape[-1])
     store_quantized(call.out, divided(rows, each).movedim(0, -2), call.round_mode)
     store(call.scale_out, scale.movedim(0, -2))

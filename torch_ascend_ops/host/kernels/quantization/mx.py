@@ -3,31 +3,31 @@
 from torch import Tensor
 
 from ...._cann.dtypes import MX_BLOCK
-from ...._cann.operators.quantization.mx import DualAxisMx, DynamicMx, GroupedMx, SquareMx
-from ...math.microscaling import block_maxima, mx_scales, paired, shared_exponents, spread, store_mx
+from ...._cann.operators.quantization import mx as calls
+from ...math.microscaling import block_maxima, mx_scales, paired, shared_exponents, spread
 from ...math.quantization import decode, divided, max_abs_scale, store_codes, store_quantized
-from .. import Out, kernel, store
-from ._mx_outputs import store_blocks, store_both_ways, store_by_group
+from .. import kernel, store
+from ._mx_outputs import store_blocks, store_both_ways
 from ._row_groups import RowGroups
 
 
 @kernel()
-def along_one_axis(call: DynamicMx) -> None:
+def along_one_axis(call: calls.DynamicMx) -> None:
     store_blocks(call, call.x)
 
 
 @kernel()
-def along_two_axes(call: DualAxisMx) -> None:
+def along_two_axes(call: calls.DualAxisMx) -> None:
     store_both_ways(call, call.x)
 
 
 @kernel()
-def by_group(call: GroupedMx) -> None:
-    store_by_group(call, call.out, call.scale_out, call.x, RowGroups.of(call.x, call.group_ends))
+def by_group(call: calls.GroupedMx) -> None:
+    store_blocks(call, call.x, RowGroups.of(call.x, call.group_ends))
 
 
 @kernel()
-def in_squares(call: SquareMx) -> None:
+def in_squares(call: calls.SquareMx) -> None:
     """A square block shares one scale, which is written out for each of its rows and columns."""
     x = call.x.float()
     maxima = block_maxima(block_maxima(x, -1, MX_BLOCK), -2, MX_BLOCK)
@@ -39,21 +39,12 @@ def in_squares(call: SquareMx) -> None:
 
 
 @kernel()
-def aclnnDynamicDualLevelMxQuant(
-    x: Tensor,
-    smooth: Tensor | None,
-    round_mode: str | None,
-    outer_block: int,
-    block: int,
-    out: Out,
-    outer_scale_out: Out,
-    scale_out: Out,
-) -> None:
-    values = x.float() if smooth is None else (x * smooth).float()
-    outer_scale = max_abs_scale(block_maxima(values, -1, outer_block), out.dtype)
-    values = divided(values, spread(outer_scale, -1, outer_block, x.shape[-1]))
-    store_mx(out, scale_out, values.to(x.dtype).float(), -1, round_mode, block=block)
-    store(outer_scale_out, outer_scale)
+def in_two_levels(call: calls.DualLevelMx) -> None:
+    x, block = call.x, call.outer_block
+    values = x.float() if call.smooth is None else (x * call.smooth).float()
+    outer_scale = max_abs_scale(block_maxima(values, -1, block), call.out.dtype)
+    store_blocks(call, divided(values, spread(outer_scale, -1, block, x.shape[-1])).to(x.dtype))
+    store(call.outer_scale_out, outer_scale)
 
 
 @kernel()

@@ -6,25 +6,19 @@ from torch import Tensor
 from ...._cann.operators.quantization.static import AscendQuant, PackScales, QuantScatter
 from ...._common.dtypes import HIFLOAT8
 from ...math.quantization import (
-    OFFSET_BITS,
-    OFFSET_SHIFT,
-    SCALE_BITS,
     along,
     decode,
     dequantized,
     encode,
+    encode_scale,
     largest_magnitude,
     store_codes,
     store_quantized,
     store_static,
     unpack,
-    whole_offset,
 )
 from .. import Int32, Maybe, Out, aclop, kernel, store
 from ._row_groups import RowGroups
-
-# It tells the cube unit that the output is signed.
-_SIGNED = 1 << 46
 
 
 def _levels(x: Tensor, scale: Tensor, zero_point: Maybe, axis: int) -> Tensor:
@@ -114,17 +108,7 @@ def aclnnDequantBias(
 
 @kernel()
 def pack_scales(call: PackScales) -> None:
-    """Each scale and offset as the 64 bits that the cube unit reads."""
-    bits = call.scale.view(torch.int32).long() & 0xFFFFFFFF
-    if call.rounds:
-        lowest_kept = -SCALE_BITS
-        nearest_even = bits + lowest_kept // 2 - 1 + bits // lowest_kept % 2
-        is_subnormal = call.scale.abs() < torch.finfo(torch.float32).tiny
-        bits = torch.where(is_subnormal, bits & (1 << 31), nearest_even)
-    packed = bits & SCALE_BITS | _SIGNED
-    if call.offset is not None:
-        packed = packed | (whole_offset(call.offset).long() & OFFSET_BITS) << OFFSET_SHIFT
-    store(call.out.view(torch.int64), packed)
+    store(call.out.view(torch.int64), encode_scale(call.scale, call.offset, bool(call.rounds)))
 
 
 @kernel()

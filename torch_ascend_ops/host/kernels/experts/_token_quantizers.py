@@ -4,11 +4,10 @@ import torch
 from torch import Tensor
 from torch.nn.functional import pad
 
-from ..._cann.dtypes import MX_BLOCK, ScaleAlgorithm
-from .microscaling import block_maxima, paired, quantized_blocks, shared_exponents, spread
-from .quantization import decode, divided, store_codes, store_quantized
+from ...._cann.dtypes import MX_BLOCK, WIDE_BLOCK, ScaleAlgorithm
+from ...math.microscaling import block_maxima, paired, quantized_blocks, shared_exponents, spread
+from ...math.quantization import decode, divided, store_codes, store_quantized
 
-WIDE_BLOCK = 128
 # The modes that clamp a block's largest magnitude keep it above this.
 LEAST_MAXIMUM = 1e-4
 _BFLOAT16_BITS = ~0xFFFF
@@ -18,7 +17,9 @@ def _store_divided(out: Tensor, x: Tensor, scales: Tensor, block: int) -> None:
     store_quantized(out, divided(x.float(), spread(scales, 1, block, x.shape[1])))
 
 
-def store_mx_rows(out: Tensor, x: Tensor, algorithm: ScaleAlgorithm, least: float = 0) -> Tensor:
+def store_mx_rows(
+    out: Tensor, x: Tensor, algorithm: int = ScaleAlgorithm.FLOOR, least: float = 0
+) -> Tensor:
     # The chip compares the magnitudes as bfloat16, which it gets by dropping bits.
     maxima = block_maxima(x.float(), 1, MX_BLOCK)
     if x.dtype == torch.float16:
