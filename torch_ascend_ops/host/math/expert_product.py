@@ -6,9 +6,8 @@ import torch
 from torch import Tensor
 
 from ..._cann.checks import require, require_shape
-from ..._cann.dtypes import WIDE_BLOCK
+from ..._cann.dtypes import MX_BLOCK, WIDE_BLOCK
 from ..._common.dtypes import E8M0, HIFLOAT8, INT4
-from .microscaling import MX_BLOCK
 from .outputs import store_or_clear
 from .quantization import decode, decode_offset, store_quantized, unpack
 from .quantized_product import exact_product, scales_for, unpacked_weight
