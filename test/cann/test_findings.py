@@ -96,6 +96,77 @@ def test_a_call_whose_result_cannot_be_computed_raises_the_cards_reason():
     assert _findings.found() == []
 
 
+def into_a_conjugate(a, b):
+    out = torch.zeros_like(a).conj()
+    assert torch.mm(a, b.mH, out=out) is out
+    return out.resolve_conj()
+
+
+def gradient(a, b):
+    return torch.autograd.grad(a.requires_grad_().mm(b), a, b)[0]
+
+
+COMPLEX_PRODUCTS = {
+    "dot": lambda a, b: a[0].conj().dot(b[0]),
+    "vdot": lambda a, b: a[0].vdot(b[0]) + 2 * a[1].conj().vdot(b[1].conj()),
+    "vdot, out": lambda a, b: torch.vdot(a[0], b[0], out=a.new_empty(())),
+    "mm": lambda a, b: a.mm(b.mH),
+    "mm, out": into_a_conjugate,
+    "addmm": lambda a, b: torch.addmm(a.conj(), a, b.mH, beta=2, alpha=3),
+    "addmm_": lambda a, b: a.clone().conj().addmm_(a.conj(), b).resolve_conj(),
+    "bmm": lambda a, b: torch.einsum("bij,bjk->bik", a[None].conj(), b[None]),
+    "baddbmm_": lambda a, b: a[None].clone().baddbmm_(a[None].conj(), b[None]),
+    "a gradient": gradient,
+}
+
+
+@pytest.mark.parametrize("call", COMPLEX_PRODUCTS.values(), ids=COMPLEX_PRODUCTS)
+def test_a_complex_product_keeps_its_conjugations(call):
+    a, b = torch.randn(2, 3, 3, dtype=torch.complex64, generator=torch.Generator().manual_seed(0))
+    torch.testing.assert_close(call(a.npu(), b.npu()).cpu(), call(a.clone(), b))
+    with _findings.strictness(True), pytest.raises(RuntimeError, match="complex64"):
+        call(a.npu(), b.npu())
+
+
+def test_a_conjugate_on_the_cpu_stays_right():
+    torch.ones(1).npu()
+    a = torch.tensor([[1j, 2], [3, 4j]])
+    assert a.mm(a.mH).tolist() == (a.numpy() @ a.numpy().conj().T).tolist()
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        *(torch.norm, torch.linalg.vector_norm, torch.std, torch.var),
+        *(torch.std_mean, torch.var_mean, lambda x: F.l1_loss(x, x)),
+        lambda x: torch.ops.aten.native_dropout_backward(x.real, x.real > 0, 2.0),
+    ],
+)
+def test_a_call_that_torch_npu_garbles_raises(call):
+    with pytest.raises(RuntimeError, match=r"cannot be torch\.(complex64|bool)"):
+        call(torch.ones(16, dtype=torch.complex64).npu())
+
+
+@pytest.mark.parametrize(
+    "loss",
+    [
+        *(F.mse_loss, F.smooth_l1_loss, F.soft_margin_loss),
+        lambda x, y: F.kl_div(x, y, reduction="sum"),
+        lambda x, y: F.cross_entropy(x, y.argmax(1)),
+        lambda x, y: F.logsigmoid(x).sum(),
+    ],
+)
+def test_a_refused_float64_keeps_its_precision(loss):
+    def with_gradient(x, y):
+        result = loss(x.requires_grad_(), y)
+        return result.cpu(), torch.autograd.grad(result, x)[0].cpu()
+
+    x, y = torch.rand(2, 4, 5, dtype=torch.float64, generator=torch.Generator().manual_seed(0))
+    actual = with_gradient(x.npu(), y.npu())
+    torch.testing.assert_close(actual, with_gradient(x.clone(), y), rtol=1e-12, atol=1e-12)
+    assert _findings.found()
+
+
 def fused(size=16, **options):
     return torch_npu.npu_fusion_attention(*half(3, 2, 4, 7, size), 4, "BNSD", **options)
 

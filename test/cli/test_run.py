@@ -94,7 +94,12 @@ def test_script_runs_as_under_python(tmp_path, ending):
     assert "at exit" in expected.stdout
     assert (result.returncode, result.stdout) == (expected.returncode, expected.stdout)
     note = "\ntorch-ascend-ops run: the script did not load torch_npu.\n"
-    assert result.stderr == expected.stderr + note
+    assert result.stderr.startswith(expected.stderr)
+    report = result.stderr.removeprefix(expected.stderr)
+    assert report.endswith(note)
+    first = report.removesuffix(note)
+    assert first.startswith("\ntorch-ascend-ops run: the script failed") or not first
+    assert bool(first) == bool(expected.returncode)
 
 
 def test_the_report_never_lands_in_a_file_of_the_scripts(tmp_path):

@@ -84,3 +84,4 @@ def test_run_fails_and_still_reports(tmp_path):
     assert result.returncode == 1
     assert "found at exit" in result.stderr
     assert json.loads(result.stdout)["runtime"] == "host"
+    assert "index out of range" in json.loads(result.stdout)["failure"]

@@ -99,7 +99,7 @@ def format_report(report: dict[str, Any], folder: Path) -> str:
         failed += "This report covers only what ran until then."
     if report["runtime"] is None and not report["findings"]:
         unused = "\ntorch-ascend-ops run: the script did not load torch_npu."
-        return f"{failed}{unused}\n\n{_files(report, folder)}".rstrip() if report["dry"] else unused
+        return f"{failed}{unused}\n\n{_files(report, folder)}".rstrip()
     time = "" if report["dry"] else "{:.2f} ms"
     kernels = report["kernels"] and [
         (kernel["name"], _times(kernel["count"]), time.format(kernel["seconds"] * 1e3))

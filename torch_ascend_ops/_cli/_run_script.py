@@ -17,7 +17,9 @@ _failure: str | None = None
 
 def failure() -> str | None:
     """What ended the script, unless it succeeded."""
-    return _failure
+    # If it is loaded, its exit handler has run by now.
+    ending = sys.modules.get("torch_ascend_ops.host._exit")
+    return _failure or next(iter(ending.late_faults if ending else ()), None)
 
 
 def _describe(error: BaseException) -> str | None:

@@ -22,6 +22,19 @@ PRECISION_SETTERS = Patch(
     "A reduced float32 precision of the CPU must not reach the host kernels. We note each change, "
     "since asking at each launch would be slow.",
 )
+CONJUGATES = Patch(
+    Scope.HOST,
+    (
+        *(
+            f"torch:ops.aten.{name}.{overload}"
+            for name in ("dot", "vdot", "mm", "bmm", "addmm", "baddbmm")
+            for overload in ("default", "out")
+        ),
+        *("torch:ops.aten.addmm_.default", "torch:ops.aten.baddbmm_.default"),
+    ),
+    "torch_npu drops an operand's conjugation, since CANN refuses complex products. We apply it "
+    "first, so that such a call has the right value where it goes on.",
+)
 
 _NEWEST = ("2.14",)
 _C10D = "torch.distributed.distributed_c10d"

@@ -17,7 +17,7 @@ from .._common.dtypes import ACL_DTYPES, NARROW_ACL_DTYPES
 from .._common.torch_internals import thread_pool, torch_symbol
 from .._launch import trace
 from .._launch.environment import IMPLEMENTATION_OFFSET
-from . import _bridge, _exit, _uncaptured
+from . import _bridge, _conjugates, _exit, _uncaptured
 from ._plain_torch import EXCLUDED, INCLUDED, plain_torch
 from .collectives import registry
 from .dispatch import phases
@@ -51,6 +51,7 @@ def _connect() -> None:
     )
     _bridge.lend_transport(registry)
     _uncaptured.install()
+    _conjugates.install()
     trace.add_runtime_source(_bridge.set_observer)
     _keep_a_missing_queue_off()
     _exit.cover_forked_worker()

@@ -17,6 +17,8 @@ from .collectives import registry
 
 # After the report of `run`.
 _LAST = -1000
+# What went wrong in the work that was finished here.
+late_faults: list[str] = []
 
 
 def _faults() -> list[RuntimeError]:
@@ -46,6 +48,7 @@ def _finish_and_report(*, has_crashed: bool) -> bool:
         _faults()
     for fault in faults:
         print(f"torch_ascend_ops: found at exit: {fault}", file=sys.stderr, flush=True)
+        late_faults.append(str(fault).strip().splitlines()[-1])
     return bool(faults)
 
 

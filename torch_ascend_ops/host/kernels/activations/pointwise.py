@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from ...math.elementwise import Operation, write
 from ...math.seeding import generator_at
-from .. import Out, Scalar, kernel, store
+from .. import Out, Scalar, kernel, store, wide
 
 aten = torch.ops.aten
 # These bindings take out=, and cost a fraction of torch.ops.
@@ -190,7 +190,7 @@ def aclnnLogSigmoidForward(self: Tensor, out: Out, buffer: Out) -> None:
 
 @kernel(broadcasts=True)
 def aclnnLogSigmoidBackward(grad: Tensor, self: Tensor, buffer: Tensor | None, out: Out) -> None:
-    store(out, self.float().neg().sigmoid_() * grad)
+    store(out, wide(self).neg().sigmoid_() * grad)
 
 
 @kernel(broadcasts=True)

@@ -13,7 +13,8 @@ _MEAN = 1
 
 
 def _pair(self: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:
-    first, second = torch.broadcast_tensors(self.float(), target.float())
+    dtype = torch.promote_types(torch.result_type(self, target), torch.float32)
+    first, second = torch.broadcast_tensors(self.to(dtype), target.to(dtype))
     return first, second
 
 
@@ -26,7 +27,8 @@ def _per_element(grad: Tensor, losses: Tensor, reduction: int) -> Tensor:
 def nll(call: Nll) -> tuple[Tensor, Tensor]:
     forward = aten.nll_loss2d_forward if "2d" in call.operator else aten.nll_loss_forward
     options = call.reduction, call.ignore_index
-    return forward(wide(call.x), call.target.long(), call.weight.float(), *options)
+    x = wide(call.x)
+    return forward(x, call.target.long(), call.weight.to(x.dtype), *options)
 
 
 @kernel()
