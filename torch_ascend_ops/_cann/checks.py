@@ -28,6 +28,10 @@ def require_among(name: str, value: object, choices: Collection[object]) -> None
         raise ValueError(f"{name} is {value!r}, not one of {list(choices)}")
 
 
+def require_together(names: str, first: object, second: object) -> None:
+    require((first is None) == (second is None), f"{names} must be given together")
+
+
 def refuse_reserved(**parameters: Tensor | list[Tensor] | list[int] | None) -> None:
     for name, value in parameters.items():
         is_given = value.numel() if isinstance(value, Tensor) else value

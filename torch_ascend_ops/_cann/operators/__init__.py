@@ -9,6 +9,7 @@ from ..checks import (
     require,
     require_among,
     require_shape,
+    require_together,
     untileable,
     up_to,
     within,

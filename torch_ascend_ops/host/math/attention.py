@@ -3,8 +3,6 @@
 The operators differ in how they cut the work into blocks, and in which keys a row meets: `Keys`.
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable
 from typing import Protocol

@@ -1,15 +1,14 @@
 """ATB's attention. Its tokens are always packed, and its lengths are not running totals."""
 
-from __future__ import annotations
-
 import enum
 import math
 from functools import cached_property
+from typing import ClassVar
 
 import torch
 from torch import Tensor
 
-from ...lengths import size, spans_of
+from ...lengths import spans_of
 from .. import ON_910B, Broken, Call, Faults, Ints, Maybe, Out, limit, require, require_shape
 from .terms import Band, Masking, Sequence, cropped, paired
 
@@ -17,25 +16,25 @@ _ROOT = "hicann/ascend-transformer-boost: src/ops/ops_infer"
 _PLAIN_CACHES = 1
 
 
-class PromptMask(enum.IntEnum):
-    NONE = 0
-    PLAIN = 1
-    ALIBI = 2
-    # A small triangle stands for a causal mask of any size.
-    COMPRESSED = 3
-    SLOPES = 4
-    SLOPES_OF_ROOTS = 5
-    SLOPES_FROM_THE_LEFT = 6
-    CAUSAL = 9
+class Mask(enum.Enum):
+    NONE = enum.auto()
+    # Of rank 3, the first has a part for each sequence, and the second one for each head.
+    PLAIN = enum.auto()
+    ALIBI = enum.auto()
+    ROW_FOR_EACH_TOKEN = enum.auto()
+    # Like that one, but it hides scores and is not added to them.
+    HIDING_ROWS = enum.auto()
+    # The rest are causal. The last query sees the last key, but for this one, the first the first.
+    FROM_THE_START = enum.auto()
+    CAUSAL = enum.auto()
+    # A small triangle stands for a mask of any size.
+    COMPRESSED = enum.auto()
+    SLOPES = enum.auto()
+    SLOPES_OF_ROOTS = enum.auto()
+    SLOPES_FROM_THE_LEFT = enum.auto()
 
 
-class PagedMask(enum.IntEnum):
-    NONE = 0
-    PLAIN = 1
-    ALIBI = 2
-    ROW_FOR_EACH_TOKEN = 3
-    CAUSAL = 4
-    COMPRESSED = 5
+SLOPES = Mask.SLOPES, Mask.SLOPES_OF_ROOTS, Mask.SLOPES_FROM_THE_LEFT
 
 
 class PagedQuantisation(enum.IntEnum):
@@ -44,12 +43,6 @@ class PagedQuantisation(enum.IntEnum):
     CACHES = 1
     # The query is too, and each product has a scale for each head.
     ALL = 3
-
-
-class LatentMask(enum.IntEnum):
-    NONE = 0
-    ROW_FOR_EACH_TOKEN = 1
-    CAUSAL = 2
 
 
 def _by_token(tensor: Tensor, heads: int) -> Tensor:
@@ -62,12 +55,11 @@ def _by_token(tensor: Tensor, heads: int) -> Tensor:
     return tensor.flatten(0, -3)
 
 
-def _causal(at: Sequence) -> Masking:
-    return Masking(band=Band(last=size(at.columns) - size(at.rows)))
-
-
 class AtbAttention(Call):
     """A sequence's columns are in the packed keys, or within the sequence for paged ones."""
+
+    # What each `mask_type` means.
+    masks: ClassVar[dict[int, Mask]]
 
     query: Tensor
     key: Tensor
@@ -80,6 +72,9 @@ class AtbAttention(Call):
     is_nz: bool = False
     is_mask_nz: bool = False
     mask: Maybe
+    mask_type: int
+    key_scale: Maybe = None
+    value_scale: Maybe = None
     query_lengths: Ints
     key_lengths: Ints
     key_lengths_on_device: Maybe = None
@@ -89,7 +84,8 @@ class AtbAttention(Call):
     out: Out
 
     def __post_init__(self) -> None:
-        self.key_heads = self.key_heads or self.heads
+        require(self.mask_type in self.masks, f"there is no mask type {self.mask_type}")
+        self.kind, self.key_heads = self.masks[self.mask_type], self.key_heads or self.heads
         self.query, self.out = _by_token(self.query, self.heads), _by_token(self.out, self.heads)
         if self.query_rope is not None:
             self.query_rope = _by_token(self.query_rope, self.heads)
@@ -129,19 +125,21 @@ class AtbAttention(Call):
         return paired(spans_of(self.query_lengths or [], len(self.query)), columns)
 
     def masking(self, at: Sequence) -> Masking:
-        raise NotImplementedError
-
-    def _rows_of_mask(self, rows: slice, at: Sequence, *, is_by_head: bool = True) -> Tensor:
-        """A mask of rank 3 is for each head, or else for each sequence. One of rank 4 is for both."""
-        mask, columns = self.mask, size(at.columns)
+        kind, mask, (rows, columns) = self.kind, self.mask, at.shape
+        if kind == Mask.NONE:
+            return Masking()
+        if kind not in (Mask.PLAIN, Mask.ALIBI, Mask.ROW_FOR_EACH_TOKEN, Mask.HIDING_ROWS):
+            return Masking(band=Band(last=0 if kind == Mask.FROM_THE_START else columns - rows))
         if mask is None:
-            raise ValueError("this mask type needs a mask")
-        if mask.dim() == 4 or (mask.dim() == 3 and not is_by_head):
+            raise ValueError(f"mask type {self.mask_type} needs a mask")
+        if mask.dim() == 4 or (mask.dim() == 3 and kind == Mask.PLAIN):
             require(len(mask) == 1 or at.number < len(mask), "a sequence has no mask")
             mask = mask[at.number if len(mask) > 1 else 0]
         covers = mask.dim() > 1 and columns <= mask.shape[-1]
         require(covers, f"a mask of shape {list(mask.shape)} does not cover {columns} keys")
-        return cropped(mask, rows, slice(0, columns))
+        own = slice(0, rows) if kind in (Mask.PLAIN, Mask.ALIBI) else at.rows
+        part = cropped(mask, own, slice(0, columns))
+        return Masking(hidden=part) if kind == Mask.HIDING_ROWS else Masking(bias=part)
 
     def check(self) -> None:
         for query, key in ((self.query, self.key), (self.query_rope, self.key_rope)):
@@ -163,36 +161,27 @@ class SelfAttention(AtbAttention):
             query key value table mask query_lengths key_lengths slopes
             mask_type heads key_heads scale is_mask_nz out"""
     }
+    masks = dict(enumerate((Mask.NONE, Mask.PLAIN, Mask.ALIBI, Mask.COMPRESSED, *SLOPES)))
+    masks[9] = Mask.CAUSAL
 
     value: Tensor
     query_lengths: list[int]
     key_lengths: list[int]
     slopes: Maybe
-    mask_type: int
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        self.kind = PromptMask(self.mask_type)
-        self.has_slopes = PromptMask.SLOPES <= self.kind <= PromptMask.SLOPES_FROM_THE_LEFT
-
-    def masking(self, at: Sequence) -> Masking:
-        if self.kind in (PromptMask.PLAIN, PromptMask.ALIBI):
-            is_by_head = self.kind == PromptMask.ALIBI
-            return Masking(self._rows_of_mask(slice(0, size(at.rows)), at, is_by_head=is_by_head))
-        if self.kind not in (PromptMask.NONE, PromptMask.CAUSAL):
+    def check(self) -> None:
+        super().check()
+        if self.kind in (Mask.COMPRESSED, *SLOPES):
             require(self.mask is not None, f"mask type {self.mask_type} needs a mask")
-        if self.has_slopes:
+        if self.kind in SLOPES:
             require(self.slopes is not None, f"mask type {self.mask_type} needs slopes")
-        return _causal(at) if self.kind else Masking()
 
     @limit(ON_910B, source=f"{_ROOT}/self_attention/self_attention_operation.cpp")
     def mask_with_slopes(self) -> Faults:
-        if self.mask is not None and self.has_slopes:
-            shape = list(self.mask.shape)
-            if shape != [256, 256] and shape[2:] != [128]:
-                yield Broken(
-                    f"the mask has shape {shape}; with slopes it is [256, 256] or [N, S, 128]"
-                )
+        if self.mask is None or self.kind not in SLOPES:
+            return
+        if (shape := list(self.mask.shape)) != [256, 256] and shape[2:] != [128]:
+            yield Broken(f"the mask has shape {shape}; with slopes it is [256, 256] or [N, S, 128]")
 
 
 class PagedAttention(AtbAttention):
@@ -201,33 +190,21 @@ class PagedAttention(AtbAttention):
             query key value table key_lengths key_lengths_on_device mask key_scale value_scale
             query_lengths heads key_heads scale mask_type quant_type latent_size is_nz out"""
     }
+    masks = dict(enumerate((Mask.NONE, Mask.PLAIN, Mask.ALIBI, Mask.ROW_FOR_EACH_TOKEN)))
+    masks |= {4: Mask.CAUSAL, 5: Mask.COMPRESSED}
 
     table: Tensor
-    key_scale: Maybe
-    value_scale: Maybe
-    mask_type: int
     quant_type: int
     # If it is set, the value is that many of the key's first features.
     latent_size: int
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.kind, self.quantisation = PagedMask(self.mask_type), PagedQuantisation(self.quant_type)
-        self.query_lengths, self.is_mask_nz = (
-            self.query_lengths or [1] * len(self.query),
-            self.is_nz,
-        )
+        self.quantisation, self.is_mask_nz = PagedQuantisation(self.quant_type), self.is_nz
+        self.query_lengths = self.query_lengths or [1] * len(self.query)
         require(self.latent_size or self.value is not None, "there is no value_cache")
         if self.latent_size:
             self.value, self.value_size = None, self.latent_size
-
-    def masking(self, at: Sequence) -> Masking:
-        if self.kind in (PagedMask.NONE, PagedMask.CAUSAL, PagedMask.COMPRESSED):
-            return _causal(at) if self.kind else Masking()
-        if self.kind == PagedMask.ROW_FOR_EACH_TOKEN:
-            return Masking(self._rows_of_mask(at.rows, at))
-        is_by_head = self.kind == PagedMask.ALIBI
-        return Masking(self._rows_of_mask(slice(0, size(at.rows)), at, is_by_head=is_by_head))
 
     def check(self) -> None:
         super().check()
@@ -263,27 +240,20 @@ class LatentAttention(AtbAttention):
             query query_rope key key_rope table key_lengths mask query_lengths key_scale value_scale
             heads scale key_heads mask_type calc_type cache_mode out lse"""
     }
+    masks = {0: Mask.NONE, 1: Mask.HIDING_ROWS, 2: Mask.CAUSAL}
 
     query_rope: Tensor
     key_rope: Tensor
     table: Tensor
     key_lengths: list[int]
-    key_scale: Maybe
-    value_scale: Maybe
-    mask_type: int
     calc_type: int
     cache_mode: int
     lse: Out | None
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.kind, self.is_nz = LatentMask(self.mask_type), self.cache_mode != _PLAIN_CACHES
+        self.is_nz = self.cache_mode != _PLAIN_CACHES
         self.query_lengths = self.query_lengths or [1] * len(self.query)
-
-    def masking(self, at: Sequence) -> Masking:
-        if self.kind == LatentMask.ROW_FOR_EACH_TOKEN:
-            return Masking(hidden=self._rows_of_mask(at.rows, at))
-        return _causal(at) if self.kind else Masking()
 
     def check(self) -> None:
         super().check()
@@ -300,8 +270,9 @@ class RingAttention(AtbAttention):
     prototypes = {
         "AtbRingMLA": """
             query query_rope key key_rope value mask query_lengths key_lengths earlier_out
-            earlier_lse heads key_heads scale is_causal is_first out lse"""
+            earlier_lse heads key_heads scale mask_type is_first out lse"""
     }
+    masks = {0: Mask.NONE, 1: Mask.FROM_THE_START}
 
     query_rope: Tensor
     key_rope: Tensor
@@ -310,13 +281,8 @@ class RingAttention(AtbAttention):
     key_lengths: list[int]
     earlier_out: Maybe
     earlier_lse: Maybe
-    is_causal: int
     is_first: int
     lse: Out
-
-    def masking(self, at: Sequence) -> Masking:
-        # Unlike ATB's other masks, this triangle starts at the first key.
-        return Masking(band=Band(last=0)) if self.is_causal else Masking()
 
     def check(self) -> None:
         super().check()

@@ -3,6 +3,7 @@
 from torch import Tensor
 
 from .. import Call, Faults, Maybe, Out, limit, require, require_shape, up_to, within
+from .terms import require_gradients
 
 _PAGE = "Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-npu_fused_floyd_attention.md"
 
@@ -66,5 +67,4 @@ class FloydBackward(Floyd):
         super().check()
         gradients = self.grad, self.d_query, self.d_key1, self.d_value1, self.d_key2, self.d_value2
         tensors = self.out, self.query, self.key1, self.value1, self.key2, self.value2
-        for gradient, tensor in zip(gradients, tensors, strict=True):
-            require_shape("a gradient", gradient, *tensor.shape)
+        require_gradients(*zip(gradients, tensors, strict=True))

@@ -4,8 +4,6 @@ CANN has one kernel for a prompt, and another for one new token. The fused opera
 them by the query's length.
 """
 
-from __future__ import annotations
-
 import functools
 
 from torch import Tensor
@@ -65,26 +63,19 @@ class Inference(InferenceParameters):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        # An empty call breaks no limit.
-        self._has_scores = 0 not in self.q and 0 not in self.k
         self._is_prompt = self.operator == _PROMPT or (
             self.operator in _FUSED and self.q.length > 1
         )
         # Packed sequences, MLA and tree masks have kernels of their own, with other limits.
-        self._is_classic = self._has_scores and not (
+        self._is_classic = self.has_scores and not (
             self.is_packed or self.query_rope is not None or self.sparse_mode == SparseMode.TREE
         )
         self._is_classic_prompt = self._is_classic and self._is_prompt
         self._is_classic_decode = self._is_classic and not self._is_prompt
 
-    @limit(source=_PAGE)
-    def compressed_mask(self) -> Faults:
-        if self.mask is not None and self.has_band and self.sequences:
-            yield from SparseMode(self.sparse_mode).compressed_mask(self.mask)
-
     @_limit(BELOW_950, source=_BOTH)
     def head_size(self) -> Faults:
-        if self._has_scores:
+        if self.has_scores:
             yield from at_most("the head size", self.q.head_size, 512, "Use more heads")
 
     @_limit(BELOW_950, source=_BOTH)
@@ -101,7 +92,7 @@ class Inference(InferenceParameters):
 
     @_limit(BELOW_950, source=f"{_BOTH}; {_PAGE}")
     def key_heads_are_stated(self) -> Faults:
-        is_checked = self._has_scores and (self.operator != _DECODE or self.layout == "BSH")
+        is_checked = self.has_scores and (self.operator != _DECODE or self.layout == "BSH")
         if is_checked and (stated := self.key_heads or self.heads) != self.k.heads:
             yield untileable(
                 f"the key has {self.k.heads} heads; num_key_value_heads, which defaults to "
@@ -145,13 +136,11 @@ class Inference(InferenceParameters):
         if self.mask is None or not self._is_classic_prompt:
             return
         columns = self.k.length if self.block_table is None else max(self.key_lengths or [0])
-        shape, scores, mode = list(self.mask.shape), [self.q.length, columns], self.sparse_mode
+        shape, scores = list(self.mask.shape), [self.q.length, columns]
         covers = len(shape) >= 2 and shape[-2] >= scores[0] and shape[-1] >= scores[1]
-        if mode > SparseMode.WHOLE_MASK:
+        if self.sparse_mode > SparseMode.WHOLE_MASK:
             if any(size != 1 for size in shape[:-2]):
-                yield untileable(
-                    f"the mask has shape {shape}; sparse mode {mode} takes one of [2048, 2048]"
-                )
+                yield self.not_one_triangle(shape)
         elif not (covers and (len(shape) == 2 or shape[0] in (1, self.q.batch))):
             yield untileable(
                 f"the mask has shape {shape}; it must be at least [Sq, Skv], here {scores}, "
@@ -161,16 +150,8 @@ class Inference(InferenceParameters):
 
     @_limit(BELOW_950, source=_PROMPT_TILING)
     def prompt_band(self) -> Faults:
-        if self.mask is None or not self._is_classic_prompt:
-            return
-        before, after = self.pre_tokens, self.next_tokens
-        if SparseMode(self.sparse_mode).hides_every_key(
-            self.q.length, self.k.length, before, after
-        ):
-            yield untileable(
-                f"pre_tokens {before} and next_tokens {after} hide every key; "
-                "the band between them may not be empty"
-            )
+        if self._is_classic_prompt:
+            yield from self.empty_band("tokens")
 
     @_limit(BELOW_950, source=_DECODE_TILING)
     def decode_length(self) -> Faults:
@@ -200,7 +181,7 @@ class Inference(InferenceParameters):
 
     @_limit(BELOW_950, source=f"{_BOTH}; {_MANUAL}")
     def block_size(self) -> Faults:
-        if self.block_table is None or not self._has_scores:
+        if self.block_table is None or not self.has_scores:
             return
         size, multiple, most = self.page_size, _ALIGNMENT, 1024
         if self._is_classic:
@@ -216,12 +197,12 @@ class Inference(InferenceParameters):
     def left_padding(self) -> Faults:
         is_padded = self.query_padding is not None or self.key_padding is not None
         is_scattered = self.is_packed or self.block_table is not None
-        if self._has_scores and self._is_prompt and is_padded and is_scattered:
+        if self.has_scores and self._is_prompt and is_padded and is_scattered:
             yield untileable("a packed or paged prompt takes no padding size")
 
     @_limit(BELOW_950, source=_MANUAL)
     def latent_sizes(self) -> Faults:
-        if self.query_rope is None or not self._has_scores:
+        if self.query_rope is None or not self.has_scores:
             return
         size, rope = self.q.head_size, Sizes.of(self.query_rope, self.layout, self.heads).head_size
         if size not in (128, 512) or rope != 64 or (size == 512 and self.k.heads != 1):

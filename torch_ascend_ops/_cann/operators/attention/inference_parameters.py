@@ -1,7 +1,5 @@
 """What attention for inference takes: layouts, lengths, masks and kinds of cache."""
 
-from __future__ import annotations
-
 import dataclasses
 import math
 from functools import cached_property
@@ -10,18 +8,8 @@ import torch
 from torch import Tensor
 
 from ...lengths import size, spans_from
-from .. import Call, Ints, Maybe, Out, require, require_among, require_shape
-from .terms import (
-    COMPRESSED,
-    Masking,
-    Sequence,
-    Sizes,
-    SparseMode,
-    check_fit,
-    cropped,
-    paired,
-    require_together,
-)
+from .. import Ints, Maybe, Out, require, require_among, require_together
+from .terms import COMPRESSED, Dense, Masking, Sequence, Sizes, SparseMode, cropped, paired
 
 _LAYOUTS = (
     *("BSH", "BSND", "BNSD", "NSD", "TND", "NTD", "BNSD_BSND", "BSH_BNSD", "BSND_BNSD"),
@@ -47,17 +35,14 @@ def _padded_spans(name: str, given: Ints, limits: list[int]) -> list[slice]:
     return [slice(0, length) for length in lengths[: len(limits)]]
 
 
-class InferenceParameters(Call):
+class InferenceParameters(Dense):
     """Every parameter that any of the operators has."""
 
-    query: Tensor
     # An operator has these two, or two lists: of one tensor, or of one for each sequence.
     key: Tensor = _NOTHING
     value: Tensor = _NOTHING
     keys: list[Tensor] = dataclasses.field(default_factory=list)
     values: list[Tensor] = dataclasses.field(default_factory=list)
-    query_rope: Maybe = None
-    key_rope: Maybe = None
     key_prefix: Maybe = None
     value_prefix: Maybe = None
     prefix_length: Ints = None
@@ -67,16 +52,7 @@ class InferenceParameters(Call):
     key_lengths: Ints
     query_padding: Maybe = None
     key_padding: Maybe = None
-    heads: int
     key_heads: int
-    layout: str
-    scale: float
-    pse: Maybe
-    sink: Maybe = None
-    mask: Maybe
-    sparse_mode: int = SparseMode.DEFAULT
-    pre_tokens: int = 0
-    next_tokens: int = 0
     # With an int8 query: after the first product, before the second, and after it.
     dequant1: Maybe
     quant1: Maybe
@@ -96,13 +72,10 @@ class InferenceParameters(Call):
     value_antiquant_mode: int = 0
     query_dequant: Maybe = None
     query_quant_mode: int = 0
-    # torch_npu never sets these three.
-    query_start: Ints = None
-    key_start: Ints = None
+    # torch_npu never sets it, nor the starts.
     pse_type: int = 0
-    # CANN reserves the first. The second chooses a precision, and here it is always float32.
+    # CANN reserves it.
     key_rope_antiquant: Maybe = None
-    inner_precise: int
     wants_lse: bool = False
     out: Out
     lse: Out | None = None
@@ -186,12 +159,11 @@ class InferenceParameters(Call):
             (value, self.value_offset, self.value_antiquant_mode),
         ]
 
-    @cached_property
+    @property
     def has_band(self) -> bool:
         """One token takes any mask but the compressed one as dense, whatever the mode."""
-        if self.mask is None or (mode := SparseMode(self.sparse_mode)) == SparseMode.TREE:
-            return False
-        return not (mode.is_dense or (self.is_one_token and self.mask.shape[-2:] != COMPRESSED))
+        is_compressed = self.mask is not None and self.mask.shape[-2:] == COMPRESSED
+        return super().has_band and (is_compressed or not self.is_one_token)
 
     def masking(self, at: Sequence) -> Masking:
         """A tree mask covers only the last keys."""
@@ -205,10 +177,7 @@ class InferenceParameters(Call):
         if mask is None:
             return Masking(bias)
         if self.has_band:
-            tokens = self.pre_tokens, self.next_tokens
-            return Masking(
-                bias, band=SparseMode(self.sparse_mode).band(count, size(columns), *tokens)
-            )
+            return Masking(bias, band=self.band_of(self.sparse_mode, count, size(columns)))
         if self.sparse_mode == SparseMode.TREE:
             require(count <= size(columns), "with a tree mask, no query may be longer than its key")
             if self.is_packed:
@@ -238,9 +207,8 @@ class InferenceParameters(Call):
         require(self.quant2 is not None or self.quant_offset2 is None, "an offset needs its scale")
 
     def check(self) -> None:
-        require_together("query_rope and key_rope", self.query_rope, self.key_rope)
+        super().check()
         require_together("the two shared prefixes", self.key_prefix, self.value_prefix)
-        check_fit(self.q, self.k, self.v, self.heads)
         out = Sizes.of(self.out, self.out_layout, self.heads)
         require(
             out == (*self.q[:3], self.v.head_size) or not self.value.numel(),
@@ -253,7 +221,6 @@ class InferenceParameters(Call):
                 and self._cache_sizes(self.key_rope) == (*self.k[:3], rope[3]),
                 "query_rope and key_rope must be like the query and the key, with one last size",
             )
-        require_shape("the sink", self.sink, self.heads)
         self._check_quantisation()
         for at in self.sequences:
             self.masking(at)

@@ -3,13 +3,26 @@
 from __future__ import annotations
 
 import enum
+from dataclasses import field
 from typing import NamedTuple
 
 from torch import Tensor
 
 from ...lengths import size
-from .. import Broken, Faults, Maybe, require, untileable
+from .. import (
+    Broken,
+    Call,
+    Faults,
+    Ints,
+    Maybe,
+    limit,
+    require,
+    require_shape,
+    require_together,
+    untileable,
+)
 
+PAGE = "hicann/ops-transformer: attention/flash_attention_score/docs/aclnnFlashAttentionScoreV2.md"
 # The triangle that stands for a causal mask of any size.
 COMPRESSED = (2048, 2048)
 # For a prefix, a rectangle follows it.
@@ -39,18 +52,9 @@ class Sizes(NamedTuple):
         return cls(sizes.get("B", 1), sizes["N"], sizes["S"], sizes["D"])
 
 
-def check_fit(query: Sizes, key: Sizes, value: Sizes, heads: int) -> None:
-    require(query.heads == heads, f"head_num is {heads}, but the query has {query.heads}")
-    require(
-        query.head_size == key.head_size
-        and key[:3] == value[:3]
-        and key.heads > 0 == heads % key.heads,
-        f"query, key and value do not fit; as BNSD, they are {[*map(list, (query, key, value))]}",
-    )
-
-
-def require_together(names: str, first: object, second: object) -> None:
-    require((first is None) == (second is None), f"{names} must be given together")
+def require_gradients(*pairs: tuple[Maybe, Tensor]) -> None:
+    for gradient, tensor in pairs:
+        require_shape("a gradient", gradient, *tensor.shape)
 
 
 def at_most(subject: str, value: int, most: int, remedy: str = "") -> Faults:
@@ -121,27 +125,84 @@ class SparseMode(enum.IntEnum):
     # The mask is among the new tokens, which see all the old ones.
     TREE = 9
 
+
+class Dense(Call):
+    """What attention for training and for inference both take."""
+
+    query: Tensor
+    # Further features of the query and the key.
+    query_rope: Maybe = None
+    key_rope: Maybe = None
+    pse: Maybe = None
+    # Where this device's rows and columns start in the whole sequence, for a generated pse.
+    query_start: Ints = None
+    key_start: Ints = None
+    mask: Maybe = None
+    sparse_mode: int = SparseMode.DEFAULT
+    pre_tokens: int = 0
+    next_tokens: int = 0
+    sink: Maybe = None
+    scale: float
+    heads: int
+    layout: str
+    # It chooses a precision, and here that is always float32.
+    inner_precise: int = 0
+    # `__post_init__` measures the query, the key and the value.
+    q: Sizes = field(init=False)
+    k: Sizes = field(init=False)
+    v: Sizes = field(init=False)
+
     @property
-    def is_dense(self) -> bool:
-        return self in (SparseMode.DEFAULT, SparseMode.WHOLE_MASK, SparseMode.PREFIX)
+    def has_scores(self) -> bool:
+        """Few limits hold for an empty call."""
+        return 0 not in self.q and 0 not in self.k
 
-    def compressed_mask(self, mask: Tensor) -> Faults:
-        """The mode alone says what is hidden, but a card still copies from the mask."""
-        shape = _COMPRESSED_PREFIX if self == SparseMode.COMPRESSED_PREFIX else COMPRESSED
-        if mask.shape[-2:] != shape:
-            needs = f"a {list(shape)} mask, not {list(mask.shape)}"
-            yield Broken(f"sparse mode {self.value} needs {needs}")
+    @property
+    def has_band(self) -> bool:
+        """Whether the mask is a compressed one, so that the mode alone says what is hidden."""
+        dense = SparseMode.DEFAULT, SparseMode.WHOLE_MASK, SparseMode.PREFIX, SparseMode.TREE
+        return self.mask is not None and SparseMode(self.sparse_mode) not in dense
 
-    def band(self, rows: int, columns: int, before: int, after: int) -> Band:
+    def band_of(self, mode: int, rows: int, columns: int) -> Band:
         diagonal = columns - rows
-        if self == SparseMode.BAND:
-            return Band(diagonal - min(before, _UNBOUNDED), diagonal + min(after, _UNBOUNDED))
-        is_from_top = self in (SparseMode.CAUSAL_FROM_TOP_LEFT, SparseMode.BAND_THEN_TOP_LEFT)
+        if mode == SparseMode.BAND:
+            before, after = min(self.pre_tokens, _UNBOUNDED), min(self.next_tokens, _UNBOUNDED)
+            return Band(diagonal - before, diagonal + after)
+        is_from_top = mode in (SparseMode.CAUSAL_FROM_TOP_LEFT, SparseMode.BAND_THEN_TOP_LEFT)
         return Band(last=0 if is_from_top else diagonal)
 
-    def hides_every_key(self, rows: int, columns: int, before: int, after: int) -> bool:
-        """On a card the default mode has a band too, which starts at the top left."""
-        if self not in (SparseMode.DEFAULT, SparseMode.BAND):
-            return False
-        shift = columns - rows if self == SparseMode.BAND else 0
-        return before + after < 0 or shift - before >= columns or -after - shift >= rows
+    def check(self) -> None:
+        q, k, v = self.q, self.k, self.v
+        require_together("query_rope and key_rope", self.query_rope, self.key_rope)
+        require(q.heads == self.heads, f"head_num is {self.heads}, but the query has {q.heads}")
+        require(
+            q.head_size == k.head_size and k[:3] == v[:3] and k.heads > 0 == q.heads % k.heads,
+            f"query, key and value do not fit; as BNSD, they are {[*map(list, (q, k, v))]}",
+        )
+        require_shape("the sink", self.sink, self.heads)
+
+    def empty_band(self, tokens: str) -> Faults:
+        """The default mode has a band too, from the top left. Operators differ in spelling `tokens`."""
+        if self.mask is None or self.sparse_mode not in (SparseMode.DEFAULT, SparseMode.BAND):
+            return
+        before, after, rows, columns = self.pre_tokens, self.next_tokens, self.q[2], self.k[2]
+        shift = columns - rows if self.sparse_mode == SparseMode.BAND else 0
+        if before + after < 0 or shift - before >= columns or -after - shift >= rows:
+            yield untileable(
+                f"pre_{tokens} {before} and next_{tokens} {after} hide every key; "
+                "the band between them may not be empty"
+            )
+
+    def not_one_triangle(self, shape: list[int]) -> Broken:
+        return untileable(
+            f"the mask has shape {shape}; sparse mode {self.sparse_mode} takes one of [2048, 2048]"
+        )
+
+    @limit(source=PAGE)
+    def compressed_mask(self) -> Faults:
+        mode = self.sparse_mode
+        shape = _COMPRESSED_PREFIX if mode == SparseMode.COMPRESSED_PREFIX else COMPRESSED
+        if self.mask is not None and self.has_band and self.mask.shape[-2:] != shape:
+            yield Broken(
+                f"sparse mode {mode} needs a {list(shape)} mask, not {list(self.mask.shape)}"
+            )

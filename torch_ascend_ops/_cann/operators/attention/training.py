@@ -1,14 +1,12 @@
 """The operators behind npu_fusion_attention and scaled_dot_product_attention, and their limits."""
 
-from __future__ import annotations
-
 import itertools
 
 from torch import Tensor
 
-from .. import ABOVE_310P, ON_910B, Broken, Faults, Maybe, Out, limit, require_shape, untileable
-from .terms import SparseMode, at_most
-from .training_parameters import ALIBI_ROWS, PAGE, PseType, Training
+from .. import ABOVE_310P, ON_910B, Broken, Faults, Maybe, Out, limit, untileable
+from .terms import PAGE, SparseMode, at_most, require_gradients
+from .training_parameters import ALIBI_ROWS, PseType, Training
 
 _QKV = "query key value"
 _QKV_WITH_ROPE = "query query_rope key key_rope value"
@@ -64,10 +62,6 @@ class Forward(Training):
     softmax: Out | None
     out: Out
 
-    @property
-    def _has_scores(self) -> bool:
-        return bool(self.query.numel() and self.key.numel())
-
     @limit(ABOVE_310P, source=_API, operators=_FORWARD)
     def head_size(self) -> Faults:
         if self.query.numel() and self.q.head_size > 768:
@@ -95,7 +89,7 @@ class Forward(Training):
 
     @limit(ABOVE_310P, source=f"{_TILING}; {_MANUAL}", operators=_FORWARD)
     def mask_shape(self) -> Faults:
-        if self.mask is None or not (self.mask.dim() and self._has_scores):
+        if self.mask is None or not (self.mask.dim() and self.has_scores):
             return
         batch, scores = self.q.batch, [self.q.length, self.k.length]
         shape, taken = list(self.mask.shape), []
@@ -106,21 +100,19 @@ class Forward(Training):
         whole = [batch, self.heads, *scores]
         if shape in (*taken, scores, [1, 1, *scores], [batch, 1, *scores], whole):
             return
-        if SparseMode(self.sparse_mode).is_dense:
+        if not self.has_band:
             yield untileable(
                 f"the mask has shape {shape}; a dense mask is [B, N, Sq, Skv], [B, 1, Sq, Skv], "
                 f"[1, 1, Sq, Skv] or [Sq, Skv], and [B, N, Sq, Skv] is {whole}",
                 "Expand the mask to one of those shapes",
             )
         elif len(shape) != 2:
-            yield untileable(
-                f"the mask has shape {shape}; sparse mode {self.sparse_mode} takes one of [2048, 2048]"
-            )
+            yield self.not_one_triangle(shape)
 
     @limit(ON_910B, source=_TILING, operators=_BATCHED)
     def bias_shape(self) -> Faults:
         pse, (batch, heads, rows, _), columns = self.pse, self.q, self.k.length
-        if pse is None or self.pse_type >= PseType.SLOPES or not (pse.dim() and self._has_scores):
+        if pse is None or self.pse_type >= PseType.SLOPES or not (pse.dim() and self.has_scores):
             return
         shapes = itertools.product((batch, 1), [heads], (rows, 1, ALIBI_ROWS), [columns])
         if list(pse.shape) not in map(list, shapes):
@@ -132,16 +124,8 @@ class Forward(Training):
 
     @limit(ON_910B, source=_TILING, operators=_BATCHED)
     def band(self) -> Faults:
-        if self.mask is None or not self._has_scores:
-            return
-        before, after = self.pre_tokens, self.next_tokens
-        if SparseMode(self.sparse_mode).hides_every_key(
-            self.q.length, self.k.length, before, after
-        ):
-            yield untileable(
-                f"pre_tockens {before} and next_tockens {after} hide every key; "
-                "the band between them may not be empty"
-            )
+        if self.has_scores:
+            yield from self.empty_band("tockens")
 
     @limit(ON_910B, source=_TILING, operators=_BATCHED)
     def prefix_mask_has_a_batch(self) -> Faults:
@@ -233,8 +217,7 @@ class Backward(Training):
     def check(self) -> None:
         super().check()
         pairs = (self.grad, self.out), (self.d_query, self.query), (self.d_key, self.key)
-        for gradient, tensor in (*pairs, (self.d_value, self.value)):
-            require_shape("a gradient", gradient, *tensor.shape)
+        require_gradients(*pairs, (self.d_value, self.value))
 
     @limit(
         ABOVE_310P,

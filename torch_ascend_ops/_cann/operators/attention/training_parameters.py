@@ -1,7 +1,5 @@
 """What attention for training takes: layouts, packed sequences, sparse modes, pse and dropout."""
 
-from __future__ import annotations
-
 import enum
 import itertools
 import math
@@ -11,10 +9,9 @@ import torch
 from torch import Tensor
 
 from ...lengths import size, spans_from
-from .. import Call, Faults, Ints, Maybe, limit, require, require_among, require_shape
-from .terms import Band, Masking, Sequence, Sizes, SparseMode, check_fit, paired, require_together
+from .. import Ints, Maybe, require, require_among, require_shape
+from .terms import Band, Dense, Masking, Sequence, Sizes, SparseMode, paired
 
-PAGE = "hicann/ops-transformer: attention/flash_attention_score/docs/aclnnFlashAttentionScoreV2.md"
 # A compressed ALiBi bias is this many of the full one's last rows.
 ALIBI_ROWS = 1024
 
@@ -34,34 +31,18 @@ def _require_broadcast(name: str, tensor: Maybe, *shape: int) -> None:
         require(fits, f"{name} of shape {list(tensor.shape)} does not broadcast to {list(shape)}")
 
 
-class Training(Call):
+class Training(Dense):
     """Every parameter that any version of the operators has."""
 
-    query: Tensor
     key: Tensor
     value: Tensor
-    # Further features of the query and the key.
-    query_rope: Maybe = None
-    key_rope: Maybe = None
-    pse: Maybe = None
     pse_type: int = PseType.ADDED_BEFORE_SCALE
-    # Where this device's rows and columns start in the whole sequence, for the slopes.
-    query_start: Ints = None
-    key_start: Ints = None
     drop_mask: Maybe = None
     keep_prob: float = 1.0
     # From these two, Ascend950 draws its own dropout mask.
     seed: int = 0
     offset: int = 0
-    mask: Maybe = None
-    sparse_mode: int = SparseMode.DEFAULT
-    pre_tokens: int
-    next_tokens: int
     prefix: Ints = None
-    sink: Maybe = None
-    scale: float
-    heads: int
-    layout: str
     # Where each of the packed sequences of layout TND ends.
     query_ends: Ints = None
     key_ends: Ints = None
@@ -73,7 +54,6 @@ class Training(Call):
     value_scale: Maybe = None
     # CANN reserves the first; the others choose a precision, and here it is always float32.
     padding_mask: Maybe = None
-    inner_precise: int = 0
     out_dtype: int = 0
     weight_scale: Maybe = None
 
@@ -112,8 +92,8 @@ class Training(Call):
         return cut.get(SparseMode(self.sparse_mode))
 
     def _band(self, at: Sequence) -> Band:
-        mode = SparseMode.BAND if at.number == self._cut else SparseMode(self.sparse_mode)
-        band = mode.band(*at.shape, self.pre_tokens, self.next_tokens)
+        mode = SparseMode.BAND if at.number == self._cut else self.sparse_mode
+        band = self.band_of(mode, *at.shape)
         if mode != SparseMode.COMPRESSED_PREFIX:
             return band
         count = len(self.sequences) if self.is_packed else self.q.batch
@@ -126,7 +106,7 @@ class Training(Call):
         if mask is None:
             return Masking(bias)
         require(self.sparse_mode != SparseMode.TREE, "sparse mode 9 is for inference only")
-        if not SparseMode(self.sparse_mode).is_dense:
+        if self.has_band:
             return Masking(bias, band=self._band(at))
         if not self.is_packed:
             return Masking(bias, mask)
@@ -166,14 +146,12 @@ class Training(Call):
         return pse[at.number, None]
 
     def check(self) -> None:
-        require_together("query_rope and key_rope", self.query_rope, self.key_rope)
         if self.mask is not None and self.mask.dtype not in (torch.bool, torch.uint8):
             raise TypeError(f"the mask cannot be {self.mask.dtype}; CANN takes bool or uint8")
-        check_fit(self.q, self.k, self.v, self.heads)
+        super().check()
         require(self.q.batch == self.k.batch, "query, key and value do not fit in their batch")
         if not self.query.dtype == self.key.dtype == self.value.dtype:
             raise TypeError("query, key and value must have one dtype")
-        require_shape("the sink", self.sink, self.heads)
         require(
             Sizes.of(self.out, self.layout, self.heads) == (*self.q[:3], self.v.head_size),
             f"the output cannot have shape {list(self.out.shape)}",
@@ -184,8 +162,3 @@ class Training(Call):
             _require_broadcast("the mask", hidden, *self.q[:2], *at.shape)
             if self.pse is not None and bias is None:
                 self.generating_part(self.pse, at)
-
-    @limit(source=PAGE)
-    def compressed_mask(self) -> Faults:
-        if self.mask is not None and not (mode := SparseMode(self.sparse_mode)).is_dense:
-            yield from mode.compressed_mask(self.mask)

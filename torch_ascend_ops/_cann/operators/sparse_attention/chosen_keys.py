@@ -1,7 +1,5 @@
 """Attention over chosen keys: DeepSeek's sparse attention, and attention under a mask of blocks."""
 
-from __future__ import annotations
-
 from torch import Tensor
 
 from .. import (
@@ -16,10 +14,9 @@ from .. import (
     limit,
     require,
     require_shape,
-    up_to,
     within,
 )
-from .terms import PAGE, Sparse, check_statistics
+from .terms import PAGE, SparseAttention, SparseGradient, check_statistics
 
 _PAGE = PAGE.format("sparse_flash_attention")
 _FORWARD = """
@@ -27,39 +24,19 @@ _FORWARD = """
     layout key_layout sparse_mode before after attention_mode wants_statistics out largest total"""
 
 
-def key_sizes(call: Sparse) -> Faults:
-    if call.table is not None:
-        yield from within("the page size", call.key.shape[1], up_to(1024, 16))
-    yield from within("the number of key heads", call.key.shape[-2], [1])
-
-
-class Chosen(Sparse):
-    # Without it, the key serves.
-    value: Maybe
+class _Chosen(SparseAttention):
     chosen: Tensor
     query_lengths: Maybe
     key_lengths: Maybe
-    block_size: int
     layout: str
-    out: Tensor
-
-    def _check_operands(self) -> None:
-        self.check_value(self.key if self.value is None else self.value, self.out)
-
-    def check(self) -> None:
-        self.check_tokens()
-        require(self.block_size > 0, f"the sparse block size is {self.block_size}")
-        self._check_operands()
-        self.check_choice(self.chosen)
 
 
-class ChosenForward(Chosen):
+class ChosenForward(_Chosen):
     prototypes = {
         "aclnnSparseFlashAttention": _FORWARD.format(""),
         "aclnnSparseFlashAttentionV2": _FORWARD.format("sinks"),
     }
 
-    sinks: Maybe = None
     # 2 is MLA's absorbed form. The rope parts say as much.
     attention_mode: int
     wants_statistics: bool = False
@@ -69,13 +46,8 @@ class ChosenForward(Chosen):
 
     def check(self) -> None:
         super().check()
-        require_shape("sinks", self.sinks, self.query.shape[-2])
         if self.wants_statistics:
             check_statistics(self.query, self.key, (self.largest, self.total))
-
-    @limit(source=_PAGE)
-    def key_sizes(self) -> Faults:
-        return key_sizes(self)
 
     @limit(source=_PAGE, operators=prototypes)
     def latent_sizes(self) -> Faults:
@@ -116,7 +88,7 @@ class QuantisedForward(ChosenForward):
         require(fits, f"tiles of {self.tile} do not fit the query")
         return [features, self.rope_size * self.query.element_size(), features // self.tile * 4]
 
-    def _check_operands(self) -> None:
+    def check_operands(self) -> None:
         require(self.key_scale is None and self.value_scale is None, "the scales must be NULL")
         modes = self.key_mode, self.value_mode, self.scale_storage
         require(modes == (2, 2, 1), "the quantisation modes must be 2, and the scales' mode 1")
@@ -124,7 +96,7 @@ class QuantisedForward(ChosenForward):
         require_shape("the attention's output", self.out, *self.query.shape[:-1], self.key_bytes[0])
 
 
-class ChosenBackward(Chosen):
+class ChosenBackward(_Chosen, SparseGradient):
     prototypes = {
         "aclnnSparseFlashAttentionGrad": """
             query key value chosen grad out largest total query_lengths key_lengths query_rope
@@ -132,25 +104,16 @@ class ChosenBackward(Chosen):
             d_query d_key d_value d_query_rope d_key_rope"""
     }
 
-    grad: Tensor
     largest: Tensor
     total: Tensor
     deterministic: bool
-    d_query: Out
-    d_key: Out
-    d_value: Out | None
-    d_query_rope: Out | None
-    d_key_rope: Out | None
 
     def check(self) -> None:
         super().check()
-        pairs = (self.grad, self.out), (self.d_query, self.query), (self.d_key, self.key)
-        for gradient, tensor in pairs:
-            require_shape("a gradient", gradient, *tensor.shape)
         check_statistics(self.query, self.key, (self.largest, self.total))
 
 
-class Blocks(Sparse):
+class Blocks(SparseAttention):
     has_totals = False
 
     value: Tensor
@@ -163,7 +126,6 @@ class Blocks(Sparse):
     layout: str
     key_heads: int
     mask_type: int
-    out: Tensor
     lse: Maybe
 
     def __post_init__(self) -> None:
@@ -180,8 +142,7 @@ class Blocks(Sparse):
         require(self.mask is None and self.table is None, "attenMask and blockTable must be NULL")
         require(self.mask_type == 0, "the mask type must be 0")
         require(len(self.block_shape) > 1 and min(self.block_shape) > 0, "blockShape needs 2 sizes")
-        self.check_tokens()
-        self.check_value(self.value, self.out)
+        super().check()
         batch = len(self.query_lengths or self.query)
         require_shape("the mask", self.blocks, batch, self.query.shape[-2], *self.blocks.shape[-2:])
         require_shape("softmaxLse", self.lse, *self.query.shape[:-1], 1)
@@ -213,19 +174,12 @@ class BlocksForward(Blocks):
         yield from within("a block's keys beyond a multiple of 128", self.block_shape[1] % 128, [0])
 
 
-class BlocksBackward(Blocks):
+class BlocksBackward(Blocks, SparseGradient):
     prototypes = {
         "aclnnBlockSparseAttentionGrad": """
             grad query key value out lse blocks mask block_shape query_lengths key_lengths layout
             key_layout key_heads mask_type scale before after d_query d_key d_value"""
     }
 
-    grad: Tensor
     lse: Tensor
-    d_query: Out
-    d_key: Out
     d_value: Out
-
-    def check(self) -> None:
-        super().check()
-        require_shape("the gradient", self.grad, *self.out.shape)

@@ -1,11 +1,8 @@
 """DeepSeek's lightning indexer, which chooses the keys for sparse attention, and its training."""
 
-from __future__ import annotations
-
 from torch import Tensor
 
 from .. import Faults, Ints, Maybe, Out, limit, require, require_shape, up_to, within
-from .chosen_keys import key_sizes
 from .terms import PAGE, Sparse, check_scores, check_statistics
 
 _MASKING, _GRADIENTS = "sparse_mode before after", "d_query d_key d_weights"
@@ -20,7 +17,7 @@ class Indexer(Sparse):
     layout: str
 
     def check(self) -> None:
-        self.check_tokens()
+        super().check()
         require_shape("the indexer's key", self.key, *self.key.shape[:-2], 1, self.query.shape[-1])
         require_shape("weights", self.weights, *self.query.shape[:-1])
 
@@ -39,32 +36,28 @@ class Choosing(Indexer):
     prototypes = {
         "aclnnLightningIndexer": f"""
             query key weights query_lengths key_lengths table layout key_layout count {_MASKING}
-            wants_values chosen values"""
+            wants_values best values"""
     }
 
     query_lengths: Maybe
     key_lengths: Maybe
     count: int
     wants_values: bool = False
-    chosen: Out
+    best: Out
     values: Out | None = None
 
     def check(self) -> None:
         super().check()
-        self.check_choice(self.chosen, self.count)
+        self.check_choice("sparseIndices", self.best, self.count)
         if self.wants_values:
-            require_shape("sparseValues", self.values, *self.chosen.shape)
-
-    @limit(source=PAGE.format("sparse_flash_attention"))
-    def key_sizes(self) -> Faults:
-        return key_sizes(self)
+            require_shape("sparseValues", self.values, *self.best.shape)
 
 
 class QuantisedChoosing(Choosing):
     prototypes = {
         "aclnnQuantLightningIndexer": f"""
             query key weights query_scale key_scale query_lengths key_lengths table query_mode
-            key_mode layout key_layout count {_MASKING} chosen"""
+            key_mode layout key_layout count {_MASKING} best"""
     }
 
     query_scale: Tensor
@@ -118,7 +111,6 @@ class Backward(Training):
 
     def check(self) -> None:
         super().check()
-        self.check_choice(self.chosen)
         require(self.grad.numel() == self.chosen.numel(), "dy needs a value for each index")
 
 
@@ -139,7 +131,6 @@ class Distilling(Training):
     main_key_rope: Maybe
     query_lengths: Ints
     key_lengths: Ints
-    chosen: Maybe = None
     largest: Tensor
     total: Tensor
     index_largest: Maybe = None
@@ -154,7 +145,5 @@ class Distilling(Training):
             require(ours.shape[:-2] == theirs.shape[:-2], "the indexer's tokens are not the same")
         check_scores(self.main_query, self.main_key, self.main_query_rope, self.main_key_rope)
         require_shape("sinks", self.sinks, self.main_query.shape[-2])
-        if self.chosen is not None:
-            self.check_choice(self.chosen)
         check_statistics(self.main_query, self.main_key, (self.largest, self.total))
         self.check_own_statistics(self.index_largest, self.index_total)

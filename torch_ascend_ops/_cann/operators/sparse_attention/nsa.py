@@ -1,7 +1,5 @@
 """Native sparse attention (NSA): compress the keys, rank blocks by them, and attend to the best."""
 
-from __future__ import annotations
-
 from functools import cached_property
 
 from torch import Tensor
@@ -22,7 +20,7 @@ from .. import (
     up_to,
     within,
 )
-from .terms import Causal, Sparse, Tokens
+from .terms import Causal, SparseAttention, SparseGradient, Tokens
 
 _PAGE = "hicann/ops-transformer: attention/{}/docs/aclnn{}.md"
 _SELECTED_PAGE = _PAGE.format("nsa_selected_attention", "NsaSelectedAttention")
@@ -57,7 +55,9 @@ class _Compressing(Call):
             yield Broken(f"the stride is {self.stride}, and the block size {self.size}")
 
 
-class _CompressingAll(_Compressing):
+class Compress(_Compressing):
+    prototypes = {"aclnnNsaCompress": "x weight lengths layout size stride lengths_kind"}
+
     @cached_property
     def starts(self) -> list[int]:
         """Where each window starts."""
@@ -75,17 +75,13 @@ class _CompressingAll(_Compressing):
         if self.lengths[-1] != len(self.x):
             yield Broken(f"the sequences' lengths must end in {len(self.x)}")
 
-
-class Compress(_CompressingAll):
-    prototypes = {"aclnnNsaCompress": "x weight lengths layout size stride lengths_kind"}
-
-    @limit(source=_PAGE.format("nsa_compress", "NsaCompress"))
+    @limit(source=_PAGE.format("nsa_compress", "NsaCompress"), operators=prototypes)
     def window_sizes(self) -> Faults:
         yield from self._window_sizes(128)
         yield from within("the number of heads", self.x.shape[-2], up_to(128))
 
 
-class CompressBackward(_CompressingAll):
+class CompressBackward(Compress):
     prototypes = {"aclnnNsaCompressGrad": "grad x weight lengths size stride lengths_kind layout"}
 
     grad: Tensor
@@ -127,42 +123,51 @@ class CompressIntoCache(_Compressing):
         return self._window_sizes(64)
 
 
-class Nsa(Sparse):
+class _Nsa(SparseAttention):
     value: Tensor
     mask: Maybe
     key_lengths: list[int]
     heads: int
-    # Each query has `count` blocks of keys chosen.
-    block_size: int
+    # How many blocks of keys each query has chosen.
     count: int
-    chosen: Tensor
-    out: Tensor
 
     def check(self) -> None:
+        super().check()
         require(self.query.shape[-2] == self.heads, f"query does not have {self.heads} heads")
-        self.check_value(self.value, self.out)
-        self.check_choice(self.chosen, self.count)
+        if self.chosen is not None:
+            self.check_choice("topkIndices", self.chosen, self.count)
+
+    @limit(
+        source=_SELECTED_PAGE, operators=[f"aclnnNsaSelectedAttention{x}" for x in ("", "Infer")]
+    )
+    def selected_block_size(self) -> Faults:
+        return within("the block size", self.block_size, up_to(128, 16))
 
 
-class _Packed(Nsa):
-    """For training."""
+class _Training(_Nsa):
+    sparse_modes = 0, 2
 
     query_lengths: list[int]
     layout: str
     largest: Tensor
     total: Tensor
 
-    def check_packed(self, *sparse_modes: int) -> None:
+    @property
+    def causal(self) -> Causal:
+        """A card takes any mask to be the causal one, without reading it."""
+        return Causal.NO if self.mask is None else Causal.FROM_START
+
+    def check(self) -> None:
         _require_packed(self.layout)
-        self.check_tokens(sparse_modes)
+        super().check()
         counts = len(self.query_lengths), len(self.key_lengths)
         require(counts[0] == counts[1], "query and key must have as many sequences")
         for statistic in (self.largest, self.total):
             require_shape("a softmax statistic", statistic, *self.query.shape[:-1], 8)
 
 
-class _Decoding(Nsa):
-    """A few new tokens of each sequence, over a paged cache. CANN reserves the mask."""
+class _Decoding(_Nsa):
+    """A few new tokens of each sequence, over a paged cache. CANN reserves the mask and mode."""
 
     has_totals = False
 
@@ -170,6 +175,7 @@ class _Decoding(Nsa):
     query_lengths: Ints
     key_heads: int
     page_size: int
+    out: Out
 
     def __post_init__(self) -> None:
         """Its tensors become views that have a dimension for the token and one for the head."""
@@ -186,37 +192,43 @@ class _Decoding(Nsa):
         self.layout, self.key_layout = "TND" if self.layout == "TND" else "BSND", "PA_BSND"
         if self.layout == "TND":
             self.query_lengths = self.query_lengths or [1] * len(self.table)
-        if 0 < self.chosen.dim() < self.query.dim():
-            # With one token a sequence, the choice may lack that dimension.
-            self.chosen = self.chosen[:, None]
+        self.sparse_mode = 0
+        self.chosen = None if self.chosen is None else self._with_token(self.chosen)
+
+    def _with_token(self, choice: Tensor) -> Tensor:
+        """With one token a sequence, a choice may lack that dimension."""
+        return choice[:, None] if 0 < choice.dim() < self.query.dim() else choice
 
     def check(self) -> None:
         require(self.mask is None, "attenMask must be NULL")
-        # The mode has no effect.
-        self.check_tokens((self.sparse_mode,))
-        require_shape(
-            "key", self.key, len(self.key), self.page_size, self.key_heads, self.key.shape[3]
-        )
         super().check()
+        pages = len(self.key), self.page_size, self.key_heads
+        require_shape("key", self.key, *pages, self.key.shape[3])
 
 
-class Ranking(Nsa):
-    """Its keys are windows of `size` tokens, compressed."""
+class Ranking(_Nsa):
+    """Its keys are windows of `size` tokens, compressed. It writes which blocks are `best`."""
 
     causal = Causal.NO
 
     # The blocks that must be chosen.
     forced: Maybe
+    block_ends: Ints = None
     size: int
     stride: int
-    chosen: Out
-    out: Out
+    best: Out
 
     def check(self) -> None:
         super().check()
         size, stride, block = self.size, self.stride, self.block_size
         fits = 0 < stride <= size <= block and block % stride == 0
         require(fits, f"blocks of {block} do not fit windows of {size} at a stride of {stride}")
+        self.check_choice("topkIndices", self.best, self.count)
+
+    @limit(source=UNPUBLISHED)
+    def blocks_are_counted(self) -> Faults:
+        if self.block_ends is not None and len(self.block_ends) != len(self.key_lengths):
+            yield Broken("actualSelSeqKvLen needs one value a sequence")
 
     @limit(source=_PAGE.format("nsa_compress_attention", "NsaCompressAttention"))
     def window_sizes(self) -> Faults:
@@ -225,71 +237,46 @@ class Ranking(Nsa):
         yield from within("the selection's block size", self.block_size, up_to(128, 16))
 
 
-class _RankingAll(_Packed):
-    block_ends: list[int]
-
-    @limit(source=UNPUBLISHED)
-    def blocks_are_counted(self) -> Faults:
-        if len(self.block_ends) != len(self.key_lengths):
-            yield Broken("actualSelSeqKvLen needs one value a sequence")
-
-
-class Rank(Ranking, _RankingAll):
+class Rank(Ranking, _Training):
     prototypes = {
         "aclnnNsaCompressAttention": """
             query key value mask forced query_lengths key_lengths block_ends scale heads layout
-            sparse_mode size stride block_size count largest total out chosen"""
+            sparse_mode size stride block_size count largest total out best"""
     }
+    sparse_modes = 0, 1
 
+    block_ends: list[int]
     largest: Out
     total: Out
-
-    def check(self) -> None:
-        self.check_packed(0, 1)
-        super().check()
+    out: Out
 
 
-class RankWhileDecoding(_Decoding, Ranking):
+class RankWhileDecoding(Ranking, _Decoding):
     prototypes = {
         "aclnnNsaCompressAttentionInfer": """
             query key value mask table query_lengths key_lengths full_lengths forced heads key_heads
-            block_size count size stride scale layout page_size sparse_mode out chosen"""
+            block_size count size stride scale layout page_size sparse_mode out best"""
     }
 
     full_lengths: Ints
-    chosen: Out
-    out: Out
 
-    def check(self) -> None:
+    def __post_init__(self) -> None:
+        super().__post_init__()
         require(self.forced is None, "topKMask must be NULL")
-        super().check()
+        self.best = self._with_token(self.best)
 
 
-class _Selected(_Packed):
-    @property
-    def causal(self) -> Causal:
-        """A card takes any mask to be the causal one, without reading it."""
-        return Causal.NO if self.mask is None else Causal.FROM_START
-
-    def check(self) -> None:
-        self.check_packed(0, 2)
-        super().check()
-
-
-class Selected(_Selected):
+class Selected(_Training):
     prototypes = {
         "aclnnNsaSelectedAttention": """
             query key value chosen mask query_lengths key_lengths scale heads layout sparse_mode
             block_size count largest total out"""
     }
 
+    chosen: Tensor
     largest: Out
     total: Out
     out: Out
-
-    @limit(source=_SELECTED_PAGE)
-    def selected_block_size(self) -> Faults:
-        return within("the block size", self.block_size, up_to(128, 16))
 
     @limit(source=_SELECTED_PAGE)
     def head_sizes(self) -> Faults:
@@ -297,21 +284,15 @@ class Selected(_Selected):
         yield from within("the value's head size", self.value.shape[-1], [128])
 
 
-class SelectedBackward(_Selected):
+class SelectedBackward(_Training, SparseGradient):
     prototypes = {
         "aclnnNsaSelectedAttentionGrad": """
             query key value out grad largest total chosen query_lengths key_lengths mask scale
             block_size count heads layout sparse_mode d_query d_key d_value"""
     }
 
-    grad: Tensor
-    d_query: Out
-    d_key: Out
+    chosen: Tensor
     d_value: Out
-
-    def check(self) -> None:
-        super().check()
-        require_shape("the gradient", self.grad, *self.out.shape)
 
 
 class SelectedWhileDecoding(_Decoding):
@@ -322,6 +303,4 @@ class SelectedWhileDecoding(_Decoding):
     }
     causal = Causal.FROM_END
 
-    out: Out
-
-    selected_block_size = Selected.selected_block_size
+    chosen: Tensor

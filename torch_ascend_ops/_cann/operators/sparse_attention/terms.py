@@ -1,7 +1,5 @@
 """What the sparse operators share. Queries and keys are [token..., head, features]."""
 
-from __future__ import annotations
-
 import enum
 from collections.abc import Iterable
 from functools import cached_property
@@ -10,9 +8,26 @@ from typing import ClassVar, NamedTuple
 from torch import Tensor
 
 from ...lengths import lengths_from, spans_of
-from .. import Broken, Call, Faults, Maybe, limit, require, require_among, require_shape
+from .. import (
+    Broken,
+    Call,
+    Faults,
+    Maybe,
+    Out,
+    limit,
+    require,
+    require_among,
+    require_shape,
+    up_to,
+    within,
+)
+from ..attention.terms import require_gradients
 
 PAGE = "Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-npu_{}.md"
+_WITH_ONE_KEY_HEAD = (
+    *("aclnnLightningIndexer", "aclnnQuantLightningIndexer", "aclnnKvQuantSparseFlashAttention"),
+    *("aclnnSparseFlashAttention", "aclnnSparseFlashAttentionV2"),
+)
 _RANKS = {"BSND": 4, "TND": 3, "PA_BSND": 4}
 _UNBOUNDED = 2**31 - 1
 
@@ -82,6 +97,7 @@ def check_statistics(query: Tensor, key: Tensor, statistics: Iterable[Maybe]) ->
 
 class Sparse(Call):
     has_totals: ClassVar[bool] = True
+    sparse_modes: ClassVar[tuple[int, ...]] = 0, 3
 
     query: Tensor
     key: Tensor
@@ -89,6 +105,9 @@ class Sparse(Call):
     key_rope: Maybe = None
     scale: float = 1
     table: Maybe = None
+    # For each query and key head, the blocks of keys that it sees. Without it, it sees them all.
+    chosen: Maybe = None
+    block_size: int = 1
     # An operator has its lengths as tensors, or as arrays.
     query_lengths: Lengths
     key_lengths: Lengths
@@ -111,24 +130,60 @@ class Sparse(Call):
     def causal(self) -> Causal:
         return Causal.FROM_END if self.sparse_mode else Causal.NO
 
-    def check_tokens(self, sparse_modes: tuple[int, ...] = (0, 3)) -> None:
+    def check_choice(self, name: str, choice: Tensor, *count: int) -> None:
+        require_shape(name, choice, *self.query.shape[:-2], self.key.shape[-2], *count)
+
+    def check(self) -> None:
         self.queries.check("query")
         self.keys.check("key")
-        require_among("the sparse mode", self.sparse_mode, sparse_modes)
+        require_among("the sparse mode", self.sparse_mode, self.sparse_modes)
         is_whole = min(self.before, self.after) >= _UNBOUNDED
         require(is_whole, "pre_tokens and next_tokens cannot be set")
-
-    def check_value(self, value: Tensor, *outputs: Tensor) -> None:
-        check_scores(self.query, self.key, self.query_rope, self.key_rope)
-        require(value.shape[:-1] == self.key.shape[:-1], "key and value differ in tokens or heads")
-        for out in outputs:
-            require_shape("the attention's output", out, *self.query.shape[:-1], value.shape[-1])
-
-    def check_choice(self, chosen: Tensor, *count: int) -> None:
-        shape = *self.query.shape[:-2], self.key.shape[-2], *(count or chosen.shape[-1:])
-        require_shape("the tensor of chosen keys", chosen, *shape)
+        require(self.block_size > 0, f"the sparse block size is {self.block_size}")
+        if self.chosen is not None:
+            self.check_choice("sparseIndices", self.chosen, *self.chosen.shape[-1:])
 
     @limit(source=PAGE.format("sparse_flash_attention"))
     def one_layout(self) -> Faults:
         if self.table is None and self.queries.layout != self.keys.layout:
             yield Broken("query and key need one layout, unless the key is paged")
+
+    @limit(source=PAGE.format("sparse_flash_attention"), operators=_WITH_ONE_KEY_HEAD)
+    def key_sizes(self) -> Faults:
+        if self.table is not None:
+            yield from within("the page size", self.key.shape[1], up_to(1024, 16))
+        yield from within("the number of key heads", self.key.shape[-2], [1])
+
+
+class SparseAttention(Sparse):
+    value: Maybe
+    sinks: Maybe = None
+    out: Tensor
+
+    @property
+    def values(self) -> Tensor:
+        return self.key if self.value is None else self.value
+
+    def check_operands(self) -> None:
+        check_scores(self.query, self.key, self.query_rope, self.key_rope)
+        shape = self.values.shape
+        require(shape[:-1] == self.key.shape[:-1], "key and value differ in tokens or heads")
+        require_shape("the attention's output", self.out, *self.query.shape[:-1], shape[-1])
+
+    def check(self) -> None:
+        super().check()
+        self.check_operands()
+        require_shape("sinks", self.sinks, self.query.shape[-2])
+
+
+class SparseGradient(SparseAttention):
+    grad: Tensor
+    d_query: Out
+    d_key: Out
+    d_value: Out | None
+    d_query_rope: Out | None = None
+    d_key_rope: Out | None = None
+
+    def check(self) -> None:
+        super().check()
+        require_gradients((self.grad, self.out), (self.d_query, self.query), (self.d_key, self.key))

@@ -1,7 +1,5 @@
 """Attention in which the rows share their keys, on tensors laid out [batch, head, row, dim]."""
 
-from __future__ import annotations
-
 import functools
 import math
 from collections.abc import Callable, Iterator

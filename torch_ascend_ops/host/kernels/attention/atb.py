@@ -1,7 +1,5 @@
 """ATB's attention. See Note [ATB] in kernels/host/atb."""
 
-from __future__ import annotations
-
 import functools
 from collections.abc import Callable
 
@@ -9,16 +7,8 @@ import torch
 from torch import Tensor
 
 from ...._cann.lengths import size
-from ...._cann.operators.attention.atb import (
-    AtbAttention,
-    LatentAttention,
-    PagedAttention,
-    PagedMask,
-    PagedQuantisation,
-    PromptMask,
-    RingAttention,
-    SelfAttention,
-)
+from ...._cann.operators.attention import atb
+from ...._cann.operators.attention.atb import AtbAttention, Mask
 from ...._cann.operators.attention.terms import Sequence
 from ...math import paging
 from ...math.attention import merged
@@ -74,58 +64,53 @@ def _attend_in_int8(call: AtbAttention, key_scale: Tensor, value_scale: Tensor) 
     return lse
 
 
-def _alibi(kind: PromptMask, mask: Tensor, slopes: Tensor, at: Sequence, apart: Tensor) -> Tensor:
+def _alibi(kind: Mask, mask: Tensor, slopes: Tensor, at: Sequence, apart: Tensor) -> Tensor:
     behind = (size(at.columns) - size(at.rows) - apart).clamp(min=0)
     if mask.dim() == 3:
         # It is the first columns of the whole bias, and the first has every distance.
         return mask[:, behind, 0]
-    steps = behind.sqrt() if kind == PromptMask.SLOPES_OF_ROOTS else behind
-    return slopes.view(-1, 1, 1) * (-steps if kind == PromptMask.SLOPES_FROM_THE_LEFT else steps)
+    steps = behind.sqrt() if kind == Mask.SLOPES_OF_ROOTS else behind
+    return slopes.view(-1, 1, 1) * (-steps if kind == Mask.SLOPES_FROM_THE_LEFT else steps)
 
 
 @kernel(trial=False, has_cpp_entry=True)
-def self_attention(call: SelfAttention) -> None:
+def self_attention(call: atb.SelfAttention) -> None:
     kind = call.kind
-    if call.is_mask_nz and call.mask is not None and kind in (PromptMask.PLAIN, PromptMask.ALIBI):
+    if call.is_mask_nz and call.mask is not None and kind in (Mask.PLAIN, Mask.ALIBI):
         mask = paging.untiled(call.mask)
-        call.mask = mask.unflatten(0, (-1, call.heads)) if kind == PromptMask.ALIBI else mask
+        call.mask = mask.unflatten(0, (-1, call.heads)) if kind == Mask.ALIBI else mask
 
     def adjust(attention: Attention, at: Sequence) -> None:
         bias = attention.masking.bias
-        if bias is not None and kind == PromptMask.PLAIN and call.query.dtype == torch.bfloat16:
+        if bias is not None and kind == Mask.PLAIN and call.query.dtype == torch.bfloat16:
             attention.masking = attention.masking._replace(bias=bias * _BFLOAT16_MASK_FACTOR)
-        if call.has_slopes and call.mask is not None and call.slopes is not None:
+        if kind in atb.SLOPES and call.mask is not None and call.slopes is not None:
             attention.bias_by_distance = functools.partial(_alibi, kind, call.mask, call.slopes, at)
 
     _attend(call, call.out, adjust)
 
 
 @kernel(trial=False, has_cpp_entry=True)
-def paged_attention(call: PagedAttention) -> None:
+def paged_attention(call: atb.PagedAttention) -> None:
     if call.key_lengths_on_device is not None:
         call.key_lengths = call.key_lengths_on_device.tolist()
-    mask = call.mask
-    if (
-        call.is_mask_nz
-        and mask is not None
-        and mask.dim() == 4
-        and call.kind != PagedMask.COMPRESSED
-    ):
-        call.mask = paging.untiled(mask).squeeze(0)
+    is_tiled = call.is_mask_nz and call.kind != Mask.COMPRESSED
+    if is_tiled and call.mask is not None and call.mask.dim() == 4:
+        call.mask = paging.untiled(call.mask).squeeze(0)
     scales = [decode_scale(each) for each in (call.key_scale, call.value_scale) if each is not None]
 
     def dequantise(attention: Attention, at: Sequence) -> None:
         attention.key = attention.key * scales[0].view(call.key_heads, 1, -1)
         attention.value = attention.value * scales[1].view(call.key_heads, 1, -1)
 
-    if call.quantisation == PagedQuantisation.ALL:
+    if call.quantisation == atb.PagedQuantisation.ALL:
         _attend_in_int8(call, *scales)
     else:
         _attend(call, call.out, dequantise if call.quantisation else None)
 
 
 @kernel(trial=False, has_cpp_entry=True)
-def latent_attention(call: LatentAttention) -> None:
+def latent_attention(call: atb.LatentAttention) -> None:
     if call.key_scale is None or call.value_scale is None:
         lse = _attend(call, call.out)
     else:
@@ -135,7 +120,7 @@ def latent_attention(call: LatentAttention) -> None:
 
 
 @kernel(trial=False, has_cpp_entry=True)
-def ring_attention(call: RingAttention) -> None:
+def ring_attention(call: atb.RingAttention) -> None:
     exact = torch.empty(call.out.shape, dtype=torch.float32)
     outs, logs = [exact], [_attend(call, exact)]
     if not call.is_first and call.earlier_out is not None and call.earlier_lse is not None:

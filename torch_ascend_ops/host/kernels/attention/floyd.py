@@ -1,7 +1,5 @@
 """Attention over pairs, as in Floyd's algorithm: the pair (n, m) attends to each path n, k, m."""
 
-from __future__ import annotations
-
 import itertools
 import math
 from collections.abc import Iterator

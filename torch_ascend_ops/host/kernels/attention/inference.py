@@ -1,7 +1,5 @@
 """Attention for inference: over a prompt, over one new token, or either; and merging its parts."""
 
-from __future__ import annotations
-
 import functools
 
 import torch

@@ -1,7 +1,5 @@
 """Joins the attention over two parts of the keys, as ring attention does after each exchange."""
 
-from __future__ import annotations
-
 import torch
 from torch import Tensor
 

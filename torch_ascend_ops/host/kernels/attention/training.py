@@ -1,7 +1,5 @@
 """The operators behind npu_fusion_attention and scaled_dot_product_attention."""
 
-from __future__ import annotations
-
 import functools
 import math
 from collections.abc import Iterator

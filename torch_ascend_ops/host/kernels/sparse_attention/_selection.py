@@ -8,7 +8,7 @@ einsum's subscripts, r is the query, n the key head, g the head among those that
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -17,10 +17,17 @@ from torch import Tensor
 
 from ...._cann.lengths import size
 from ...._cann.operators.attention.terms import paired
-from ...._cann.operators.sparse_attention.terms import Causal, Sparse, Tokens
+from ...._cann.operators.sparse_attention.chosen_keys import Blocks
+from ...._cann.operators.sparse_attention.terms import (
+    Causal,
+    Sparse,
+    SparseAttention,
+    SparseGradient,
+    Tokens,
+)
 from ...math import attention
 from ...math.quantization import decode
-from .. import Maybe, require
+from .. import Maybe, require, store
 
 _ELEMENTS_PER_PIECE = 2**22
 
@@ -103,11 +110,17 @@ def locate(tokens: Tokens, sequence: int, positions: Tensor) -> Index:
     )
 
 
-def pieces(call: Sparse, cost: int, chosen: Maybe = None, block_size: int = 1) -> Iterator[Piece]:
-    """`chosen` numbers blocks of keys, or is -1; without it, every key is chosen.
+def _outside_blocks(call: Blocks, sequence: int, span: range, length: int) -> Tensor:
+    rows = torch.tensor(span)[:, None] // call.block_shape[0]
+    seen = call.blocks[sequence][:, rows, torch.arange(length) // call.block_shape[1]]
+    return seen.transpose(0, 1).unflatten(1, (call.key.shape[-2], -1)) == 0
 
-    `cost` is how many elements the caller makes for each pair of a query and a key.
-    """
+
+def pieces(call: Sparse, *all_scores: Scores) -> Iterator[Piece]:
+    """Of a size at which those scores fit in memory. In `call.chosen`, -1 stands for no block."""
+    chosen, block_size = call.chosen, call.block_size
+    # How many elements are made for each pair of a query and a key.
+    cost = sum(x.heads + (0 if chosen is None else x.key_heads * x.features) for x in all_scores)
     for sequence, all_rows, columns in paired(spans(call.queries), spans(call.keys)):
         count, length = size(all_rows), size(columns)
         batch = () if call.queries.layout == "TND" else (sequence,)
@@ -130,7 +143,10 @@ def pieces(call: Sparse, cost: int, chosen: Maybe = None, block_size: int = 1) -
             used = 1 + int(((~hidden).any(0).any(0) * torch.arange(hidden.shape[-1])).max())
             positions = positions[..., :used].clamp(0, length - 1) + columns.start
             places = locate(call.keys, sequence, positions)
-            yield Piece(sequence, span, rows, places, hidden[:, :, None, :used])
+            hidden = hidden[:, :, None, :used]
+            if isinstance(call, Blocks):
+                hidden = _outside_blocks(call, sequence, span, used)
+            yield Piece(sequence, span, rows, places, hidden)
 
 
 def by_token(statistic: Tensor) -> Tensor:
@@ -155,9 +171,6 @@ class Scores:
     def of(cls, call: Sparse) -> Scores:
         return cls([call.query, call.query_rope], [call.key, call.key_rope], call.scale)
 
-    def cost(self, *, is_dense: bool) -> int:
-        return self.heads + (0 if is_dense else self.key_heads * self.features)
-
     def operands(self, piece: Piece, d_key: Maybe = None) -> tuple[Tensor, GatheredKeys]:
         return piece.queries(self.query, self.key_heads), piece.gather(self.key, d_key)
 
@@ -173,10 +186,13 @@ class Scores:
 class Attending:
     """The forward pass. Rows that no piece covers are zero."""
 
-    def __init__(self, scores: Scores, value: Rows, out: Tensor, sink: Maybe = None) -> None:
-        self._scores, self._value, self._out = scores, value, out.zero_()
-        self._sink = None if sink is None else sink.view(scores.key_heads, -1, 1)
-        self.largest, self.total = torch.zeros(2, *scores.statistics_shape, dtype=torch.float32)
+    def __init__(self, call: SparseAttention, decoded: tuple[Scores, Rows] | None = None) -> None:
+        self._scores, self._value = decoded or (Scores.of(call), call.values)
+        self._out, self.pieces = call.out.zero_(), pieces(call, self._scores)
+        self._sink = None if call.sinks is None else call.sinks.view(self._scores.key_heads, -1, 1)
+        self.largest, self.total = torch.zeros(
+            2, *self._scores.statistics_shape, dtype=torch.float32
+        )
 
     def attend(self, piece: Piece) -> Tensor:
         """Returns the weights."""
@@ -186,33 +202,30 @@ class Attending:
         self.largest[piece.rows], self.total[piece.rows] = largest, total
         return scores.div_(total.clamp(min=1))
 
-    def attend_all(self, all_pieces: Iterable[Piece]) -> Attending:
-        for piece in all_pieces:
+    def attend_all(self) -> Attending:
+        for piece in self.pieces:
             self.attend(piece)
         return self
 
 
-def gradients(
-    scores: Scores,
-    value: Tensor,
-    all_pieces: Iterable[Piece],
-    grad: Tensor,
-    out: Tensor,
-    statistics: Sequence[Tensor],
-) -> tuple[Tensor, Tensor, Tensor]:
-    """Of the query and the key, each with its parts joined, and of the value."""
+def write_gradients(call: SparseGradient, largest: Tensor, total: Tensor) -> None:
+    """The statistics are by token."""
+    scores = Scores.of(call)
+    statistics = [each.reshape(scores.statistics_shape) for each in (largest, total)]
     d_query, d_key = (
-        torch.zeros(*parts[0].shape[:-1], scores.features, dtype=torch.float32)
-        for parts in (scores.query, scores.key)
+        torch.zeros(*each.shape[:-1], scores.features, dtype=torch.float32)
+        for each in (call.query, call.key)
     )
-    d_value = torch.zeros(value.shape, dtype=torch.float32)
-    for piece in all_pieces:
-        query, key = scores.operands(piece, d_key)
+    d_value = torch.zeros(call.values.shape, dtype=torch.float32)
+    for piece in pieces(call, scores):
+        (query, key), value = scores.operands(piece, d_key), piece.gather([call.values], d_value)
         weights = scores.weights(piece, scores.of_piece(piece, query, key), *statistics)
-        saved = [piece.queries([each], scores.key_heads) for each in (grad, out)]
-        values = piece.gather([value], d_value)
-        d_rows, _ = attention.backward(
-            weights, query, key, values, scores.scale, saved[0], saved[1]
-        )
+        grad, out = (piece.queries([each], scores.key_heads) for each in (call.grad, call.out))
+        d_rows, _ = attention.backward(weights, query, key, value, call.scale, grad, out)
         d_query[piece.rows] = d_rows.flatten(1, 2)
-    return d_query, d_key, d_value
+    if call.value is None:
+        d_key[..., : d_value.shape[-1]] += d_value
+    elif call.d_value is not None:
+        store(call.d_value, d_value)
+    attention.store_parts(d_query, call.d_query, call.d_query_rope)
+    attention.store_parts(d_key, call.d_key, call.d_key_rope)

@@ -3,44 +3,30 @@
 A key's score is the sum, over the indexer's heads, of weight * relu(query . key).
 """
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator
 
 import torch
 from torch import Tensor
 
-from ...._cann.operators.sparse_attention.lightning_indexer import (
-    Backward,
-    Choosing,
-    Distilling,
-    Indexer,
-    QuantisedChoosing,
-    Statistics,
-    Training,
-)
+from ...._cann.operators.sparse_attention import lightning_indexer as indexer
 from ...math.attention import exponentiate_
-from .. import Maybe, kernel, store
+from .. import kernel, store
 from ._selection import Dequantised, Piece, Scores, by_token, pieces
 
 
-def _products(call: Indexer) -> Scores:
-    if not isinstance(call, QuantisedChoosing):
+def _products(call: indexer.Indexer) -> Scores:
+    if not isinstance(call, indexer.QuantisedChoosing):
         return Scores.of(call)
     query = Dequantised(call.query, call.query_scale[..., None])
     return Scores([query], [Dequantised(call.key, call.key_scale[..., None])], 1)
 
 
-def _pieces(call: Indexer, chosen: Maybe = None, more_cost: int = 0) -> Iterator[Piece]:
-    return pieces(call, _products(call).cost(is_dense=chosen is None) + more_cost, chosen)
-
-
-def _weights(call: Indexer, piece: Piece) -> Tensor:
+def _weights(call: indexer.Indexer, piece: Piece) -> Tensor:
     return call.weights[piece.rows].float()[:, None, None]
 
 
-def _scores(call: Indexer, piece: Piece) -> Tensor:
+def _scores(call: indexer.Indexer, piece: Piece) -> Tensor:
     """As [r, 1, 1, k]."""
     query, key = _products(call).operands(piece)
     scores = _weights(call, piece) @ key.products(query).relu_()
@@ -48,29 +34,29 @@ def _scores(call: Indexer, piece: Piece) -> Tensor:
 
 
 @kernel(trial=False)
-def choose(call: Choosing) -> None:
+def choose(call: indexer.Choosing) -> None:
     """Where a query sees fewer keys than `count`, its choice ends in -1."""
     values = call.values if call.wants_values else None
-    call.chosen.fill_(-1)
+    call.best.fill_(-1)
     if values is not None:
         values.fill_(-math.inf)
-    for piece in _pieces(call):
+    for piece in pieces(call, _products(call)):
         ranked = _scores(call, piece)[:, 0].sort(dim=-1, descending=True, stable=True)
         best, places = (each[..., : call.count] for each in ranked)
         is_hidden = piece.hidden[:, 0].gather(-1, places)
-        call.chosen[piece.rows][..., : best.shape[-1]] = places.masked_fill(is_hidden, -1)
+        call.best[piece.rows][..., : best.shape[-1]] = places.masked_fill(is_hidden, -1)
         if values is not None:
             values[piece.rows][..., : best.shape[-1]] = best
 
 
 @kernel(trial=False)
-def statistics(call: Statistics) -> None:
+def statistics(call: indexer.Statistics) -> None:
     largest, total = (by_token(each.zero_()[..., None]) for each in (call.largest, call.total))
-    for piece in _pieces(call):
+    for piece in pieces(call, _products(call)):
         largest[piece.rows], total[piece.rows] = exponentiate_(_scores(call, piece))
 
 
-def _write_gradients(call: Training, upstream: Iterator[tuple[Piece, Tensor]]) -> None:
+def _write_gradients(call: indexer.Training, upstream: Iterator[tuple[Piece, Tensor]]) -> None:
     """From each piece's gradient of its `_scores`."""
     d_query, d_key, d_weights = (
         torch.zeros(each.shape, dtype=torch.float32)
@@ -89,24 +75,24 @@ def _write_gradients(call: Training, upstream: Iterator[tuple[Piece, Tensor]]) -
 
 
 @kernel(trial=False)
-def backward(call: Backward) -> None:
+def backward(call: indexer.Backward) -> None:
     grad = call.grad.reshape(call.chosen.shape).unsqueeze(-2)
     upstream = (
         (piece, grad[piece.rows][..., : piece.hidden.shape[-1]].float())
-        for piece in _pieces(call, call.chosen)
+        for piece in pieces(call, _products(call))
     )
     _write_gradients(call, upstream)
 
 
 @kernel(trial=False)
-def distil(call: Distilling) -> None:
+def distil(call: indexer.Distilling) -> None:
     """The loss is the divergence of the indexer's softmax from the main attention's mean one."""
     parts = (call.main_query, call.main_query_rope), (call.main_key, call.main_key_rope)
     main, given = Scores(*parts, call.scale), (by_token(call.largest), by_token(call.total))
     own = [by_token(x[..., None]) for x in (call.index_largest, call.index_total) if x is not None]
 
     def upstream() -> Iterator[tuple[Piece, Tensor]]:
-        for piece in _pieces(call, call.chosen, main.cost(is_dense=call.chosen is None)):
+        for piece in pieces(call, _products(call), main):
             by_head = main.weights(piece, main.of_piece(piece, *main.operands(piece)), *given)
             target = by_head.sum((1, 2), keepdim=True)
             target /= target.sum(-1, keepdim=True).clamp_(min=torch.finfo(target.dtype).tiny)

@@ -1,9 +1,6 @@
 """Native sparse attention (NSA): compress the keys, rank blocks by them, and attend to the best."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Iterator
 
 import torch
 from torch import Tensor
@@ -11,11 +8,11 @@ from torch.nn.functional import pad
 
 from ...._cann.lengths import lengths_from, size
 from ...._cann.operators.sparse_attention import nsa
-from .. import kernel, require, store, wide
-from ._selection import Attending, Piece, Scores, gradients, locate, pieces, spans
+from .. import kernel, require, wide
+from ._selection import Attending, Piece, locate, spans, write_gradients
 
 
-@kernel()
+@kernel("aclnnNsaCompress")
 def compress(call: nsa.Compress) -> Tensor:
     x, starts = call.x, call.x.new_tensor(call.starts, dtype=torch.int64)
     out = x.new_zeros(len(starts), *x.shape[1:], dtype=torch.float32)
@@ -69,10 +66,9 @@ def _corner(mask: Tensor, piece: Piece, columns: int) -> Tensor:
 @kernel(trial=False)
 def rank(call: nsa.Rank) -> None:
     """Its gradient is flash attention's, so each sequence's statistics lie as [head, token]."""
-    scores, shift = Scores.of(call), int(call.size // call.stride == 1)
-    attending = Attending(scores, call.value, call.out)
-    call.chosen.fill_(-1)
-    for piece in pieces(call, scores.cost(is_dense=True)):
+    attending, shift = Attending(call), int(call.size // call.stride == 1)
+    call.best.fill_(-1)
+    for piece in attending.pieces:
         length = piece.hidden.shape[-1]
         if call.mask is not None:
             piece = piece._replace(hidden=_corner(call.mask, piece, length)[:, None])
@@ -80,7 +76,7 @@ def rank(call: nsa.Rank) -> None:
         importance = _importance(call, attending.attend(piece), blocks, shift)
         if call.forced is not None:
             importance.masked_fill_(_corner(call.forced, piece, blocks), math.inf)
-        _keep_best(call.chosen[piece.rows], importance)
+        _keep_best(call.best[piece.rows], importance)
     lengths = lengths_from([*call.query_lengths, len(call.query)])
     for target, statistic in ((call.largest, attending.largest), (call.total, attending.total)):
         by_head = [part.T.flatten() for part in statistic.flatten(1).split(lengths)]
@@ -90,10 +86,9 @@ def rank(call: nsa.Rank) -> None:
 @kernel(trial=False)
 def rank_while_decoding(call: nsa.RankWhileDecoding) -> None:
     """The first block and the last two are always chosen."""
-    scores, queries = Scores.of(call), spans(call.queries)
-    attending = Attending(scores, call.value, call.out)
-    call.chosen.fill_(-1)
-    for piece in pieces(call, scores.cost(is_dense=True)):
+    attending, queries = Attending(call), spans(call.queries)
+    call.best.fill_(-1)
+    for piece in attending.pieces:
         window_ends = torch.arange(call.key_lengths[piece.sequence]) * call.stride + call.size
         if call.full_lengths and (tokens := size(queries[piece.sequence])) > 1:
             seen = torch.tensor(piece.span) + call.full_lengths[piece.sequence] - tokens + 1
@@ -101,31 +96,21 @@ def rank_while_decoding(call: nsa.RankWhileDecoding) -> None:
         blocks = math.ceil(int(window_ends[-1]) / call.block_size)
         importance = _importance(call, attending.attend(piece), blocks)
         importance[..., :1] = importance[..., -2:] = math.inf
-        _keep_best(call.chosen[piece.rows], importance)
-
-
-def _selected(call: nsa.Nsa, scores: Scores) -> Iterator[Piece]:
-    return pieces(call, scores.cost(is_dense=False), call.chosen, call.block_size)
+        _keep_best(call.best[piece.rows], importance)
 
 
 @kernel(trial=False)
 def attend_to_selected(call: nsa.Selected) -> None:
-    scores = Scores.of(call)
-    done = Attending(scores, call.value, call.out).attend_all(_selected(call, scores))
+    done = Attending(call).attend_all()
     call.largest.copy_(done.largest.view(-1, call.heads, 1))
     call.total.copy_(done.total.view(-1, call.heads, 1))
 
 
 @kernel(trial=False)
 def selected_backward(call: nsa.SelectedBackward) -> None:
-    scores = Scores.of(call)
-    statistics = [x[..., 0].reshape(scores.statistics_shape) for x in (call.largest, call.total)]
-    found = gradients(scores, call.value, _selected(call, scores), call.grad, call.out, statistics)
-    for target, gradient in zip((call.d_query, call.d_key, call.d_value), found, strict=True):
-        store(target, gradient)
+    write_gradients(call, call.largest[..., 0], call.total[..., 0])
 
 
 @kernel(trial=False)
 def attend_while_decoding(call: nsa.SelectedWhileDecoding) -> None:
-    scores = Scores.of(call)
-    Attending(scores, call.value, call.out).attend_all(_selected(call, scores))
+    Attending(call).attend_all()
