@@ -6,6 +6,7 @@ import dataclasses
 import functools
 import importlib
 import pkgutil
+import typing
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
@@ -74,6 +75,13 @@ class Call(_Fields):
     @functools.cache
     def names(cls, operator: str) -> list[str]:
         return cls.prototypes[operator].split()
+
+    @classmethod
+    @functools.cache
+    def required(cls) -> set[str]:
+        """The fields that cannot be NULL."""
+        hints = typing.get_type_hints(cls)
+        return {name for name, hint in hints.items() if type(None) not in typing.get_args(hint)}
 
     @classmethod
     def parse(

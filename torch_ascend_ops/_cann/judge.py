@@ -35,6 +35,10 @@ def refusal(
 ) -> Broken | None:
     """Why that chip would refuse the call, or None if nothing known says that it would."""
     chip = Chip.of(soc)
+    if kind := call_of(operator):
+        for name, value in zip(kind.names(operator), values, strict=False):
+            if value is None and name in kind.required():
+                return Broken(f"{name} is NULL")
     try:
         return by_table(operator, values, chip) or by_limits(
             checked(operator, values, chip, attributes)
