@@ -29,8 +29,8 @@ extern "C" aclnnStatus aclnnKvQuantSparseFlashAttentionGetWorkspaceSize(const ac
 }
 ACLNN_PHASE_TWO(aclnnKvQuantSparseFlashAttention)
 
-extern "C" aclnnStatus aclnnLightningIndexerGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* weights_, const aclTensor* query_lengths_, const aclTensor* key_lengths_, const aclTensor* table_, const char* layout_, const char* key_layout_, int64_t count_, int64_t sparse_mode_, int64_t before_, int64_t after_, bool wants_values_, aclTensor* chosen_, aclTensor* values_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnLightningIndexer", {query_, key_, weights_, query_lengths_, key_lengths_, table_, layout_, key_layout_, count_, sparse_mode_, before_, after_, wants_values_, chosen_, values_}, size, executor);
+extern "C" aclnnStatus aclnnLightningIndexerGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* weights_, const aclTensor* query_lengths_, const aclTensor* key_lengths_, const aclTensor* table_, const char* layout_, const char* key_layout_, int64_t count_, int64_t sparse_mode_, int64_t before_, int64_t after_, bool wants_values_, aclTensor* best_, aclTensor* values_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnLightningIndexer", {query_, key_, weights_, query_lengths_, key_lengths_, table_, layout_, key_layout_, count_, sparse_mode_, before_, after_, wants_values_, best_, values_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnLightningIndexer)
 
@@ -44,13 +44,13 @@ extern "C" aclnnStatus aclnnNsaCompressGetWorkspaceSize(const aclTensor* x_, con
 }
 ACLNN_PHASE_TWO(aclnnNsaCompress)
 
-extern "C" aclnnStatus aclnnNsaCompressAttentionGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* value_, const aclTensor* mask_, const aclTensor* forced_, const aclIntArray* query_lengths_, const aclIntArray* key_lengths_, const aclIntArray* block_ends_, double scale_, int64_t heads_, const char* layout_, int64_t sparse_mode_, int64_t size_, int64_t stride_, int64_t block_size_, int64_t count_, aclTensor* largest_, aclTensor* total_, aclTensor* out_, aclTensor* chosen_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnNsaCompressAttention", {query_, key_, value_, mask_, forced_, query_lengths_, key_lengths_, block_ends_, scale_, heads_, layout_, sparse_mode_, size_, stride_, block_size_, count_, largest_, total_, out_, chosen_}, size, executor);
+extern "C" aclnnStatus aclnnNsaCompressAttentionGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* value_, const aclTensor* mask_, const aclTensor* forced_, const aclIntArray* query_lengths_, const aclIntArray* key_lengths_, const aclIntArray* block_ends_, double scale_, int64_t heads_, const char* layout_, int64_t sparse_mode_, int64_t size_, int64_t stride_, int64_t block_size_, int64_t count_, aclTensor* largest_, aclTensor* total_, aclTensor* out_, aclTensor* best_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnNsaCompressAttention", {query_, key_, value_, mask_, forced_, query_lengths_, key_lengths_, block_ends_, scale_, heads_, layout_, sparse_mode_, size_, stride_, block_size_, count_, largest_, total_, out_, best_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnNsaCompressAttention)
 
-extern "C" aclnnStatus aclnnNsaCompressAttentionInferGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* value_, const aclTensor* mask_, const aclTensor* table_, const aclIntArray* query_lengths_, const aclIntArray* key_lengths_, const aclIntArray* full_lengths_, const aclTensor* forced_, int64_t heads_, int64_t key_heads_, int64_t block_size_, int64_t count_, int64_t size_, int64_t stride_, double scale_, const char* layout_, int64_t page_size_, int64_t sparse_mode_, aclTensor* out_, aclTensor* chosen_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnNsaCompressAttentionInfer", {query_, key_, value_, mask_, table_, query_lengths_, key_lengths_, full_lengths_, forced_, heads_, key_heads_, block_size_, count_, size_, stride_, scale_, layout_, page_size_, sparse_mode_, out_, chosen_}, size, executor);
+extern "C" aclnnStatus aclnnNsaCompressAttentionInferGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* value_, const aclTensor* mask_, const aclTensor* table_, const aclIntArray* query_lengths_, const aclIntArray* key_lengths_, const aclIntArray* full_lengths_, const aclTensor* forced_, int64_t heads_, int64_t key_heads_, int64_t block_size_, int64_t count_, int64_t size_, int64_t stride_, double scale_, const char* layout_, int64_t page_size_, int64_t sparse_mode_, aclTensor* out_, aclTensor* best_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnNsaCompressAttentionInfer", {query_, key_, value_, mask_, table_, query_lengths_, key_lengths_, full_lengths_, forced_, heads_, key_heads_, block_size_, count_, size_, stride_, scale_, layout_, page_size_, sparse_mode_, out_, best_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnNsaCompressAttentionInfer)
 
@@ -79,8 +79,8 @@ extern "C" aclnnStatus aclnnNsaSelectedAttentionInferGetWorkspaceSize(const aclT
 }
 ACLNN_PHASE_TWO(aclnnNsaSelectedAttentionInfer)
 
-extern "C" aclnnStatus aclnnQuantLightningIndexerGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* weights_, const aclTensor* query_scale_, const aclTensor* key_scale_, const aclTensor* query_lengths_, const aclTensor* key_lengths_, const aclTensor* table_, int64_t query_mode_, int64_t key_mode_, const char* layout_, const char* key_layout_, int64_t count_, int64_t sparse_mode_, int64_t before_, int64_t after_, aclTensor* chosen_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnQuantLightningIndexer", {query_, key_, weights_, query_scale_, key_scale_, query_lengths_, key_lengths_, table_, query_mode_, key_mode_, layout_, key_layout_, count_, sparse_mode_, before_, after_, chosen_}, size, executor);
+extern "C" aclnnStatus aclnnQuantLightningIndexerGetWorkspaceSize(const aclTensor* query_, const aclTensor* key_, const aclTensor* weights_, const aclTensor* query_scale_, const aclTensor* key_scale_, const aclTensor* query_lengths_, const aclTensor* key_lengths_, const aclTensor* table_, int64_t query_mode_, int64_t key_mode_, const char* layout_, const char* key_layout_, int64_t count_, int64_t sparse_mode_, int64_t before_, int64_t after_, aclTensor* best_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnQuantLightningIndexer", {query_, key_, weights_, query_scale_, key_scale_, query_lengths_, key_lengths_, table_, query_mode_, key_mode_, layout_, key_layout_, count_, sparse_mode_, before_, after_, best_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnQuantLightningIndexer)
 
