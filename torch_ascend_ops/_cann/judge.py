@@ -43,7 +43,7 @@ def refusal(
         return by_table(operator, values, chip) or by_limits(
             checked(operator, values, chip, attributes)
         )
-    except (ValueError, TypeError) as malformed:
+    except (ValueError, TypeError, LookupError, RuntimeError) as malformed:
         return Broken(str(malformed))
 
 

@@ -13,9 +13,9 @@ from torch.fx.experimental.symbolic_shapes import StrictMinMaxConstraint
 from _torch_ascend_ops_boot.chips import family_of
 
 from ..._cann.chips import Chip
+from ..._cann.judge import refusal
 from ..._cann.table import UNPUBLISHED, rows_of
 from ..._operator import soc_family
-from ...host.limits import refusal
 from .site import DeclinedError
 from .values import hint
 

@@ -37,7 +37,6 @@ def aclop(
     outputs: int = 1,
     writes: bool = False,
     resizes: bool = False,
-    check: Any = None,
     **fixed: object,
 ) -> Callable[[Function], Function]:
     """Make a function the kernel of these operators. It returns their `outputs` results.
@@ -50,17 +49,10 @@ def aclop(
     So does one that `resizes` them.
     """
 
-    def check_fixed(*tensors: object, **attributes: object) -> None:
-        for key in fixed.keys() & attributes.keys():
-            if attributes[key] != fixed[key]:
-                raise ValueError(f"the host runtime does not implement {key}={attributes[key]!r}")
-
     def declare(function: Function) -> Function:
         run = function if writes or resizes else _storing(function, outputs, fixed)
         for name in names:
-            register(
-                Kernel(name, run, True, check=check or check_fixed, trial=False, resizes=resizes)
-            )
+            register(Kernel(name, run, is_aclop=True, fixed=fixed, trial=False, resizes=resizes))
         return function
 
     return declare

@@ -5,7 +5,6 @@ from __future__ import annotations
 import dataclasses
 import functools
 import importlib
-import inspect
 import pkgutil
 import typing
 from collections.abc import Callable, Collection, Mapping, Sequence
@@ -28,7 +27,8 @@ class Kernel:
     is_aclop: bool = False
     # The typed call that the function takes, in place of the parameters one by one.
     takes: type[Call] | None = None
-    check: Callable[..., None] | None = None
+    # The aclop attributes of which the function implements only one value.
+    fixed: Mapping[str, object] = dataclasses.field(default_factory=dict)
     trial: bool = True
     broadcasts: bool = False
     resizes: bool = False
@@ -61,15 +61,6 @@ class Kernel:
     @functools.cached_property
     def parameters(self) -> tuple[Parameter, ...]:
         return self.arguments + self.results
-
-    def by_name(
-        self, values: Sequence[Any], attributes: Mapping[str, Any] | None
-    ) -> dict[str, Any]:
-        if attributes is None:
-            return {each.name: value for each, value in zip(self.parameters, values, strict=True)}
-        bound = inspect.signature(self.function).bind(*values, **attributes)
-        bound.apply_defaults()
-        return bound.arguments
 
     def call(self, values: Sequence[Any], attributes: Mapping[str, Any] | None = None) -> None:
         """Run the function on a value for each parameter, and store what it returns."""
@@ -128,7 +119,6 @@ def kernel(
     resizes: bool = False,
     in_place: bool = False,
     has_cpp_entry: bool | Collection[str] = False,
-    check: Callable[..., None] | None = None,
 ) -> Callable[[Function], Function]:
     """Make a function the host kernel of aclnn operators, by default of the one of its name.
 
@@ -151,7 +141,6 @@ def kernel(
                 name,
                 function,
                 takes=calls[name] if calls else None,
-                check=check,
                 trial=trial and not resizes,
                 broadcasts=broadcasts,
                 resizes=resizes,

@@ -15,7 +15,6 @@ from ..._common.tensors import tensors_in
 from ..._common.torch_internals import hidden_from_dynamo
 from .. import _findings
 from .._plain_torch import needs_python_guards, plain_torch
-from ..limits._rule import broken_rule, rules_of
 from ..math import narrow
 from .kernel import ACLNN_KERNELS, ACLOP_KERNELS, Kernel, load_kernels
 from .missing import MissingKernelError
@@ -93,7 +92,7 @@ def check(name: str, values: list[Any], attributes: Attributes, in_cpp: bool, so
         broken = judge.by_table(name, values, chip)
         if broken and (_findings.is_strict() or _has_no_right_result(name, values)):
             raise RefusedError(judge.describe(broken, soc), broken.status)
-        has_limits = bool(limits_of(name, chip) or rules_of(name, chip))
+        has_limits = bool(limits_of(name, chip))
         try:
             call = judge.checked(name, values, chip, attributes) if kernel or has_limits else None
             if kernel:
@@ -103,7 +102,7 @@ def check(name: str, values: list[Any], attributes: Attributes, in_cpp: bool, so
                 raise
             # The result cannot be computed, and the card's reason is the plainer one.
             raise RefusedError(judge.describe(broken, soc), broken.status) from None
-        broken = broken or judge.by_limits(call) or broken_rule(name, values, attributes, chip)
+        broken = broken or judge.by_limits(call)
     finding, status = (judge.describe(broken, soc), broken.status) if broken else ("", 0)
     return Verdict(bool(kernel and kernel.resizes), has_limits, finding, status)
 

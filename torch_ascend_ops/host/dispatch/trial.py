@@ -132,7 +132,8 @@ def _try_out(kernel: Kernel, values: list[Any]) -> None:
 
 def check_call(kernel: Kernel, values: list[Any], attributes: dict[str, Any] | None) -> None:
     """Raise on a fault. It reads no tensor's values, which earlier work may not have written yet."""
-    if kernel.check:
-        kernel.check(*values, **attributes or {})
-    elif kernel.trial:
+    for key, value in (attributes or {}).items():
+        if kernel.fixed.get(key, value) != value:
+            raise ValueError(f"the host runtime does not implement {key}={value!r}")
+    if kernel.trial:
         _try_out(kernel, values)

@@ -1,1 +1,0 @@
-"""Size and attribute rules, one module to a family of operators. All are loaded at the first check."""
