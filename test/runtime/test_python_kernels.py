@@ -128,7 +128,7 @@ def test_a_verdict_does_not_depend_on_earlier_calls():
 
 def test_a_kernel_is_declared_once():
     load_kernels()
-    with pytest.raises(ValueError, match=r"Cast already has a kernel in .*kernels\.layout"):
+    with pytest.raises(ValueError, match=r"Cast already has a kernel in .*kernels\.elementwise"):
         aclop("Cast")(lambda x, out: None)
 
 

@@ -64,8 +64,12 @@ class Call(_Fields):
     operator: str = ""
     chip: Chip = Chip.ASCEND910B
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, of: str = "") -> None:
+        """`of` names the operators whose prototype is simply the fields, in their order."""
         super().__init_subclass__()
+        if of:
+            _operator, _chip, *fields = (each.name for each in dataclasses.fields(cls))
+            cls.prototypes = dict.fromkeys(of.split(), " ".join(fields))
         for operator in vars(cls).get("prototypes", ()):
             if earlier := _CALLS.get(operator):
                 raise ValueError(f"{operator} already has a call in {earlier.__module__}")

@@ -37,9 +37,7 @@ class ScaledMaskedSoftmax(Call):
         return within("the last size", self.mask.shape[-1], up_to(most))
 
 
-class SoftmaxWithPositionBias(Call):
-    prototypes = {"aclnnMaskedSoftmaxWithRelPosBias": "x mask bias"}
-
+class SoftmaxWithPositionBias(Call, of="aclnnMaskedSoftmaxWithRelPosBias"):
     x: Tensor
     mask: Maybe
     bias: Tensor

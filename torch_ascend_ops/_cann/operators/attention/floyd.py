@@ -39,11 +39,7 @@ class Floyd(Call):
         yield from within("the head size", self.query.shape[4], [32, 64, 128])
 
 
-class FloydForward(Floyd):
-    prototypes = {
-        "aclnnFusedFloydAttention": "query key1 value1 key2 value2 mask scale largest total out"
-    }
-
+class FloydForward(Floyd, of="aclnnFusedFloydAttention"):
     largest: Out
     total: Out
     out: Out

@@ -256,9 +256,7 @@ class Inference(InferenceParameters):
             )
 
 
-class Update(Call):
-    prototypes = {"aclnnAttentionUpdate": "lse parts wants_lse"}
-
+class Update(Call, of="aclnnAttentionUpdate"):
     lse: list[Tensor]
     parts: list[Tensor]
     wants_lse: int

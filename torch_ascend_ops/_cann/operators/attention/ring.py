@@ -7,13 +7,7 @@ from .. import ON_910B, Call, Faults, Maybe, Out, limit, require, require_shape,
 _PAGE = "hicann/ops-transformer: attention/ring_attention_update/docs/aclnnRingAttentionUpdateV2.md"
 
 
-class RingUpdate(Call):
-    prototypes = {
-        "aclnnRingAttentionUpdateV2": """
-            first first_largest first_total second second_largest second_total
-            ends layout statistics_layout out largest total"""
-    }
-
+class RingUpdate(Call, of="aclnnRingAttentionUpdateV2"):
     first: Tensor
     first_largest: Tensor
     first_total: Tensor

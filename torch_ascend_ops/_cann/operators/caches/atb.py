@@ -8,14 +8,7 @@ _PLAIN_CACHES, _INT8_NZ_CACHES = 1, 2
 _PER_TOKEN = 1
 
 
-class MlaPreprocess(Call):
-    prototypes = {
-        "AtbMLAPreprocess": """
-            x gamma0 beta0 scale0 offset0 down descale0 bias0 gamma1 beta1 scale1 offset1 up descale1
-            bias1 gamma2 cos sin key_up latent_cache rope_cache slots latent_scale query_scale epsilon
-            cache_mode quant_mode query latent_out query_rope rope_out"""
-    }
-
+class MlaPreprocess(Call, of="AtbMLAPreprocess"):
     x: Tensor
     gamma0: Tensor
     beta0: Tensor

@@ -121,9 +121,7 @@ class Advance(Call):
         _require_rows(self.sequences, self.block_table)
 
 
-class AdvanceOne(Advance):
-    prototypes = {"aclnnAdvanceStep": f"{_BATCH} sequences queries block_size"}
-
+class AdvanceOne(Advance, of="aclnnAdvanceStep"):
     def check(self) -> None:
         fault = f"num_seqs, {self.sequences}, must exceed num_queries, {self.queries}"
         require(0 < self.queries < self.sequences, fault)

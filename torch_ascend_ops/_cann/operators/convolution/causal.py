@@ -37,13 +37,11 @@ class Masked(Causal):
         require_shape("mask", self.mask, batch, length)
 
 
-class Cached(Causal):
+class Cached(Causal, of="aclnnFusedCausalConv1d"):
     """For serving: each sequence's last tokens wait in a line of `states` for its next call.
 
     CANN documents `initial_state_mode`, `bias`, `activation` and `run_mode` as having no effect.
     """
-
-    prototypes = {"aclnnFusedCausalConv1d": f"{_INPUTS} out"}
 
     states: Out
     starts: Maybe

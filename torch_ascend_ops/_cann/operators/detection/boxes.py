@@ -60,9 +60,7 @@ class Score(Compared):
             yield Broken(f"boxes must be float16 or float32, not {first} and {second}")
 
 
-class RotatedSuppression(Call):
-    prototypes = {"RotatedNMS": "boxes scores"}
-
+class RotatedSuppression(Call, of="RotatedNMS"):
     boxes: Tensor
     scores: Tensor
 

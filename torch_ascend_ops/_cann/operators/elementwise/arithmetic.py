@@ -20,12 +20,7 @@ class RoundedDivision(Call):
         require(self.mode in ROUNDINGS, f"mode must be 0, 1 or 2, not {self.mode}")
 
 
-class ForeachWithScalars(Call):
-    prototypes = {
-        f"aclnnForeach{name}ScalarList": "x first second values out"
-        for name in ("Addcmul", "Addcdiv")
-    }
-
+class ForeachWithScalars(Call, of="aclnnForeachAddcmulScalarList aclnnForeachAddcdivScalarList"):
     x: list[Tensor]
     first: list[Tensor]
     second: list[Tensor]

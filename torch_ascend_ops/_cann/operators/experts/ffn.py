@@ -13,14 +13,7 @@ from .groups import ENDS, SIZES, Experts, Groups, groups_from
 _ACTIVATIONS = "fastgelu", "gelu", "relu", "silu", "geglu", "reglu", "swiglu"
 
 
-class FeedForward(Call):
-    prototypes = {
-        "aclnnFFNV2": """
-            x weight1 weight2 expert_tokens bias1 bias2 scale offset dequant_scale1 dequant_scale2
-            antiquant_scale1 antiquant_scale2 antiquant_offset1 antiquant_offset2
-            activation inner_precise lists_ends"""
-    }
-
+class FeedForward(Call, of="aclnnFFNV2"):
     x: Tensor
     weight1: Tensor
     weight2: Tensor

@@ -75,9 +75,7 @@ class GroupGating(Call):
         return above((subject, padded, 2048))
 
 
-class GatingGradient(Call):
-    prototypes = {"aclnnMoeGatingTopKBackward": "scores grad experts renorm norm_type scaling eps"}
-
+class GatingGradient(Call, of="aclnnMoeGatingTopKBackward"):
     scores: Tensor
     grad: Tensor
     experts: Tensor
@@ -93,12 +91,8 @@ class GatingGradient(Call):
         require_shape("grad", self.grad, *self.experts.shape)
 
 
-class Balancing(Call):
+class Balancing(Call, of="aclnnMoeUpdateExpert"):
     """A row of `replicas` has the number of an expert's replicas, then their ids."""
-
-    prototypes = {
-        "aclnnMoeUpdateExpert": "experts replicas weights threshold active rank world_size by_token"
-    }
 
     experts: Tensor
     replicas: Tensor

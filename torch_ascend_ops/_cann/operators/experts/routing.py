@@ -105,9 +105,7 @@ class RoutingV3(Routing):
         return above(("expert_num", self.expert_num, 5120 if self.tally == PAIRS else 10240))
 
 
-class RoutingByRows(Call):
-    prototypes = {"aclnnMoeInitRouting": "x rows experts"}
-
+class RoutingByRows(Call, of="aclnnMoeInitRouting"):
     x: Tensor
     rows: Tensor
     experts: Tensor
@@ -126,12 +124,7 @@ class Counting(Call):
         return above(("num_expert", self.expert_num, 2048))
 
 
-class Rerouting(Call):
-    prototypes = {
-        "aclnnMoeReRouting": """
-            tokens counts scales tally scatters tokens_out scales_out order_out counts_out"""
-    }
-
+class Rerouting(Call, of="aclnnMoeReRouting"):
     tokens: Tensor
     counts: Tensor
     scales: Maybe

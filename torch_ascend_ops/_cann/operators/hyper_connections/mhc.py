@@ -101,9 +101,7 @@ class Squares(Streams):
         self.tokens, self.streams = self.x.numel() // rows**2, rows
 
 
-class Sinkhorn(Squares):
-    prototypes = {"aclnnMhcSinkhorn": "x eps iterations out saved saved_sums"}
-
+class Sinkhorn(Squares, of="aclnnMhcSinkhorn"):
     eps: Float32
     iterations: int
     out: Out
@@ -118,10 +116,8 @@ class Sinkhorn(Squares):
         return within("the number of iterations", self.iterations, up_to(100))
 
 
-class SinkhornGradient(Squares):
+class SinkhornGradient(Squares, of="aclnnMhcSinkhornBackward"):
     """The result's gradient stands for x, whose shape it has."""
-
-    prototypes = {"aclnnMhcSinkhornBackward": "x saved saved_sums"}
 
     saved: Tensor
     saved_sums: Tensor

@@ -5,9 +5,7 @@ from torch import Tensor
 from .. import Call, Maybe, require
 
 
-class Table(Call):
-    prototypes = {"aclnnEmbeddingRenorm": "weight"}
-
+class Table(Call, of="aclnnEmbeddingRenorm"):
     weight: Tensor
 
     def check(self) -> None:

@@ -36,9 +36,7 @@ class Subscripted(Call):
         return torch.Size((*kept[:place], *shape, *kept[place:]))
 
 
-class Index(Subscripted):
-    prototypes = {"aclnnIndex": "x indices out"}
-
+class Index(Subscripted, of="aclnnIndex"):
     out: Out
 
     def check(self) -> None:
@@ -47,9 +45,7 @@ class Index(Subscripted):
             require_shape("the output", self.out, *self.selection)
 
 
-class IndexPut(Subscripted):
-    prototypes = {"aclnnIndexPutImpl": "x indices values"}
-
+class IndexPut(Subscripted, of="aclnnIndexPutImpl"):
     values: Tensor
 
     def check(self) -> None:
@@ -61,9 +57,7 @@ class IndexPut(Subscripted):
             )
 
 
-class MaskedSelect(Call):
-    prototypes = {"aclnnMaskedSelect": "x mask", "MaskedSelect": "x mask"}
-
+class MaskedSelect(Call, of="aclnnMaskedSelect MaskedSelect"):
     x: Tensor
     mask: Tensor
 

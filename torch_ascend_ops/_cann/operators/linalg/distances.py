@@ -6,9 +6,7 @@ from torch import Tensor
 from .. import Call, require, require_shape
 
 
-class DistancesGradient(Call):
-    prototypes = {"aclnnCdistBackward": "grad x1 x2 distances"}
-
+class DistancesGradient(Call, of="aclnnCdistBackward"):
     grad: Tensor
     x1: Tensor
     x2: Tensor

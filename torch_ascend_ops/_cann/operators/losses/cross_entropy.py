@@ -75,10 +75,8 @@ class CrossEntropyGradient(Targeted):
         self._check("gradLoss", self.grad, self.out)
 
 
-class SplitLogits(Call):
+class SplitLogits(Call, of="aclnnFusedLinearOnlineMaxSum"):
     """This card has the words from `start` up to `stop`."""
-
-    prototypes = {"aclnnFusedLinearOnlineMaxSum": "x weight target start stop"}
 
     x: Tensor
     weight: Tensor
@@ -92,11 +90,7 @@ class SplitLogits(Call):
         require_shape("target", self.target, len(self.x))
 
 
-class SplitLoss(Call):
-    prototypes = {
-        "aclnnFusedCrossEntropyLossWithMaxSum": "largest total predicted smoothing x weight logits"
-    }
-
+class SplitLoss(Call, of="aclnnFusedCrossEntropyLossWithMaxSum"):
     largest: Tensor
     total: Tensor
     predicted: Tensor
@@ -118,12 +112,7 @@ class SplitLoss(Call):
             yield Broken("input and weight must be NULL")
 
 
-class SplitGradient(Call):
-    prototypes = {
-        "aclnnFusedLinearCrossEntropyLossGrad": "grad x weight mask labels smoothing "
-        "largest total softmax"
-    }
-
+class SplitGradient(Call, of="aclnnFusedLinearCrossEntropyLossGrad"):
     grad: Tensor
     x: Tensor
     weight: Tensor

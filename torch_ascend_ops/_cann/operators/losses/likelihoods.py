@@ -44,9 +44,7 @@ class Alignment(Call):
     zero_infinity: bool
 
 
-class Ctc(Alignment):
-    prototypes = {"aclnnCtcLoss": f"{_CTC} blank zero_infinity losses log_alpha"}
-
+class Ctc(Alignment, of="aclnnCtcLoss"):
     losses: Out
     log_alpha: Out
 

@@ -5,9 +5,7 @@ from torch import Tensor
 from .. import Call, require
 
 
-class AtbLinear(Call):
-    prototypes = {"LinearOperation": "x weight total"}
-
+class AtbLinear(Call, of="LinearOperation"):
     x: Tensor
     weight: Tensor
     total: Tensor

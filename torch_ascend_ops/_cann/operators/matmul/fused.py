@@ -8,9 +8,7 @@ from .. import Call, Maybe, Out, limit
 _UNARY, _BINARY = ("", "16cast32", "relu", "gelu_erf", "gelu_tanh"), ("add", "mul")
 
 
-class FusedMatmul(Call):
-    prototypes = {"aclnnFusedMatmul": "x1 x2 bias x3 step"}
-
+class FusedMatmul(Call, of="aclnnFusedMatmul"):
     x1: Tensor
     x2: Tensor
     bias: Maybe
@@ -33,9 +31,7 @@ class FusedMatmul(Call):
             yield Broken(f"x3 has shape {list(self.x3.shape)}; it must end in {matrix}")
 
 
-class AddLora(Call):
-    prototypes = {"aclnnAddLora": "y x up adapters down layer scale start width out"}
-
+class AddLora(Call, of="aclnnAddLora"):
     y: Out
     x: Tensor
     up: Tensor

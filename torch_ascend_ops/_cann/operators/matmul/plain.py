@@ -53,13 +53,8 @@ class MatmulWeightNz(Call):
             yield Broken(f"the weight has shape {shape}; neither size may be 1", _KEEP_PLAIN)
 
 
-class Transposed(Call):
+class Transposed(Call, of="aclnnTransposeBatchMatMul aclnnTransposeBatchMatMulWeightNz"):
     """[B, M, K] times [B, K, N], each after its permutation, as [M, B, N]."""
-
-    prototypes = dict.fromkeys(
-        ("aclnnTransposeBatchMatMul", "aclnnTransposeBatchMatMulWeightNz"),
-        "x1 x2 bias scale perm_x1 perm_x2 perm_y cube_math batch_split_factor",
-    )
 
     x1: Tensor
     x2: Tensor

@@ -74,11 +74,7 @@ class AddedProduct(ScaledProduct):
     prototypes = {"aclnnQuantBatchMatmulInplaceAdd": f"x1 x2 x1_scale x2_scale out {_OPTIONS}"}
 
 
-class QuantMatmul(ScaledProduct):
-    prototypes = dict.fromkeys(
-        ("aclnnQuantMatmulV5", "aclnnQuantMatmulWeightNz"), f"{_OPERANDS} {_OPTIONS} out"
-    )
-
+class QuantMatmul(ScaledProduct, of="aclnnQuantMatmulV5 aclnnQuantMatmulWeightNz"):
     @limit(source=_CODE)
     def int8_scale_suits_the_output(self) -> Faults:
         if self.x2.dtype != torch.int8:
@@ -225,13 +221,8 @@ class DualLevel(Product):
         require(is_taken, "CANN takes x1 as [m, k] and x2 as [n, k]")
 
 
-class QuantizingProduct(Call):
+class QuantizingProduct(Call, of="aclnnQuantMatmulDequant"):
     """It quantises `x` itself. An int64 `weight_scale` is a float32 that includes `x_scale`."""
-
-    prototypes = {
-        "aclnnQuantMatmulDequant": """
-            x weight weight_scale bias x_scale x_offset smooth granularity transposes_weight"""
-    }
 
     x: Tensor
     weight: Tensor

@@ -61,13 +61,7 @@ class WeightOnly(Call):
             yield Broken(fault, "Split the weight")
 
 
-class Preprocess(Call):
-    prototypes = {
-        "aclnnWeightQuantPreprocess": """
-            weight scale offset bias x_dtype x_scale_dtype group_size
-            weight_out scale_out offset_out bias_out"""
-    }
-
+class Preprocess(Call, of="aclnnWeightQuantPreprocess"):
     weight: Tensor
     scale: Tensor
     offset: Maybe

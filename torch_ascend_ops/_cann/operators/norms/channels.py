@@ -70,9 +70,7 @@ class ActivatedGroupNorm(Call):
         return within("a group's number of channels", self.x.shape[1] // self.groups, up_to(4000))
 
 
-class BatchNorm(Call):
-    prototypes = {"aclnnBatchNorm": "x weight bias running_mean running_var training"}
-
+class BatchNorm(Call, of="aclnnBatchNorm"):
     x: Tensor
     weight: Maybe
     bias: Maybe
@@ -90,9 +88,7 @@ class BatchNorm(Call):
         require(self.training or has_statistics, "evaluation needs running statistics")
 
 
-class GatheredStatistics(Call):
-    prototypes = {"aclnnSyncBatchNormGatherStats": "sums squares counts running_mean running_var"}
-
+class GatheredStatistics(Call, of="aclnnSyncBatchNormGatherStats"):
     sums: Tensor
     squares: Tensor
     counts: Tensor

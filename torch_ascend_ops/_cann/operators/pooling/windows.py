@@ -151,9 +151,7 @@ class AdaptiveMaxGradient(IndexedGradient):
     prototypes = {f"aclnnAdaptiveMaxPool{rank}dBackward": "grad x indices" for rank in (2, 3)}
 
 
-class Unpool(Pool):
-    prototypes = dict.fromkeys(["aclnnMaxUnpool2d", "aclnnMaxUnpool3d"], "x indices size")
-
+class Unpool(Pool, of="aclnnMaxUnpool2d aclnnMaxUnpool3d"):
     indices: Tensor
     size: list[int]
 

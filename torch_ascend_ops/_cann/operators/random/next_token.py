@@ -8,9 +8,7 @@ from .. import Call, Maybe, Out, require, require_shape
 LARGEST_K = 1024
 
 
-class Filter(Call):
-    prototypes = {"aclnnApplyTopKTopP": "logits p k"}
-
+class Filter(Call, of="aclnnApplyTopKTopP"):
     logits: Tensor
     p: Maybe
     k: Maybe

@@ -41,9 +41,7 @@ class Unique(Call):
             _require_room("inverse", self.inverse, x.numel() if self.is_flat else x.size(dim))
 
 
-class Bincount(Call):
-    prototypes = {"aclnnBincount": "x weights min_length out"}
-
+class Bincount(Call, of="aclnnBincount"):
     x: Tensor
     weights: Maybe
     min_length: int

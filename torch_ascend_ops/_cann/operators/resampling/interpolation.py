@@ -145,9 +145,7 @@ class UpsampleGradient(Resize):
             yield _EMPTY_BATCH
 
 
-class GridSampler2D(Call):
-    prototypes = {"aclnnGridSampler2D": "x grid mode"}
-
+class GridSampler2D(Call, of="aclnnGridSampler2D"):
     x: Tensor
     grid: Tensor
     mode: int
@@ -165,9 +163,7 @@ class GridSampler2D(Call):
             )
 
 
-class GridSamplerGradient(Call):
-    prototypes = {f"aclnnGridSampler{rank}DBackward": "grad x grid" for rank in (2, 3)}
-
+class GridSamplerGradient(Call, of="aclnnGridSampler2DBackward aclnnGridSampler3DBackward"):
     grad: Tensor
     x: Tensor
     grid: Tensor

@@ -6,9 +6,7 @@ from .. import Call, Out, require, require_shape
 from .embeddings import Pairing
 
 
-class AtbRotary(Call):
-    prototypes = {"RopeOperation": "query key cos sin lengths parts query_out key_out"}
-
+class AtbRotary(Call, of="RopeOperation"):
     query: Tensor
     key: Tensor
     cos: Tensor

@@ -3,9 +3,7 @@
 from .. import Call, require
 
 
-class Sleep(Call):
-    prototypes = {"aclnnSleep": "cycles"}
-
+class Sleep(Call, of="aclnnSleep"):
     cycles: list[int]
 
     def check(self) -> None:
