@@ -24,7 +24,7 @@ class Mask(enum.Enum):
     ROW_FOR_EACH_TOKEN = enum.auto()
     # Like that one, but it hides scores and is not added to them.
     HIDING_ROWS = enum.auto()
-    # The rest are causal. The last query sees the last key, but for this one, the first the first.
+    # The first query sees only the first key. In the causal ones below, the last sees the last.
     FROM_THE_START = enum.auto()
     CAUSAL = enum.auto()
     # A small triangle stands for a mask of any size.
