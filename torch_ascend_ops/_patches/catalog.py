@@ -204,3 +204,9 @@ REPLACED_BY_TORCH_NPU = (
     *(MODULE_TO, LOAD, FROM_DLPACK, REDUCE_TENSOR, OLDER_COPIES, STORAGE_COPY, DEVICE_STARTERS),
     *(SHOW_WARNING, CPU_INDUCTOR, GATHER, GATHER_OBJECT, BATCHED_SENDS, SHARDED_SCALER),
 )
+QUEUE_SWITCH = Patch(
+    Scope.HOST,
+    ("torch_npu._C:_npu_set_task_queue_enable",),
+    "torch_npu makes its task queue only as the device starts. Turned on later, the queue would "
+    "drop all work, so we warn and leave it off. A release that lacks the switch is left alone.",
+)

@@ -17,6 +17,7 @@ from .._common.dtypes import ACL_DTYPES, NARROW_ACL_DTYPES
 from .._common.torch_internals import thread_pool, torch_symbol
 from .._launch import trace
 from .._launch.environment import IMPLEMENTATION_OFFSET
+from .._patches import catalog
 from . import _bridge, _conjugates, _exit, _uncaptured
 from ._plain_torch import EXCLUDED, INCLUDED, plain_torch
 from .collectives import registry
@@ -80,8 +81,6 @@ def _spend_irrelevant_warnings() -> None:
 
 
 def _keep_a_missing_queue_off() -> None:
-    """torch_npu makes its queue only as the device starts, and drops all work sent to one it lacks."""
-
     def stay_off(mode: int) -> None:
         if mode:
             warnings.warn(
@@ -90,9 +89,11 @@ def _keep_a_missing_queue_off() -> None:
                 stacklevel=3,
             )
 
-    functions = vars(torch_npu._C)
-    if "_npu_set_task_queue_enable" in functions and not torch_npu.npu.get_task_queue_enable():
-        functions["_npu_set_task_queue_enable"] = stay_off
+    if (
+        hasattr(torch_npu.npu, "get_task_queue_enable")
+        and not torch_npu.npu.get_task_queue_enable()
+    ):
+        catalog.QUEUE_SWITCH.replace(lambda _: stay_off)
 
 
 def _let_the_queue_run_python() -> None:

@@ -10,7 +10,9 @@ import multiprocessing.util
 import os
 import sys
 
+import torch
 import torch_npu
+from torch_npu.npu._recovery import WATCHDOG_STATUS_STOP
 
 from . import _bridge
 from .collectives import registry
@@ -32,6 +34,18 @@ def _faults() -> list[RuntimeError]:
     return faults
 
 
+def _pause_watchdogs() -> None:
+    """If `destroy_process_group` has raised, torch_npu never joins that group's watchdog thread.
+
+    It would wake while the process ends, and crash on data that has been destroyed.
+    """
+    npu = torch.device("npu")
+    for group in torch.distributed.distributed_c10d._world.pg_map:
+        backend = group._get_backend(npu) if npu in group._device_types else None
+        if isinstance(backend, torch_npu._C._distributed_c10d.ProcessGroupHCCL):
+            backend.set_watchdog_status(WATCHDOG_STATUS_STOP)
+
+
 def _finish_and_report(*, has_crashed: bool) -> bool:
     # A forked child must leave its parent's work alone.
     if not torch_npu.npu.is_initialized():
@@ -43,6 +57,7 @@ def _finish_and_report(*, has_crashed: bool) -> bool:
         # No stream's thread may be in Python as it ends.
         registry.leave_all()
         _bridge.wait_for_all_streams()
+        _pause_watchdogs()
     if has_crashed:
         # The calls that we have just ended are no news, and torch_npu would warn of them.
         _faults()
