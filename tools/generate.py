@@ -12,9 +12,9 @@ os.environ["TORCH_DEVICE_BACKEND_AUTOLOAD"] = "0"
 from host_sources import c_types_header, chips_header, entry_point_sources
 from kernel_page import kernel_page
 
-from torch_ascend_ops._codegen.emit_docs import reference_page
-from torch_ascend_ops._codegen.emit_python import operators_module
-from torch_ascend_ops._codegen.emit_tests import test_module
+from torch_ascend_ops._codegen.emit.docs import reference_page
+from torch_ascend_ops._codegen.emit.module import operators_module
+from torch_ascend_ops._codegen.emit.tests import test_module
 from torch_ascend_ops._codegen.json_schema import schema_text
 from torch_ascend_ops._codegen.parse import parse_file
 from torch_ascend_ops._codegen.source import OperatorFileError

@@ -9,7 +9,7 @@ import pytest
 
 from support import ROOT
 from torch_ascend_ops import preload
-from torch_ascend_ops._codegen.emit_python import standalone_module
+from torch_ascend_ops._codegen.emit.module import standalone_module
 from torch_ascend_ops._codegen.parse import parse_file
 from torch_ascend_ops._codegen.source import OperatorFileError
 

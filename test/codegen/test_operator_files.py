@@ -9,7 +9,7 @@ import yaml
 
 from support import ROOT
 from support.operator_files import operator_file
-from torch_ascend_ops._codegen.emit_python import standalone_module
+from torch_ascend_ops._codegen.emit.module import standalone_module
 from torch_ascend_ops._codegen.json_schema import schema_text
 from torch_ascend_ops._codegen.parse import parse_file
 from torch_ascend_ops._codegen.source import OperatorFileError

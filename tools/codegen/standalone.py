@@ -8,7 +8,7 @@ import os
 import re
 from pathlib import Path
 
-from .emit_python import GENERATED_MARK, standalone_module
+from .emit.module import GENERATED_MARK, standalone_module
 from .model import OperatorFile, Options
 from .parse_functions import module_beside
 from .schema import is_name

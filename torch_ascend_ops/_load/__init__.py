@@ -14,7 +14,7 @@ from typing import Any
 import torch
 
 from .. import _startup
-from .._codegen.emit_python import operators_module
+from .._codegen.emit.module import operators_module
 from .._codegen.model import OperatorFile, Options
 from .._codegen.parse import namespace_after, parse_file
 from .._operator import Operator

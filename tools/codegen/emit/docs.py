@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from .model import Entry, OperatorFile, describe_dtypes
+from ..model import Entry, OperatorFile, describe_dtypes
 
 
 def _tensor_table(entry: Entry) -> list[str]:

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
-from . import pysource as py
-from .model import (
+from .. import pysource as py
+from ..model import (
     Broadcast,
     BroadcastsTo,
     DtypeRule,
@@ -18,7 +18,7 @@ from .model import (
     Variable,
     describe_dtypes,
 )
-from .names import Names
+from ..names import Names
 
 
 def _size_readers(pattern: Pattern) -> dict[str, str]:

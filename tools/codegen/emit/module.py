@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from . import pysource as py
-from .emit_backward import backward_definitions
-from .emit_rules import Rules
-from .model import (
+from .. import pysource as py
+from ..model import (
     CONTRACT_VERSION,
     Attribute,
     Entry,
@@ -17,7 +15,9 @@ from .model import (
     Operand,
     OperatorFile,
 )
-from .names import Names
+from ..names import Names
+from .backward import backward_definitions
+from .rules import Rules
 
 Block = list[str]
 GENERATED_MARK = " by torch_ascend_ops. Do not edit."

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from . import pysource as py
-from .emit_python import GENERATED_MARK
-from .model import OperatorFile
-from .names import Names
+from .. import pysource as py
+from ..model import OperatorFile
+from ..names import Names
+from .module import GENERATED_MARK
 
 
 def test_module(file: OperatorFile) -> str:

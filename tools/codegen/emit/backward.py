@@ -7,9 +7,9 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from . import pysource as py
-from .model import Attribute, Backward, Entry, Expression, Gradient, Schema
-from .names import Names
+from .. import pysource as py
+from ..model import Attribute, Backward, Entry, Expression, Gradient, Schema
+from ..names import Names
 
 
 def _sources(schema: Schema) -> dict[str, str]:
