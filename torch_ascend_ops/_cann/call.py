@@ -10,9 +10,10 @@ import typing
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, ClassVar, TypeVar
 
+from torch import Tensor
 from typing_extensions import Self, dataclass_transform
 
-from .checks import Faults
+from .checks import Faults, require
 from .chips import Chip
 from .table import families
 
@@ -41,6 +42,21 @@ def limit(
         return method
 
     return mark
+
+
+def manual_page(function: str) -> str:
+    """The source for a limit that torch_npu's manual states."""
+    return f"Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-{function}.md"
+
+
+def reference_page(repository: str, folder: str, operator: str) -> str:
+    """The source for a limit that CANN's page on the operator states."""
+    return f"hicann/{repository}: {folder}/docs/{operator}.md"
+
+
+def without(prototype: str, missing: str) -> str:
+    """The prototype of an older version, which lacks some parameters."""
+    return " ".join(name for name in prototype.split() if name not in missing.split())
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False)
@@ -109,6 +125,12 @@ class Call(_Fields):
 
     def check(self) -> None:
         """Raise if the call is malformed."""
+
+    def refuse_reserved(self, fields: str) -> None:
+        for name in fields.split():
+            value = getattr(self, name)
+            is_given = value.numel() if isinstance(value, Tensor) else value
+            require(not is_given, f"{name} is reserved, and must be left out")
 
 
 @functools.cache

@@ -32,10 +32,16 @@ def require_together(names: str, first: object, second: object) -> None:
     require((first is None) == (second is None), f"{names} must be given together")
 
 
-def refuse_reserved(**parameters: Tensor | list[Tensor] | list[int] | None) -> None:
-    for name, value in parameters.items():
-        is_given = value.numel() if isinstance(value, Tensor) else value
-        require(not is_given, f"{name} is reserved, and must be left out")
+def require_broadcast(name: str, tensor: Tensor | None, *shape: int) -> None:
+    if tensor is not None:
+        pairs = zip(reversed(tensor.shape), reversed(shape), strict=False)
+        fits = tensor.dim() <= len(shape) and all(own == full or own == 1 for own, full in pairs)
+        require(fits, f"{name} of shape {list(tensor.shape)} does not broadcast to {list(shape)}")
+
+
+def given(tensor: Tensor | None) -> Tensor | None:
+    """torch_npu passes some absent parameters as empty tensors."""
+    return tensor if tensor is not None and tensor.numel() else None
 
 
 class Status(enum.IntEnum):
@@ -63,6 +69,18 @@ Faults = Iterator[Broken]
 def untileable(rule: str, remedy: str = "") -> Broken:
     """A limit of the tiling step, which divides the work among the chip's cores."""
     return Broken(rule, remedy, Status.TILING_ERROR)
+
+
+def among(name: str, value: object, taken: Collection[object], when: str = "") -> Faults:
+    if value not in taken:
+        yield Broken(f"{name} is {value!r}; {when}it must be {' or '.join(map(repr, taken))}")
+
+
+def at_most(
+    subject: str, value: int, most: int, remedy: str = "", status: Status = Status.TILING_ERROR
+) -> Faults:
+    if value > most:
+        yield Broken(f"{subject} is {value}; the limit is {most}", remedy, status)
 
 
 def up_to(most: int, step: int = 1) -> range:

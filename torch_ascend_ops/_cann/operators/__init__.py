@@ -1,13 +1,16 @@
 """One folder for each family of operators: see docs/host-kernels.md. These names write a call."""
 
-from ..call import Call, limit
+from ..call import Call, limit, manual_page, reference_page, without
 from ..checks import (
     Broken,
     Faults,
     Status,
-    refuse_reserved,
+    among,
+    at_most,
+    given,
     require,
     require_among,
+    require_broadcast,
     require_shape,
     require_together,
     untileable,

@@ -2,10 +2,10 @@
 
 from torch import Tensor
 
-from .. import Call, Faults, Maybe, Out, limit, require, require_shape, up_to, within
+from .. import Call, Faults, Maybe, Out, limit, manual_page, require, require_shape, up_to, within
 from .terms import require_gradients
 
-_PAGE = "Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-npu_fused_floyd_attention.md"
+_PAGE = manual_page("npu_fused_floyd_attention")
 
 
 class Floyd(Call):

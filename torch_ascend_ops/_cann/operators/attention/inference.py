@@ -8,9 +8,20 @@ import functools
 
 from torch import Tensor
 
-from .. import BELOW_950, BLOCK_BYTES, ON_310P, Call, Faults, limit, require, untileable
+from .. import (
+    BELOW_950,
+    BLOCK_BYTES,
+    ON_310P,
+    Call,
+    Faults,
+    at_most,
+    limit,
+    manual_page,
+    require,
+    untileable,
+)
 from .inference_parameters import InferenceParameters
-from .terms import Sizes, SparseMode, at_most
+from .terms import Sizes, SparseMode
 
 _INT8 = "dequant1 quant1 dequant2 quant2 quant_offset2"
 _OPTIONS = "heads scale pre_tokens next_tokens layout key_heads sparse_mode inner_precise"
@@ -33,9 +44,7 @@ _FUSED_TILING = (
     f"{_ROOT}/fused_infer_attention_score/op_host/fused_infer_attention_score_tiling.cpp"
 )
 _PAGE = f"{_ROOT}/fused_infer_attention_score/docs/{_FUSED[1]}.md"
-_MANUAL = (
-    "Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-npu_fused_infer_attention_score.md"
-)
+_MANUAL = manual_page("npu_fused_infer_attention_score")
 _BOTH = f"{_PROMPT_TILING}; {_DECODE_TILING}"
 
 _ALIGNMENT = 16

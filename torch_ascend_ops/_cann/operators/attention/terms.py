@@ -57,11 +57,6 @@ def require_gradients(*pairs: tuple[Maybe, Tensor]) -> None:
         require_shape("a gradient", gradient, *tensor.shape)
 
 
-def at_most(subject: str, value: int, most: int, remedy: str = "") -> Faults:
-    if value > most:
-        yield untileable(f"{subject} is {value}; the limit is {most}", remedy)
-
-
 class Sequence(NamedTuple):
     """The queries and keys of one sequence, or of a whole batch whose sequences are alike."""
 

@@ -4,8 +4,8 @@ import itertools
 
 from torch import Tensor
 
-from .. import ABOVE_310P, ON_910B, Broken, Faults, Maybe, Out, limit, untileable
-from .terms import PAGE, SparseMode, at_most, require_gradients
+from .. import ABOVE_310P, ON_910B, Broken, Faults, Maybe, Out, at_most, limit, untileable
+from .terms import PAGE, SparseMode, require_gradients
 from .training_parameters import ALIBI_ROWS, PseType, Training
 
 _QKV = "query key value"

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from ...lengths import size, spans_from
-from .. import Ints, Maybe, require, require_among, require_shape
+from .. import Ints, Maybe, require, require_among, require_broadcast, require_shape
 from .terms import Band, Dense, Masking, Sequence, Sizes, SparseMode, paired
 
 # A compressed ALiBi bias is this many of the full one's last rows.
@@ -22,13 +22,6 @@ class PseType(enum.IntEnum):
     # The pse is each head's slope, and the bias is -slope * distance, or its root.
     SLOPES = 2
     SLOPES_OF_ROOTS = 3
-
-
-def _require_broadcast(name: str, tensor: Maybe, *shape: int) -> None:
-    if tensor is not None:
-        pairs = zip(reversed(tensor.shape), reversed(shape), strict=False)
-        fits = tensor.dim() <= len(shape) and all(own == full or own == 1 for own, full in pairs)
-        require(fits, f"{name} of shape {list(tensor.shape)} does not broadcast to {list(shape)}")
 
 
 class Training(Dense):
@@ -158,7 +151,7 @@ class Training(Dense):
         )
         for at in self.sequences:
             bias, hidden, _ = self.masking(at)
-            _require_broadcast("pse", bias, *self.q[:2], *at.shape)
-            _require_broadcast("the mask", hidden, *self.q[:2], *at.shape)
+            require_broadcast("pse", bias, *self.q[:2], *at.shape)
+            require_broadcast("the mask", hidden, *self.q[:2], *at.shape)
             if self.pse is not None and bias is None:
                 self.generating_part(self.pse, at)

@@ -5,9 +5,20 @@ import enum
 from torch import Tensor
 
 from ...paging import features, nz_in_disguise
-from .. import Call, Faults, Maybe, Out, limit, require, require_among, require_shape, untileable
+from .. import (
+    Call,
+    Faults,
+    Maybe,
+    Out,
+    limit,
+    manual_page,
+    require,
+    require_among,
+    require_shape,
+    untileable,
+)
 
-_PAGE = "Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-npu_mla_prolog_v3.md"
+_PAGE = manual_page("npu_mla_prolog_v3")
 _V2, _V3 = ACLNN_OPERATORS = "aclnnMlaPrologV2WeightNz", "aclnnMlaPrologV3WeightNz"
 _WEIGHTS = "x query_down query_up key_up key_down query_gamma key_gamma sin cos"
 _SCALES = "x_scale query_down_scale query_up_scale key_down_scale latent_scale rope_scale smoothing"

@@ -2,10 +2,10 @@
 
 from torch import Tensor
 
-from .. import Call, Faults, Maybe, Out, limit, require, require_shape, within
+from .. import Call, Faults, Maybe, Out, limit, manual_page, require, require_shape, within
 
 PANGU = 1
-_PAGE = "Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-npu_fused_causal_conv1d.md"
+_PAGE = manual_page("npu_fused_causal_conv1d")
 _INPUTS = """x weight states starts lines initial_state_mode bias accepted computed first_block
 last_block initial_block activation pad_line run_mode longest residual block_size mode"""
 

@@ -3,7 +3,7 @@
 from torch import Tensor
 
 from ...dtypes import check_dst_type
-from .. import Call, Maybe, refuse_reserved, require
+from .. import Call, Maybe, require
 
 
 class QuantConvolution(Call):
@@ -13,7 +13,7 @@ class QuantConvolution(Call):
     transposed: bool
 
     def check(self) -> None:
-        refuse_reserved(offset=self.offset)
+        self.refuse_reserved("offset")
         require(not self.transposed, "CANN has no transposed quantised convolution")
 
 

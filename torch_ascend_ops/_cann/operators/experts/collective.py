@@ -6,8 +6,7 @@ A list of counts has an entry for each rank, and within that for each of a rank'
 
 from torch import Tensor
 
-from .. import Call, Maybe, Out, require, require_among
-from ._common import refuse_fields, without
+from .. import Call, Maybe, Out, require, require_among, without
 
 # None, per tensor and MX. They repeat what the scales' shapes and dtypes say.
 _QUANT_MODES = (0, 1, 6)
@@ -52,7 +51,7 @@ class GroupedExchange(Call):
 
     def check(self) -> None:
         ranks, experts, sent = self.world_size, len(self.weight), sum(self.send_counts)
-        refuse_fields(self, "send_counts_tensor recv_counts_tensor comm_quant_scale")
+        self.refuse_reserved("send_counts_tensor recv_counts_tensor comm_quant_scale")
         require_among("comm_quant_mode", self.comm_quant_mode, (0,))
         for mode in _MODES.split():
             require_among("a quant mode", getattr(self, mode), _QUANT_MODES)

@@ -9,12 +9,23 @@ from functools import cached_property
 from torch import Tensor
 
 from ...checks import require, require_among, require_shape
-from .. import ON_910B, Broken, Call, Faults, Float32, Maybe, Out, limit
-from ._common import PAGES, above, refuse_fields, without
+from .. import (
+    ON_910B,
+    Broken,
+    Call,
+    Faults,
+    Float32,
+    Maybe,
+    Out,
+    at_most,
+    limit,
+    manual_page,
+    without,
+)
 
 STATIC, PER_TOKEN, BLOCKS, MX = range(1, 5)
 _RETURNS_INT8 = 2
-_PAGE = f"{PAGES}_moe_distribute_dispatch_v2.md"
+_PAGE = manual_page("npu_moe_distribute_dispatch_v2")
 
 _RANKS = """group world_size rank expert_num tp_group tp_size tp_rank
     shard_type shared_num shared_ranks"""
@@ -66,7 +77,7 @@ class Distributed(Call):
     def check(self) -> None:
         routed, shared = self.expert_num, self.shared_num
         holders = self.world_size - self.shared_ranks
-        refuse_fields(self, "elastic_info")
+        self.refuse_reserved("elastic_info")
         require_among("expert_shard_type", self.shard_type, (0,))
         require_among("tp_world_size", self.tp_size, (0, 1, 2))
         require_shape("expert_scales", self.weights, *self.experts.shape)
@@ -86,11 +97,9 @@ class Distributed(Call):
     @limit(ON_910B, source=_PAGE)
     def dispatch_fits(self) -> Faults:
         if "AddRmsNorm" not in self.operator:
-            yield from above(
-                ("the number of tokens", len(self.experts), 512),
-                ("the number of experts for each token", self.experts.shape[1], 16),
-                ("moe_expert_num", self.expert_num, 1024),
-            )
+            yield from at_most("the number of tokens", len(self.experts), 512)
+            yield from at_most("the number of experts for each token", self.experts.shape[1], 16)
+            yield from at_most("moe_expert_num", self.expert_num, 1024)
 
 
 class Dispatch(Distributed):
@@ -167,7 +176,7 @@ class Combine(Distributed):
 
     def check(self) -> None:
         super().check()
-        refuse_fields(self, "activation_scale weight_scale group_list")
+        self.refuse_reserved("activation_scale weight_scale group_list")
         require_among("comm_quant_mode", self.comm_quant_mode, (0, _RETURNS_INT8))
         if self.copy_num or self.constant_num:
             require(self.ori_x is not None, "special experts need ori_x")
@@ -194,4 +203,4 @@ class Barrier(Call):
     world_size: int
 
     def check(self) -> None:
-        refuse_fields(self, "elastic_info")
+        self.refuse_reserved("elastic_info")

@@ -6,9 +6,19 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .. import Call, Faults, Ints, Maybe, limit, require, require_among, untileable
-from ._common import LONGEST_ROW, PAGES, above
-from .groups import ENDS, SIZES, Experts, Groups, groups_from
+from .. import (
+    Call,
+    Faults,
+    Ints,
+    Maybe,
+    at_most,
+    limit,
+    manual_page,
+    require,
+    require_among,
+    untileable,
+)
+from .groups import ENDS, LONGEST_ROW, SIZES, Experts, Groups, groups_from
 
 _ACTIVATIONS = "fastgelu", "gelu", "relu", "silu", "geglu", "reglu", "swiglu"
 
@@ -66,7 +76,7 @@ class FeedForward(Call, of="aclnnFFNV2"):
         )
         require(self.groups[-1][1].stop == tokens, f"the experts must share all {tokens} tokens")
 
-    @limit(source=f"{PAGES}_ffn.md")
+    @limit(source=manual_page("npu_ffn"))
     def layer_fits(self) -> Faults:
         is_plain = self.x.dtype == torch.float16 and self.inner_precise and not self.expert_tokens
         if self.activation.lower().endswith("glu") and not is_plain:
@@ -74,7 +84,5 @@ class FeedForward(Call, of="aclnnFFNV2"):
             yield untileable(f"{self.activation} needs {needs}")
         if self.weight2.shape[-1] != self.x.shape[-1]:
             yield untileable("the output must be as wide as x")
-        yield from above(
-            ("the number of experts", len(self.expert_tokens or ()), 256),
-            ("the larger size of weight2", max(self.weight2.shape[-2:]), LONGEST_ROW),
-        )
+        yield from at_most("the number of experts", len(self.expert_tokens or ()), 256)
+        yield from at_most("the larger size of weight2", max(self.weight2.shape[-2:]), LONGEST_ROW)

@@ -2,8 +2,17 @@
 
 from torch import Tensor
 
-from .. import Call, Faults, Maybe, limit, require, require_among, require_shape
-from ._common import MOE, PAGES, above
+from .. import (
+    Call,
+    Faults,
+    Maybe,
+    at_most,
+    limit,
+    manual_page,
+    require,
+    require_among,
+    require_shape,
+)
 
 SOFTMAX, SIGMOID = 0, 1
 _OPTIONS = "k k_group group_count sums_two renorm norm_type out_flag scaling eps"
@@ -29,9 +38,9 @@ class SoftmaxGating(Call):
         _require_choice(self.k, self.x.shape[-1])
         require_shape("finished", self.finished, *self.x.shape[:-1])
 
-    @limit(source=f"{PAGES}_moe_gating_top_k_softmax.md")
+    @limit(source=manual_page("npu_moe_gating_top_k_softmax"))
     def softmax_picks_few(self) -> Faults:
-        return above(("k", self.k, 1024))
+        return at_most("k", self.k, 1024)
 
 
 class GroupGating(Call):
@@ -68,11 +77,11 @@ class GroupGating(Call):
             _require_choice(self.k_group, groups)
             _require_choice(self.k, experts // groups * self.k_group)
 
-    @limit(source=f"{MOE}/moe_gating_top_k/README.md")
+    @limit(source="hicann/ops-transformer: moe/moe_gating_top_k/README.md")
     def gated_experts_fit(self) -> Faults:
         padded = -(-self.x.shape[1] // max(self.group_count, 1) // 32) * 32 * self.group_count
         subject = "the number of experts, with each group padded to a multiple of 32,"
-        return above((subject, padded, 2048))
+        return at_most(subject, padded, 2048)
 
 
 class GatingGradient(Call, of="aclnnMoeGatingTopKBackward"):

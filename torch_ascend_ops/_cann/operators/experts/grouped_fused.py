@@ -6,10 +6,22 @@ from torch import Tensor
 
 from ...._common.tensors import tensors_in
 from ...checks import require, require_among, require_shape
-from .. import ON_910B, Call, Faults, Float32, Ints, Maybe, Out, Status, limit
-from ._common import LONGEST_ROW, PAGES, above, refuse_fields, without
+from .. import (
+    ON_910B,
+    Call,
+    Faults,
+    Float32,
+    Ints,
+    Maybe,
+    Out,
+    Status,
+    at_most,
+    limit,
+    manual_page,
+    without,
+)
 from .grouped_matmul import ALONG_K
-from .groups import ENDS, Experts, check_group_list, listed_experts
+from .groups import ENDS, LONGEST_ROW, Experts, check_group_list, listed_experts
 
 PER_TOKEN, MX = 0, 2
 _ADD = "x weight group_list total transposes_x transposes_weight axis listing"
@@ -81,7 +93,7 @@ class GroupedSwiglu(Grouped):
 
     def check(self) -> None:
         count, smooth = len(self.experts), self.smooth
-        refuse_fields(self, "bias offset")
+        self.refuse_reserved("bias offset")
         require_among("dequant_mode", self.dequant_mode, range(3))
         require_among("quant_mode", self.quant_mode, (PER_TOKEN, MX))
         if self.experts.matrices[0].dtype == self.x.dtype:
@@ -89,10 +101,10 @@ class GroupedSwiglu(Grouped):
         require(smooth is None or len(smooth) == count, "each expert needs a smoothing scale")
         check_group_list(self.group_list, self.listing, count)
 
-    @limit(ON_910B, source=f"{PAGES}_grouped_matmul_swiglu_quant_v2.md")
+    @limit(ON_910B, source=manual_page("npu_grouped_matmul_swiglu_quant_v2"))
     def swiglu_rows_fit(self) -> Faults:
-        sizes = ("n", 2 * self.out.shape[1], 10240), ("k", self.x.shape[1], LONGEST_ROW)
-        return above(*sizes, status=Status.PARAM_INVALID)
+        yield from at_most("n", 2 * self.out.shape[1], 10240, status=Status.PARAM_INVALID)
+        yield from at_most("k", self.x.shape[1], LONGEST_ROW, status=Status.PARAM_INVALID)
 
 
 class GroupedSwigluV1(GroupedSwiglu):
@@ -144,7 +156,7 @@ class GroupedFinalize(Grouped):
         return Experts(self.weight, bias=self.bias, scale=self.scale, offset=self.offset)
 
     def check(self) -> None:
-        refuse_fields(self, "antiquant_scale antiquant_offset")
+        self.refuse_reserved("antiquant_scale antiquant_offset")
         options = self.dtype, self.transposes_x, self.transposes_weight
         require(not any(options), "CANN neither casts nor transposes")
         require_shape("logit", self.logit, len(self.x))
@@ -170,7 +182,7 @@ class GroupedDequant(Grouped):
         return Experts(self.weight.mT if self.transposes_weight else self.weight, scale=self.scale)
 
     def check(self) -> None:
-        refuse_fields(self, "bias x_offset")
+        self.refuse_reserved("bias x_offset")
         require_among("quant_mode", self.mode or "pertoken", ("pertoken", "pertensor"))
         require_among("the rank of the weight", self.weight.dim(), (3,))
         check_group_list(self.group_list, self.listing, len(self.experts))

@@ -6,9 +6,8 @@ import torch
 from torch import Tensor
 
 from ...checks import require, require_among
-from .. import ON_910B, Broken, Call, Faults, Ints, Maybe, OutList, Status, limit
-from ._common import LONGEST_ROW, above, refuse_fields, without
-from .groups import ENDS, Experts, check_group_list, listed_experts
+from .. import ON_910B, Broken, Call, Faults, Ints, Maybe, OutList, Status, at_most, limit, without
+from .groups import ENDS, LONGEST_ROW, Experts, check_group_list, listed_experts
 
 # The axis that the groups divide.
 NO_AXIS, ALONG_M, ALONG_K = -1, 0, 2
@@ -82,7 +81,7 @@ class GroupedMatmul(Call):
         return len(self.x) > 1 or (self.group_list is None and not self.ends)
 
     def check(self) -> None:
-        refuse_fields(self, f"{_RESERVED} activation_out scale_out")
+        self.refuse_reserved(f"{_RESERVED} activation_out scale_out")
         require_among("group_type", self.axis, (NO_AXIS, ALONG_M, ALONG_K))
         require_among("act_type", self.act_type, ACTIVATIONS)
         require_among("split_item", self.split_item, range(4))
@@ -131,10 +130,19 @@ class GroupedMatmul(Call):
     @limit(ON_910B, source=_SOURCE)
     def groups_fit(self) -> Faults:
         row = max(each.shape[-2 if _is_transposed(each) else -1] for each in self.x + self.weight)
-        return above(
-            ("the length of a row in memory", row, LONGEST_ROW),
-            ("the length of a list of tensors", max(len(self.x), len(self.weight)), 128),
-            ("the number of groups", 0 if self.group_list is None else len(self.group_list), 1024),
+        yield from at_most(
+            "the length of a row in memory", row, LONGEST_ROW, status=Status.PARAM_INVALID
+        )
+        yield from at_most(
+            "the length of a list of tensors",
+            max(len(self.x), len(self.weight)),
+            128,
+            status=Status.PARAM_INVALID,
+        )
+        yield from at_most(
+            "the number of groups",
+            0 if self.group_list is None else len(self.group_list),
+            1024,
             status=Status.PARAM_INVALID,
         )
 

@@ -8,6 +8,7 @@ from torch import Tensor
 from ...lengths import lengths_from, spans_of
 from .. import require, require_among
 
+LONGEST_ROW = 65535
 # What a group list holds.
 ENDS, SIZES, EXPERTS_AND_SIZES = range(3)
 # Each group's expert, and its rows.

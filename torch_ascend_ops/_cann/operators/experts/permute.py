@@ -6,8 +6,7 @@ says which row of the permuted tokens holds each copy. Padded, it gives each row
 
 from torch import Tensor
 
-from .. import ON_910B, Call, Faults, Ints, Maybe, Out, limit, require, require_shape
-from ._common import MOE, above
+from .. import ON_910B, Call, Faults, Ints, Maybe, Out, at_most, limit, require, require_shape
 
 _FORWARD = "aclnnMoeTokenPermute", "aclnnMoeTokenUnpermute"
 _NEEDS_TOKENS = "the gradient of probs needs the permuted tokens"
@@ -28,9 +27,13 @@ class _ByIds(Call):
         fault = "CANN has no padded_mode here; the routing map forms have drop_and_pad"
         require(not self.is_padded, fault)
 
-    @limit(ON_910B, source=f"{MOE}/moe_token_permute/README.md", operators=_FORWARD)
+    @limit(
+        ON_910B,
+        source="hicann/ops-transformer: moe/moe_token_permute/README.md",
+        operators=_FORWARD,
+    )
     def copies_fit(self) -> Faults:
-        return above(("the number of experts for each token", self.k, 512))
+        return at_most("the number of experts for each token", self.k, 512)
 
 
 class Permute(_ByIds):

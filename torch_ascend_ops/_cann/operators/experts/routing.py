@@ -6,8 +6,19 @@ import torch
 from torch import Tensor
 
 from ...checks import require, require_among, require_shape
-from .. import ON_910B, Call, Faults, Ints, Maybe, Out, limit, untileable
-from ._common import PAGES, above, refuse_fields, without
+from .. import (
+    ON_910B,
+    Call,
+    Faults,
+    Ints,
+    Maybe,
+    Out,
+    at_most,
+    limit,
+    manual_page,
+    untileable,
+    without,
+)
 
 # The values of quant_mode. The kernel has a table of the others, which are dynamic.
 PLAIN, STATIC, HIFLOAT8_CAST, HIFLOAT8_STATIC = -1, 0, 6, 7
@@ -100,9 +111,9 @@ class RoutingV3(Routing):
         )
         super().check()
 
-    @limit(source=f"{PAGES}_moe_init_routing_v2.md")
+    @limit(source=manual_page("npu_moe_init_routing_v2"))
     def routed_experts_fit(self) -> Faults:
-        return above(("expert_num", self.expert_num, 5120 if self.tally == PAIRS else 10240))
+        return at_most("expert_num", self.expert_num, 5120 if self.tally == PAIRS else 10240)
 
 
 class RoutingByRows(Call, of="aclnnMoeInitRouting"):
@@ -119,9 +130,9 @@ class Counting(Call):
 
     expert_num: int
 
-    @limit(source=f"{PAGES}_moe_compute_expert_tokens.md")
+    @limit(source=manual_page("npu_moe_compute_expert_tokens"))
     def counted_experts_fit(self) -> Faults:
-        return above(("num_expert", self.expert_num, 2048))
+        return at_most("num_expert", self.expert_num, 2048)
 
 
 class Rerouting(Call, of="aclnnMoeReRouting"):
@@ -139,11 +150,11 @@ class Rerouting(Call, of="aclnnMoeReRouting"):
         require_among("expert_token_num_type", self.tally, (RUNNING, EACH))
         require_among("idx_type", self.scatters, (0, 1))
 
-    @limit(ON_910B, source=f"{PAGES}_moe_re_routing.md")
+    @limit(ON_910B, source=manual_page("npu_moe_re_routing"))
     def rerouting_counts_and_gathers(self) -> Faults:
         if self.scatters or self.tally != EACH:
             yield untileable("expert_token_num_type must be 1, and idx_type 0")
-        yield from above(("the length of a token", self.tokens.shape[1], 16383))
+        yield from at_most("the length of a token", self.tokens.shape[1], 16383)
 
 
 class Finalizing(Call):
@@ -178,7 +189,7 @@ class Finalizing(Call):
 
     def check(self) -> None:
         count, k = len(self.rows), self.k
-        refuse_fields(self, "x alpha1 alpha2 v zero_experts copy_experts constant_experts")
+        self.refuse_reserved("x alpha1 alpha2 v zero_experts copy_experts constant_experts")
         require_among("drop_pad_mode", self.mode, range(4))
         require(k and count % k == 0, f"{count} rows are not {k} for each token")
         if self.bias is not None:

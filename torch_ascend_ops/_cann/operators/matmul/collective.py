@@ -4,11 +4,10 @@ from typing import ClassVar
 
 from torch import Tensor
 
-from ...checks import Broken, Faults, refuse_reserved, require, require_among
-from .. import Call, Ints, Maybe, Out, limit
+from ...checks import Broken, Faults, require, require_among
+from .. import Call, Ints, Maybe, Out, limit, manual_page
 
 DYNAMIC_PER_TOKEN = 7
-_PAGES = "Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-npu"
 _DEEPEST = 65534
 
 
@@ -91,7 +90,7 @@ class ByRows(Collective):
 
     def check(self) -> None:
         super().check()
-        refuse_reserved(quant_scale=self.quant_scale, amax_output=self.amax_out)
+        self.refuse_reserved("quant_scale amax_out")
         require_among("block_size", self.block_size, (0,))
         require(self.scale is not None or self.weight.itemsize > 1, "a quantised x2 needs a scale")
 
@@ -116,7 +115,7 @@ class AllGather(ByRows):
         super().check()
         require_among("gather_index", self.gather_index, (0,))
 
-    @limit(source=f"{_PAGES}_all_gather_base_mm.md")
+    @limit(source=manual_page("npu_all_gather_base_mm"))
     def overlapped_depth_fits(self) -> Faults:
         return self._depth_faults()
 
@@ -129,7 +128,7 @@ class ReduceScatter(ByRows):
             group_size comm_mode out amax_out""",
     }
 
-    @limit(source=f"{_PAGES}_mm_reduce_scatter_base.md")
+    @limit(source=manual_page("npu_mm_reduce_scatter_base"))
     def overlapped_depth_fits(self) -> Faults:
         return self._depth_faults()
 
@@ -151,9 +150,7 @@ class Exchange(Collective):
 
     def check(self) -> None:
         axes = self.taken_axes
-        refuse_reserved(
-            common_scale=self.comm_scale, x1_offset=self.x_offset, x2_offset=self.offset
-        )
+        self.refuse_reserved("comm_scale x_offset offset")
         require(not self.axes or self.axes == axes, f"all2all_axes can only be {axes}")
         require(not self.transposes_x, "x1 cannot be transposed")
         require_among("x1_quant_mode", self.x_mode, range(DYNAMIC_PER_TOKEN + 1))
@@ -191,7 +188,7 @@ class QuantExchangeFirst(ExchangeFirst):
     def check(self) -> None:
         super().check()
         if self.x_mode == DYNAMIC_PER_TOKEN:
-            refuse_reserved(x1_scale=self.x_scale)
+            self.refuse_reserved("x_scale")
 
 
 class ExchangeLast(Exchange):

@@ -4,9 +4,9 @@ import torch
 from torch import Tensor
 
 from ...._common.dtypes import E8M0, INT4
-from ...checks import Broken, Faults, refuse_reserved, require, require_among
+from ...checks import Broken, Faults, require, require_among
 from ...dtypes import PACKED_SCALES, check_dst_type
-from .. import ON_910B, UNPUBLISHED, Call, Chip, Int32, Maybe, Out, limit
+from .. import ON_910B, UNPUBLISHED, Call, Chip, Int32, Maybe, Out, given, limit
 
 _ROOT = "hicann/ops-nn: matmul"
 _CODE = f"{_ROOT}/quant_batch_matmul_v3/op_api/aclnn_quant_matmul_v4.cpp"
@@ -15,11 +15,6 @@ _A8W4_DEEPEST, _A8W4_GROUP = 29576, 256
 
 _OPERANDS = "x1 x2 x1_scale x2_scale y_scale x1_offset x2_offset y_offset bias"
 _OPTIONS = "transposes_x1 transposes_x2 group_size"
-
-
-def given(tensor: Maybe) -> Maybe:
-    """torch_npu passes some absent parameters as empty tensors."""
-    return tensor if tensor is not None and tensor.numel() else None
 
 
 class Product(Call):
@@ -38,12 +33,7 @@ class Product(Call):
     out: Out
 
     def _refuse_offsets(self) -> None:
-        refuse_reserved(
-            yScale=self.y_scale,
-            x1Offset=self.x1_offset,
-            x2Offset=self.x2_offset,
-            yOffset=self.y_offset,
-        )
+        self.refuse_reserved("y_scale x1_offset x2_offset y_offset")
 
 
 class ScaledProduct(Product):
@@ -56,7 +46,7 @@ class ScaledProduct(Product):
         return self.x1.dtype == torch.int8 and self.x2.dtype in (INT4, torch.int32)
 
     def check(self) -> None:
-        refuse_reserved(x1Offset=self.x1_offset)
+        self.refuse_reserved("x1_offset")
         if self.out.dtype == torch.int32:
             return
         if not self.is_a8w4:
@@ -148,7 +138,7 @@ class WithGelu(Product):
 
     def check(self) -> None:
         self._refuse_offsets()
-        refuse_reserved(x3=self.x3)
+        self.refuse_reserved("x3")
         require_among("fusedOpType", self.activation, ("gelu_erf", "gelu_tanh"))
 
 
@@ -163,7 +153,7 @@ class BatchSum(Product):
 
     def check(self) -> None:
         self._refuse_offsets()
-        refuse_reserved(bias=self.bias)
+        self.refuse_reserved("bias")
         require(
             not (self.transposes_x1 or self.transposes_x2 or self.keepdim),
             "CANN only sums over dimension 0, drops it, and transposes nothing",
@@ -184,7 +174,7 @@ class TransposedProduct(Product):
 
     def check(self) -> None:
         check_dst_type(self.dst_type, self.out)
-        refuse_reserved(bias=self.bias)
+        self.refuse_reserved("bias")
         require_among("batchSplitFactor", self.parts, (1,))
 
     @limit(source=UNPUBLISHED)
@@ -238,7 +228,7 @@ class QuantizingProduct(Call, of="aclnnQuantMatmulDequant"):
         self.x_scale, self.smooth = given(self.x_scale), given(self.smooth)
 
     def check(self) -> None:
-        refuse_reserved(bias=self.bias, xOffset=self.x_offset)
+        self.refuse_reserved("bias x_offset")
         require_among("xQuantMode", self.granularity, ("pertoken", "pertensor"))
         has_scale = self.granularity == "pertoken" or self.x_scale is not None
         require(has_scale, "xQuantMode 'pertensor' needs an xScale")

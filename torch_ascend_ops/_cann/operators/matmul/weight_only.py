@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from ...checks import Broken, Faults, refuse_reserved, require
+from ...checks import Broken, Faults, require
 from .. import ON_910B, UNPUBLISHED, Call, Chip, Int32, Maybe, Out, limit
 
 _PAGE = "hicann/ops-nn: matmul/weight_quant_batch_matmul_v2/docs/aclnnWeightQuantBatchMatmulV2.md"
@@ -75,7 +75,7 @@ class Preprocess(Call, of="aclnnWeightQuantPreprocess"):
     bias_out: Out | None
 
     def check(self) -> None:
-        refuse_reserved(weightOffset=self.offset, outWeightOffset=self.offset_out)
+        self.refuse_reserved("offset offset_out")
         require(self.bias is None or self.bias_out is not None, "bias needs outBias")
 
     @limit(source=UNPUBLISHED)

@@ -1,25 +1,13 @@
 """What the calls that quantise share."""
 
-from collections.abc import Collection
-
 from torch import Tensor
 
 from ...._common.dtypes import HIFLOAT8
 from ...._common.tensors import dtype_name
 from ...dtypes import FLOAT4, MX_BLOCK, ScaleAlgorithm, check_dst_type
-from .. import Broken, Call, Faults, Out, limit
+from .. import Call, Faults, Out, among, limit, reference_page
 
-
-def page(folder: str, operator: str) -> str:
-    return f"hicann/ops-nn: quant/{folder}/docs/{operator}.md"
-
-
-MX_PAGE = page("dynamic_mx_quant", "aclnnDynamicMxQuantV3")
-
-
-def among(name: str, value: object, taken: Collection[object], when: str = "") -> Faults:
-    if value not in taken:
-        yield Broken(f"{name} is {value!r}; {when}it must be {' or '.join(map(repr, taken))}")
+MX_PAGE = reference_page("ops-nn", "quant/dynamic_mx_quant", "aclnnDynamicMxQuantV3")
 
 
 class Converting(Call):

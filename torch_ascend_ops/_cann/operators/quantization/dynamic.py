@@ -3,8 +3,21 @@
 from torch import Tensor
 
 from ...._common.dtypes import HIFLOAT8
-from .. import BELOW_950, Broken, Chip, Faults, Float32, Maybe, Out, limit, require, require_among
-from .common import Rounding, Scaling, among, page
+from .. import (
+    BELOW_950,
+    Broken,
+    Chip,
+    Faults,
+    Float32,
+    Maybe,
+    Out,
+    among,
+    limit,
+    reference_page,
+    require,
+    require_among,
+)
+from .common import Rounding, Scaling
 
 _REDUCED_DIMS = {"pertoken": -1, "perchannel": -2, "pertensor": None}
 
@@ -48,7 +61,7 @@ class DynamicQuant(Dynamic):
             "groupIndex chooses among smoothScales, which is NULL",
         )
 
-    @limit(BELOW_950, source=page("dynamic_quant", "aclnnDynamicQuantV4"))
+    @limit(BELOW_950, source=reference_page("ops-nn", "quant/dynamic_quant", "aclnnDynamicQuantV4"))
     def scales_are_per_token(self) -> Faults:
         return among("quantMode", self.granularity, ["pertoken"])
 
@@ -77,7 +90,7 @@ class BlockQuant(Dynamic, Rounding):
         super().check()
         require(self.min_scale >= 0, f"minScale is {self.min_scale}; it must not be negative")
 
-    @limit(source=page("dynamic_block_quant", "aclnnDynamicBlockQuant"))
+    @limit(source=reference_page("ops-nn", "quant/dynamic_block_quant", "aclnnDynamicBlockQuant"))
     def block_size_is_offered(self) -> Faults:
         is_950 = self.chip is Chip.ASCEND950
         rows, columns = ([1, 64, 128, 256, 512], [64, 128, 192, 256]) if is_950 else ([1], [1, 128])

@@ -6,8 +6,8 @@ from torch import Tensor
 from ...._common.dtypes import FLOAT4_E2M1
 from ...._common.tensors import dtype_name
 from ...dtypes import FLOAT8, MX_BLOCK
-from .. import Broken, Faults, Maybe, Out, limit, require
-from .common import MX_PAGE, Rounding, Scaling, among
+from .. import Broken, Faults, Maybe, Out, among, limit, require
+from .common import MX_PAGE, Rounding, Scaling
 
 
 class Microscaling(Scaling, Rounding):

@@ -3,8 +3,8 @@
 from torch import Tensor
 
 from ...dtypes import ScaleAlgorithm
-from .. import UNPUBLISHED, Broken, Chip, Faults, Maybe, limit, require
-from .common import Scaling, among, page
+from .. import UNPUBLISHED, Broken, Chip, Faults, Maybe, among, limit, reference_page, require
+from .common import Scaling
 
 
 class FlatQuant(Scaling):
@@ -28,7 +28,7 @@ class FlatQuant(Scaling):
         if self.clip_ratio > 1:
             yield Broken(f"clipRatio is {self.clip_ratio}; it must be at most 1")
 
-    @limit(source=page("flat_quant", "aclnnFlatQuantV2"))
+    @limit(source=reference_page("ops-nn", "quant/flat_quant", "aclnnFlatQuantV2"))
     def factors_fit(self) -> Faults:
         shape, largest = list(self.x.shape), [262144, 256, 256]
         if not all(0 < size <= most for size, most in zip(shape, largest, strict=True)):

@@ -3,8 +3,20 @@
 import torch
 from torch import Tensor
 
-from .. import ON_910B, UNPUBLISHED, Broken, Call, Faults, Int32, Maybe, Out, limit, require
-from .common import Converting, Rounding, page
+from .. import (
+    ON_910B,
+    UNPUBLISHED,
+    Broken,
+    Call,
+    Faults,
+    Int32,
+    Maybe,
+    Out,
+    limit,
+    reference_page,
+    require,
+)
+from .common import Converting, Rounding
 
 _UPDATE = 1
 
@@ -46,7 +58,7 @@ class AscendQuant(Converting):
 
     @limit(
         ON_910B,
-        source=page("ascend_quant_v2", "aclnnAscendQuantV3"),
+        source=reference_page("ops-nn", "quant/ascend_quant_v2", "aclnnAscendQuantV3"),
         operators=["aclnnAscendQuantV3"],
     )
     def axis_is_one_of_the_last_two(self) -> Faults:
@@ -67,7 +79,7 @@ class DequantBias(Converting):
 
     weight_scale: Tensor
 
-    @limit(source=page("dequant_bias", "aclnnDequantBias"))
+    @limit(source=reference_page("ops-nn", "quant/dequant_bias", "aclnnDequantBias"))
     def dequantised_rows_fit(self) -> Faults:
         scale, out = self.weight_scale.dtype, self.out.dtype
         if len(self.x) > 25000:

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import gelu
 
+from ...._cann.checks import given
 from ...._cann.dtypes import block_sizes
 from ...._cann.operators.matmul import quantized as calls
 from ...._cann.operators.matmul.weight_only import Preprocess, WeightOnly
@@ -97,7 +98,7 @@ def transposed_product(call: calls.TransposedProduct) -> None:
     if x1_scale is not None and x2_scale.dtype == E8M0:
         x1_scale, x2_scale = x1_scale.permute(*call.perm_x1, 3), x2_scale.permute(*call.perm_x2, 3)
     operands = call.x1.permute(call.perm_x1), call.x2.permute(call.perm_x2)
-    values = quantized_product(*operands, calls.given(x1_scale), x2_scale, None, call.group_size)
+    values = quantized_product(*operands, given(x1_scale), x2_scale, None, call.group_size)
     store_product(call.out, values.permute(call.perm_y))
 
 
