@@ -139,11 +139,14 @@ def test_a_conjugate_on_the_cpu_stays_right():
     [
         *(torch.norm, torch.linalg.vector_norm, torch.std, torch.var),
         *(torch.std_mean, torch.var_mean, lambda x: F.l1_loss(x, x)),
+        lambda x: F.mse_loss(x.real.int(), x.imag.int()),
+        lambda x: torch_npu.fast_gelu(x.real.int()),
+        lambda x: torch_npu.npu_add_rms_norm(x.real.int()[None], x.real[None], x.real),
         lambda x: torch.ops.aten.native_dropout_backward(x.real, x.real > 0, 2.0),
     ],
 )
-def test_a_call_that_torch_npu_garbles_raises(call):
-    with pytest.raises(RuntimeError, match=r"cannot be torch\.(complex64|bool)"):
+def test_a_call_whose_result_would_be_wrong_raises(call):
+    with pytest.raises(RuntimeError, match=r"cannot be torch\.(complex64|bool|int32)"):
         call(torch.ones(16, dtype=torch.complex64).npu())
 
 

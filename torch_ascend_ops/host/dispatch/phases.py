@@ -11,11 +11,10 @@ from torch import Tensor
 from ..._cann import judge
 from ..._cann.call import limits_of
 from ..._cann.chips import Chip
-from ..._common.tensors import tensors_in
 from ..._common.torch_internals import hidden_from_dynamo
 from .. import _findings
 from .._plain_torch import needs_python_guards, plain_torch
-from ..math import narrow
+from ..math import narrow, outputs
 from .kernel import ACLNN_KERNELS, ACLOP_KERNELS, Kernel, load_kernels
 from .missing import MissingKernelError
 from .trial import check_call, check_present
@@ -23,17 +22,6 @@ from .trial import check_call, check_present
 Shapes = dict[int, torch.Size]
 # Those of an aclop call, or None for an aclnn call.
 Attributes = dict[str, Any] | None
-
-_REAL_RESULTS = (
-    *("aclnnNorm", "aclnnLinalgVectorNorm", "aclnnL1Loss", "aclnnStd", "aclnnStdMeanCorrection"),
-    *("aclnnVar", "aclnnVarCorrection", "aclnnVarMean"),
-)
-# Dtypes for which torch_npu makes a call that does not mean what the user's did. It allocates
-# a complex tensor for a real result, and passes a mask of bools as one of bits.
-_MISHANDLED = {
-    **dict.fromkeys(_REAL_RESULTS, (torch.complex64, torch.complex128)),
-    "aclnnDropoutDoMask": (torch.bool,),
-}
 
 
 class RefusedError(ValueError):
@@ -63,10 +51,6 @@ def _shapes(values: Sequence[Any]) -> Shapes:
     return {index: value.shape for index, value in enumerate(values) if isinstance(value, Tensor)}
 
 
-def _has_no_right_result(name: str, values: Sequence[Any]) -> bool:
-    return any(tensor.dtype in _MISHANDLED.get(name, ()) for tensor in tensors_in(list(values)))
-
-
 class Verdict(NamedTuple):
     """Of phase 1. The bridge keeps it for the next call of the same kind."""
 
@@ -90,13 +74,14 @@ def check(name: str, values: list[Any], attributes: Attributes, in_cpp: bool, so
         if kernel:
             check_present(kernel, values, attributes)
         broken = judge.by_table(name, values, chip)
-        if broken and (_findings.is_strict() or _has_no_right_result(name, values)):
+        if broken and _findings.is_strict():
             raise RefusedError(judge.describe(broken, soc), broken.status)
         has_limits = bool(limits_of(name, chip))
         try:
             call = judge.checked(name, values, chip, attributes) if kernel or has_limits else None
             if kernel:
-                check_call(kernel, values, attributes)
+                with outputs.kinds_kept(bool(broken)):
+                    check_call(kernel, values, attributes)
         except Exception:
             if not broken:
                 raise

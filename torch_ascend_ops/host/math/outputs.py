@@ -1,9 +1,28 @@
 """Writes a result into the output that the caller allocated."""
 
+import contextlib
+import contextvars
+from collections.abc import Iterator
+
 import torch
 from torch import Tensor
 
 from .unsigned import bits
+
+_keeps_kinds = contextvars.ContextVar("keeps_kinds", default=False)
+
+
+@contextlib.contextmanager
+def kinds_kept(is_on: bool) -> Iterator[None]:
+    """Makes `store` refuse an output that misstates a float: one of integers, or a complex one.
+
+    torch_npu often gives the output the input's dtype, even one that CANN refuses.
+    """
+    token = _keeps_kinds.set(is_on)
+    try:
+        yield
+    finally:
+        _keeps_kinds.reset(token)
 
 
 def as_bytes(x: Tensor) -> Tensor:
@@ -17,6 +36,8 @@ def store(out: Tensor, value: Tensor) -> None:
         if out.numel() != value.numel() or out.numel() > 1:
             raise ValueError(f"the output has shape {list(out.shape)}, not {list(value.shape)}")
         value = value.reshape(out.shape)
+    if _keeps_kinds.get() and value.is_floating_point() and not out.is_floating_point():
+        raise TypeError(f"the result is {value.dtype}, but the output is {out.dtype}")
     out.copy_(value)
 
 

@@ -24,6 +24,7 @@ class Captured(Seeded):
 
 def _check_mask(mask: Tensor, count: int, prob: float) -> None:
     require(0 <= prob <= 1, f"the probability must be between 0 and 1, not {prob}")
+    require(mask.dtype != torch.bool, "the mask holds bits, not bools")
     needed, given = math.ceil(count / _MASK_ALIGNMENT) * _MASK_ALIGNMENT // 8, mask.numel()
     require(given == needed, f"the mask of {count} elements has {needed} bytes, not {given}")
 
