@@ -27,6 +27,7 @@ ENDINGS = {
     "arrives_late:2": [(1, "timed out waiting for rank 1"), (1, "rank 0 gave up waiting")],
     "wrong_own_split:2": [(1, "RuntimeError"), (1, "rank 0 has died, failed|could not|gave up")],
     "stops_calling:2": [(1, "timed out after 3.5 s, waiting for rank 1"), FINE],
+    "stops_sending:2": [(1, "timed out after 3.5 s"), FINE],
     "other_operation:2": [disagreement("all_reduce", "broadcast")] * 2,
     "other_size:3": [disagreement(".* 4 float32", ".* 100000 float32")] * 3,
     "other_dtype:2": [disagreement(".* 4 float32", ".* 4 int32")] * 2,

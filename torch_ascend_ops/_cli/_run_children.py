@@ -15,6 +15,7 @@ import shutil
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -22,6 +23,7 @@ from typing import Any
 import _torch_ascend_ops_boot as boot
 from _torch_ascend_ops_boot import lifecycle
 
+from .._patches import catalog
 from ..host import _findings
 from ._run_watch import Modes, Report, Watch, findings_so_far
 from ._sandbox import fallbacks
@@ -40,7 +42,7 @@ class _OwnReport:
         self._lock = threading.RLock()
         # A launcher kills the other ranks once one has failed. Their findings must outlive them.
         _findings.listeners.append(self._save_findings)
-        boot.when_npu_is_ready(self._watch_process_groups)
+        boot.when_npu_is_ready(lambda: catalog.DEFAULT_GROUP.wrap(self._note_rank))
         # multiprocessing ends a forked process without running exit handlers.
         boot.after_import("multiprocessing.util", self._save_after_forks)
 
@@ -50,17 +52,11 @@ class _OwnReport:
     def _save_after_forks(self, util: ModuleType) -> None:
         util.register_after_fork(self, lambda _: util.Finalize(None, self.save, exitpriority=-100))
 
-    def _watch_process_groups(self) -> None:
-        functions = vars(sys.modules["torch.distributed.distributed_c10d"])
-        update = functions["_update_default_pg"]
-
-        def update_and_note_rank(group: Any) -> None:
-            update(group)
-            if group is not None:
-                self._rank = group.rank()
-                self._save_findings()
-
-        functions["_update_default_pg"] = update_and_note_rank
+    def _note_rank(self, update: Callable[[Any], None], group: Any) -> None:
+        update(group)
+        if group is not None:
+            self._rank = group.rank()
+            self._save_findings()
 
     def _save_findings(self) -> None:
         self._write({"findings": findings_so_far(), "finished": False})

@@ -12,6 +12,8 @@ from collections.abc import Callable
 from importlib.machinery import SourceFileLoader
 from pathlib import Path
 
+from .._patches import catalog
+
 _failure: str | None = None
 
 
@@ -70,5 +72,5 @@ def _with_our_frames_hidden(execute: Callable[[], None]) -> None:
             frames = frames and frames.tb_next
             print_exception(kind, error.with_traceback(frames), frames)
 
-        sys.excepthook = from_script
+        catalog.SCRIPT_TRACEBACK.replace(lambda _: from_script)
         raise

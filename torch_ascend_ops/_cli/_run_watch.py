@@ -11,13 +11,13 @@ import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from _torch_ascend_ops_boot import after_import, lifecycle, when_npu_is_ready
 from _torch_ascend_ops_boot.integrity import check_library
 from _torch_ascend_ops_boot.settings import PREFIX
 
+from .._patches import catalog
 from ..host import _findings
 
 _WATCHER = Path(__file__).with_name("libfallback_watch.so")
@@ -97,15 +97,8 @@ class _PeakMemory:
 
     def __init__(self) -> None:
         self._peaks: dict[int, dict[str, int]] = {}
-        after_import("torch_npu.npu.memory", self._watch_resets)
-
-    def _watch_resets(self, _: ModuleType) -> None:
-        for module, name in (
-            ("torch_npu._C", "_npu_resetPeakMemoryStats"),
-            ("torch._C", "_accelerator_resetPeakStats"),
-        ):
-            functions = vars(sys.modules[module])
-            functions[name] = functools.partial(self._read_then, functions[name])
+        # Until then, torch_npu's extension module lacks its functions.
+        after_import("torch_npu.npu.memory", lambda _: catalog.PEAK_RESETS.wrap(self._read_then))
 
     def _read_then(self, reset: Callable[[int], None], device: int) -> None:
         self._read()

@@ -15,6 +15,7 @@ from _torch_ascend_ops_boot.settings import read_settings
 from _torch_ascend_ops_boot.versions import pair_fault, support_fault
 
 from .. import __version__
+from .._patches import listing
 
 _PACKAGES = ("torch", "torch_npu", "torchvision")
 # `pip install --no-deps` leaves these out.
@@ -32,6 +33,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--compare",
         action="store_true",
         help="run our kernels, torch_npu's and the CPU's on the same inputs",
+    )
+    parser.add_argument(
+        "--patches",
+        action="store_true",
+        help="list what we change in other libraries, and check nothing",
     )
 
 
@@ -95,6 +101,9 @@ def _device_faults(*, compare: bool) -> list[str]:
 
 
 def run(args: argparse.Namespace) -> int:
+    if args.patches:
+        print("\n".join(listing.lines()))
+        return 0
     versions = {package: _version(package) for package in _PACKAGES}
     print(f"{'torch_ascend_ops':<18}{__version__}")
     print(f"{'Python':<18}{platform.python_version()} on {platform.machine()}")

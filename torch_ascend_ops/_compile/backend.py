@@ -18,10 +18,10 @@ from torch.fx import Graph, GraphModule
 from _torch_ascend_ops_boot import lifecycle
 
 from .. import _startup
-from .._common import npu_strides
 from .._common.torch_internals import boxed
 from .._dispatcher import registry
 from .._generated.native_functions import OPERATORS
+from .._patches import npu_strides
 from . import capture, randomness
 from .after_aot import batch_norm, buffers, fills, mutations, updates, views, waste
 from .before_aot.aliasing import Aliasing, obstacle_in_call
@@ -181,9 +181,7 @@ def _install_substitutes() -> None:
 
 
 _startup.start()
-npu_strides.use_for(
-    lambda compiler: getattr(compiler, "compiler_fn", compiler) is backend, torch._dynamo.utils
-)
+npu_strides.use_for(lambda compiler: getattr(compiler, "compiler_fn", compiler) is backend)
 if lifecycle.torch_npu_is_ready():
     # Also with the overrides off, or tracing would lose npu_ciou's gradient.
     registry.add_gradients(OPERATORS)

@@ -1,4 +1,8 @@
-"""The registry of patches. Code changes another library only through an entry of this file."""
+"""The registry of patches, which `doctor --patches` prints. docs/patches.md says how to add one.
+
+To find the code of a patch, search for its name. Those made while torch loads are in
+_torch_ascend_ops_boot/lifecycle.py, which cannot import this file.
+"""
 
 from __future__ import annotations
 
@@ -6,6 +10,52 @@ from _torch_ascend_ops_boot.versions import SUPPORTED
 
 from .patch import Patch, Scope
 
+_NEWEST = ("2.14",)
+_C10D = "torch.distributed.distributed_c10d"
+_ANALYSIS = "torch_npu.profiler.analysis"
+
+
+def _of_distributed(*names: str) -> tuple[str, ...]:
+    return tuple(f"{module}:{name}" for name in names for module in ("torch.distributed", _C10D))
+
+
+QUIET_LOADING = Patch(
+    Scope.LOADING,
+    ("builtins:print",),
+    "On the host runtime, drops torch_npu's warning that CANN's variables are not set.",
+)
+STANDING_BACK = Patch(
+    Scope.LOADING,
+    ("torch_npu:_autoload",),
+    "torch calls it as it loads. Where we keep torch_npu from loading, it does nothing, and "
+    "`import torch_npu` then fails as if it were not installed.",
+)
+MISSING_CARD = Patch(
+    Scope.LOADING,
+    ("torch_npu._C:_npu_init",),
+    "With CANN but no card, starting the device raises an error that says so. This one stays in force.",
+)
+
+NPU_KERNELS = Patch(
+    Scope.ANY,
+    (
+        *("torch:ops.aten.masked_fill", "torch:ops.aten.masked_fill_"),
+        *("torch:ops.npu.npu_ciou", "torch:ops.npu._npu_ciou", "torch:ops.npu.npu_ciou_backward"),
+    ),
+    "These get our kernels for npu tensors, as docs/operators.md describes. "
+    "TORCH_ASCEND_OPS_OVERRIDES=0 keeps torch_npu's.",
+)
+DECODE_JPEG = Patch(
+    Scope.ANY,
+    ("torchvision.io.image:decode_jpeg", "torchvision.io:decode_jpeg"),
+    "It ignores every device but CUDA, and would return CPU tensors for the npu without a word.",
+)
+NPU_STRIDES = Patch(
+    Scope.ANY,
+    ("torch._dynamo.utils:run_node",),
+    "Dynamo traces with the CPU's strides, and has no hook for a device's. Graphs for our backend "
+    "get torch_npu's.",
+)
 STOCK_METHODS = Patch(
     Scope.ANY,
     tuple(
@@ -35,9 +85,122 @@ CONJUGATES = Patch(
     "torch_npu drops an operand's conjugation, since CANN refuses complex products. We apply it "
     "first, so that such a call has the right value where it goes on.",
 )
+FIRST_USE = Patch(
+    Scope.HOST,
+    ("torch_npu._C:_npu_init",),
+    "Connects the host runtime to Python, and prints the notice, as the device starts.",
+)
+DEFERRED_ERROR = Patch(
+    Scope.HOST,
+    ("torch_npu.npu:DeferredNpuCallError",),
+    "torch_npu may raise this name without defining it, which hides why its start failed.",
+    adds=True,
+)
+DEVICE_COUNT = Patch(
+    Scope.HOST,
+    ("torch_npu._C:_npu_getDeviceCount",),
+    "It keeps its first answer. With a card torch_npu asks the driver instead, so that a script can "
+    "choose its devices after a library has called `is_available()`.",
+)
+DEFAULT_COMPILER = Patch(
+    Scope.HOST,
+    ("torch:_TorchCompileInductorWrapper.__call__",),
+    "Inductor needs a card for npu graphs, so plain torch.compile sends them to our backend.",
+)
+TRITON_BESIDE_TRANSFER = Patch(
+    Scope.HOST,
+    ("torch.utils._triton:has_triton_package",),
+    "After transfer_to_npu, the npu answers for the GPU. Where Triton is installed, Dynamo would "
+    "then compare the GPU's compute capability, which is None.",
+)
+PROFILE_PARSERS = Patch(
+    Scope.HOST,
+    (
+        f"{_ANALYSIS}.prof_config._parser_config:CANNExportParser.run",
+        f"{_ANALYSIS}.prof_config._parser_config:CANNAnalyzeParser.run",
+        f"{_ANALYSIS}.prof_config._parser_config:CANNTimelineParser._init_param",
+        f"{_ANALYSIS}._profiling_parser:ProfilingParser.update_export_type",
+    ),
+    "They run CANN's msprof program. For a profile of the host runtime, we write its files instead.",
+)
+PROFILE_DATABASE = Patch(
+    Scope.HOST,
+    (f"{_ANALYSIS}._profiling_parser:CannPackageManager.SUPPORT_DEFAULT_EXPORT_DB",),
+    "An installed msprof would turn on the database export, which our profiles cannot fill.",
+    adds=True,
+)
+UNCAPTURED_NORMAL = Patch(
+    Scope.HOST,
+    ("torch:ops.aten.normal",),
+    "torch_npu leaves it out of a captured graph without a word. We wrap its kernels, to report that.",
+)
+PAIR_TIMEOUTS = Patch(
+    Scope.HOST,
+    tuple(f"torch._C._distributed_c10d:ProcessGroup.{name}" for name in ("send", "recv")),
+    "torch_npu does not tell HCCL which group a pair of ranks belongs to, and we need its timeout.",
+)
 
-_NEWEST = ("2.14",)
-_C10D = "torch.distributed.distributed_c10d"
+PEAK_RESETS = Patch(
+    Scope.RUN,
+    ("torch_npu._C:_npu_resetPeakMemoryStats", "torch._C:_accelerator_resetPeakStats"),
+    "Scripts and libraries reset the peak of memory, so we read it first.",
+)
+DEFAULT_GROUP = Patch(
+    Scope.RUN,
+    (f"{_C10D}:_update_default_pg",),
+    "Tells the report which rank a process is.",
+)
+SCRIPT_TRACEBACK = Patch(
+    Scope.RUN,
+    ("sys:excepthook",),
+    "Leaves our frames out of the script's traceback.",
+)
+NEW_THREADS = Patch(
+    Scope.RACES,
+    ("threading:Thread._bootstrap_inner",),
+    "A thread starts without the dispatch mode that sees the host's accesses to memory.",
+)
+HOST_READS = Patch(
+    Scope.RACES,
+    tuple(
+        f"torch:Tensor.{name}"
+        for name in ("tolist", "numpy", "__repr__", "__reduce_ex__", "__dlpack__")
+    ),
+    "They read a tensor's memory without passing the dispatcher.",
+)
+RENAMES = Patch(
+    Scope.DRY,
+    ("os:rename", "os:replace", "os:rmdir"),
+    "The overlay that protects your files refuses to move or remove some folders.",
+)
+DRY_OBJECTS = Patch(
+    Scope.DRY,
+    _of_distributed(
+        *("all_gather_object", "gather_object", "broadcast_object_list", "scatter_object_list"),
+        *("send_object_list", "recv_object_list"),
+    ),
+    "They put an object in a device tensor, whose values a dry run does not send.",
+)
+DRY_PARAMETER_CHECK = Patch(
+    Scope.DRY,
+    ("torch.distributed:_verify_params_across_processes",),
+    "It compares values from other ranks, which a dry run does not send.",
+)
+LONE_RENDEZVOUS = Patch(
+    Scope.DRY,
+    (f"{_C10D}:rendezvous",),
+    "With --world-size, no other rank exists to meet.",
+)
+LONE_BARRIERS = Patch(
+    Scope.DRY,
+    (f"{_C10D}:_store_based_barrier", *_of_distributed("monitored_barrier")),
+    "With --world-size, no other rank exists to wait for.",
+)
+LONE_GLOO = Patch(
+    Scope.DRY,
+    (f"{_C10D}:Backend._plugins",),
+    "With --world-size, Gloo would wait for the other ranks, so torch's fake group takes its place.",
+)
 
 MODULE_TO = Patch(
     Scope.CPU,
@@ -149,17 +312,17 @@ DEFAULT_BACKEND = Patch(
 )
 GATHER = Patch(
     Scope.CPU,
-    ("torch.distributed:gather", f"{_C10D}:gather"),
+    _of_distributed("gather"),
     "torch_npu's replacement takes neither `group_dst` nor `dst=None`. CPU tensors get torch's.",
 )
 GATHER_OBJECT = Patch(
     Scope.CPU,
-    ("torch.distributed:gather_object", f"{_C10D}:gather_object"),
+    _of_distributed("gather_object"),
     "torch_npu's replacement is an older copy. A group that sends objects by Gloo gets torch's.",
 )
 BATCHED_SENDS = Patch(
     Scope.CPU,
-    ("torch.distributed:batch_isend_irecv", f"{_C10D}:batch_isend_irecv"),
+    _of_distributed("batch_isend_irecv"),
     "torch_npu's replacement is an older copy. CPU tensors get torch's.",
 )
 DEFAULT_MESH = Patch(
@@ -209,4 +372,5 @@ QUEUE_SWITCH = Patch(
     ("torch_npu._C:_npu_set_task_queue_enable",),
     "torch_npu makes its task queue only as the device starts. Turned on later, the queue would "
     "drop all work, so we warn and leave it off. A release that lacks the switch is left alone.",
+    ("2.13", "2.14"),
 )

@@ -22,6 +22,7 @@ class Scope(enum.Enum):
     HOST = "On the host runtime"
     CPU = "On the host runtime, for programs that do not use the npu"
     RUN = "Under `torch-ascend-ops run`"
+    RACES = "Under `torch-ascend-ops run --races`"
     DRY = "Under `torch-ascend-ops run --dry`"
 
 
@@ -42,7 +43,11 @@ class Patch:
 
     @property
     def is_needed(self) -> bool:
-        return series_of(sys.modules["torch"].__version__) in self.versions
+        # Some patches are made before torch is imported.
+        return (
+            self.versions == SUPPORTED
+            or series_of(sys.modules["torch"].__version__) in self.versions
+        )
 
     def find(self, target: str) -> tuple[Any, str]:
         """The object that holds a target, and its name there. Its module must be loaded."""
@@ -64,7 +69,7 @@ class Patch:
     def replace(self, make: Callable[[Any], Any], *, only: str | None = None) -> None:
         """Set each target to `make(its value)`: now, or once its module has loaded.
 
-        `only` picks the targets that have this last name.
+        `only` picks the targets that end in these names.
         """
         self.replace_each(lambda _, value: make(value), only=only)
 
@@ -76,7 +81,7 @@ class Patch:
                 owner, name = self.find(target)
                 setattr(owner, name, make(target, getattr(owner, name, None)))
 
-        chosen = [each for each in self.targets if only in (None, _last_name(each))]
+        chosen = [each for each in self.targets if not only or _ends_with(each, only)]
         if not chosen:
             raise LookupError(f"The catalog does not list {only} among {self.targets}")
         for target in chosen:
@@ -95,5 +100,5 @@ class Patch:
         self.replace(make, only=only)
 
 
-def _last_name(target: str) -> str:
-    return target.replace(":", ".").rpartition(".")[2]
+def _ends_with(target: str, names: str) -> bool:
+    return target.replace(":", ".").endswith(f".{names}")

@@ -1,39 +1,38 @@
-"""Makes stock `torchvision.io.decode_jpeg(device="npu")` return npu tensors.
-
-Left alone, it ignores every device but CUDA, and returns CPU tensors without a word.
-"""
+"""Makes stock `torchvision.io.decode_jpeg(device="npu")` return npu tensors."""
 
 from __future__ import annotations
 
 import functools
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import torch
 
-from _torch_ascend_ops_boot import after_import
-
 from .._ops.jpeg import decode_jpeg
+from .._patches import catalog
 
 
-def _patch(image_module: Any) -> None:
-    stock = image_module.decode_jpeg
+@functools.cache
+def _on_any_device(stock: Callable[..., Any]) -> Callable[..., Any]:
+    unchanged = sys.modules["torchvision.io.image"].ImageReadMode.UNCHANGED
 
     @functools.wraps(stock)
     def decode_jpeg_on_any_device(
-        input: Any,
-        mode: Any = image_module.ImageReadMode.UNCHANGED,
-        device: Any = "cpu",
-        apply_exif_orientation: bool = False,
+        input: Any, mode: Any = unchanged, device: Any = "cpu", apply_exif_orientation: bool = False
     ) -> Any:
         decode = decode_jpeg if torch.device(device).type == "npu" else stock
         return decode(input, mode, device, apply_exif_orientation)
 
     vars(decode_jpeg_on_any_device)["__prepare_scriptable__"] = lambda: stock
-    for module in (image_module, sys.modules["torchvision.io"]):
-        vars(module)["decode_jpeg"] = decode_jpeg_on_any_device
+    return decode_jpeg_on_any_device
+
+
+def _wrap_once(function: Callable[..., Any]) -> Callable[..., Any]:
+    """`torchvision.io` may have imported the function that we had just made."""
+    return function if hasattr(function, "__prepare_scriptable__") else _on_any_device(function)
 
 
 @functools.cache
 def patch_when_imported() -> None:
-    after_import("torchvision.io.image", _patch)
+    catalog.DECODE_JPEG.replace(_wrap_once)

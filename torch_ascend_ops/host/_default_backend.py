@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -13,7 +13,7 @@ from torch.utils._pytree import tree_leaves
 
 from _torch_ascend_ops_boot import after_import
 
-from .._common import npu_strides
+from .._patches import catalog, npu_strides
 
 
 def _uses_npu(module: GraphModule, inputs: Sequence[Any]) -> bool:
@@ -39,28 +39,29 @@ def _announce() -> None:
     )
 
 
-def _hide_triton(_: object) -> None:
-    """A CUDA build of torch brings Triton, and Dynamo then compares the GPU's compute capability.
+def _compile_graph(
+    with_inductor: Callable[..., Any],
+    wrapper: Any,
+    module: GraphModule,
+    inputs: Sequence[Any],
+    **options: Any,
+) -> Any:
+    if not _is_plain_inductor(wrapper) or not _uses_npu(module, inputs):
+        return with_inductor(wrapper, module, inputs, **options)
+    _announce()
+    return torch._dynamo.lookup_backend("ascend")(module, list(inputs))
 
-    After `transfer_to_npu` the npu answers for the GPU, and its capability is None.
-    """
-    vars(sys.modules["torch.utils._triton"])["has_triton_package"] = lambda: False
+
+def _is_plain_inductor(backend: Any) -> bool:
+    """A subclass exports a binary, which no other backend can stand in for."""
+    return type(backend) is torch._TorchCompileInductorWrapper
+
+
+def _hide_triton(_: object) -> None:
+    catalog.TRITON_BESIDE_TRANSFER.replace(lambda _: lambda: False)
 
 
 def install() -> None:
-    inductor: Any = torch._TorchCompileInductorWrapper
-    compile_with_inductor = inductor.__call__
-
-    def compile_graph(self: Any, module: GraphModule, inputs: Sequence[Any], **options: Any) -> Any:
-        # A subclass exports a binary, which no other backend can stand in for.
-        if type(self) is not inductor or not _uses_npu(module, inputs):
-            return compile_with_inductor(self, module, inputs, **options)
-        _announce()
-        return torch._dynamo.lookup_backend("ascend")(module, list(inputs))
-
-    inductor.__call__ = compile_graph
-    after_import(
-        "torch._dynamo.utils",
-        functools.partial(npu_strides.use_for, lambda backend: type(backend) is inductor),
-    )
+    catalog.DEFAULT_COMPILER.wrap(_compile_graph)
+    npu_strides.use_for(_is_plain_inductor)
     after_import("torch_npu.contrib.transfer_to_npu", _hide_triton)

@@ -13,17 +13,12 @@ import torch.distributed as dist
 from torch._C._distributed_c10d import FakeProcessGroup
 from torch.distributed import distributed_c10d as c10d
 
+from .._patches import catalog
 from ._dry_objects import exchange
 from ._findings import Kind, report
 from .collectives import registry
 
 _Arguments = dict[str, Any]
-
-
-def _replace(name: str, replacement: Callable[..., Any]) -> None:
-    for module in (dist, c10d):
-        if name in vars(module):
-            vars(module)[name] = replacement
 
 
 def _do_nothing(*args: object, **kwargs: object) -> None:
@@ -117,25 +112,24 @@ _AMONG_PROCESSES = _ALONE | {
 }
 
 
-def _in_place_of(
-    original: Callable[..., Any], pretend: Callable[[_Arguments], int | None]
-) -> Callable[..., Any]:
-    @functools.wraps(original)
-    def collective(*args: Any, **kwargs: Any) -> int | None:
-        given = inspect.signature(original).bind(*args, **kwargs).arguments
-        if dist.get_rank(given.get("group")) < 0:
-            return original(*args, **kwargs)
-        return pretend(given)
-
-    return collective
+def _in_place(
+    pretend: Callable[[_Arguments], int | None],
+    original: Callable[..., Any],
+    *args: Any,
+    **kwargs: Any,
+) -> int | None:
+    given = inspect.signature(original).bind(*args, **kwargs).arguments
+    if dist.get_rank(given.get("group")) < 0:
+        return original(*args, **kwargs)
+    return pretend(given)
 
 
 def send_nothing(*, is_alone: bool) -> None:
     """Replace what needs the values of other ranks to work at all."""
     registry.connect_nothing()
     for name, pretend in (_ALONE if is_alone else _AMONG_PROCESSES).items():
-        _replace(name, _in_place_of(getattr(dist, name), pretend))
-    _replace("_verify_params_across_processes", _do_nothing)
+        catalog.DRY_OBJECTS.wrap(functools.partial(_in_place, pretend), only=name)
+    catalog.DRY_PARAMETER_CHECK.replace(lambda _: _do_nothing)
 
 
 def stand_for_rank_zero(ranks: int) -> None:
@@ -154,7 +148,7 @@ def stand_for_rank_zero(ranks: int) -> None:
     def cpu_group(options: Any, backend_options: object) -> Any:
         return FakeProcessGroup._create_internal(options.group_rank, options.group_size)
 
-    vars(c10d)["rendezvous"] = rendezvous
-    _replace("_store_based_barrier", _do_nothing)
-    _replace("monitored_barrier", _do_nothing)
-    c10d.Backend._plugins["GLOO"] = c10d.Backend._BackendPlugin(cpu_group, extended_api=True)
+    catalog.LONE_RENDEZVOUS.replace(lambda _: rendezvous)
+    catalog.LONE_BARRIERS.replace(lambda _: _do_nothing)
+    plugin = c10d.Backend._BackendPlugin(cpu_group, extended_api=True)
+    catalog.LONE_GLOO.replace(lambda plugins: {**plugins, "GLOO": plugin})

@@ -6,11 +6,11 @@ import atexit
 import functools
 import os
 import sys
-
-import torch_npu
+from collections.abc import Callable
 
 from _torch_ascend_ops_boot import RUN_VARIABLE
 
+from .._patches import catalog
 from .._patches.cpu_programs import mends
 from . import _default_backend, _findings, _profiler, _start_check
 
@@ -25,19 +25,17 @@ def _report_cpu_call(call: str, fault: str) -> None:
     _findings.report(_findings.Kind.CPU, call, message)
 
 
+def _connect_and_initialize(initialize: Callable[[], None]) -> None:
+    from . import _embed
+
+    _embed.first_use()
+    initialize()
+
+
 @functools.cache
 def install() -> None:
-    initialize = torch_npu._C._npu_init
-
-    def connect_and_initialize() -> None:
-        from . import _embed
-
-        _embed.first_use()
-        initialize()
-
-    torch_npu._C._npu_init = connect_and_initialize
-    # torch_npu raises this name without defining it, which hides why its start failed.
-    vars(torch_npu.npu).setdefault("DeferredNpuCallError", RuntimeError)
+    catalog.FIRST_USE.wrap(_connect_and_initialize)
+    catalog.DEFERRED_ERROR.replace(lambda defined: defined or RuntimeError)
     # First, so that `_default_backend` hands a CPU graph to torch's own Inductor.
     mends.install(_report_cpu_call if RUN_VARIABLE in os.environ else None)
     _default_backend.install()

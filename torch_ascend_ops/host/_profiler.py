@@ -7,12 +7,12 @@ import json
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
-from _torch_ascend_ops_boot import after_import
+from .._patches import catalog
 
 _ANALYSIS = "torch_npu.profiler.analysis"
+_PARSER = f"{_ANALYSIS}._profiling_parser"
 _LAUNCHES = "launches.tsv"
 _CAVEAT = "CPU times on the host runtime, not a card's"
 # The options of `_ExperimentalConfig` that ask for what only a card has.
@@ -126,49 +126,46 @@ def _name_what_is_left_out(profile: Path, *, wants_database: bool) -> None:
         )
 
 
-def _take_over_parsers(module: ModuleType) -> None:
-    steps = sys.modules[f"{_ANALYSIS}.prof_config._parser_config"]
-    export, analyze = steps.CANNExportParser.run, steps.CANNAnalyzeParser.run
-    choose_formats = module.ProfilingParser.update_export_type
-    schedule = steps.CANNTimelineParser._init_param
+def _run_export(export: Callable[..., Any], parser: Any, inputs: object) -> Any:
+    if not (recording := _recording_of(parser)):
+        return export(parser, inputs)
+    sys.modules[_PARSER].ProfilerConfig().load_info(parser._profiler_path)
+    _export(recording)
+    return sys.modules[_PARSER].Constant.SUCCESS, None
+
+
+def _schedule_timeline(schedule: Callable[..., Any], parser: Any, name: str) -> Any:
+    """As an optional task it polls for the export, and is dropped if ours ends in between."""
+    usual = schedule(parser, name)
+    if not _recording_of(parser):
+        return usual
     modes = sys.modules[f"{_ANALYSIS}.prof_common_func._task_manager"].ConcurrentMode
-    constants = module.Constant
+    return [sys.modules[_PARSER].Constant.CANN_EXPORT_PARSER], modes.PTHREAD
 
-    def run_export(parser: Any, inputs: object) -> Any:
-        if not (recording := _recording_of(parser)):
-            return export(parser, inputs)
-        module.ProfilerConfig().load_info(parser._profiler_path)
-        _export(recording)
-        return constants.SUCCESS, None
 
-    def schedule_timeline(parser: Any, name: str) -> Any:
-        """As an optional task it polls for the export, and is dropped if ours ends in between."""
-        usual = schedule(parser, name)
-        if not _recording_of(parser):
-            return usual
-        return [constants.CANN_EXPORT_PARSER], modes.PTHREAD
+def _run_analysis(analyze: Callable[..., Any], parser: Any, inputs: object) -> Any:
+    """It studies the links between cards."""
+    if not _recording_of(parser):
+        return analyze(parser, inputs)
+    return sys.modules[_PARSER].Constant.SUCCESS, None
 
-    def run_analysis(parser: Any, inputs: object) -> Any:
-        """It studies the links between cards."""
-        return (constants.SUCCESS, None) if _recording_of(parser) else analyze(parser, inputs)
 
-    def choose_text(parser: Any) -> None:
-        if not _recording_of(parser):
-            choose_formats(parser)
-            return
-        config = module.ProfilerConfig()
-        wants_database = constants.Db in (parser._kwargs.get("export_type") or config.export_type)
-        _name_what_is_left_out(Path(parser._profiler_path), wants_database=wants_database)
-        config.export_type = [constants.Text]
-        # This is a process of its own. torch_npu would drop "Hccl*" as the host's side of a call.
-        config.get_prune_config = list
-        # An installed msprof would turn the database on.
-        module.CannPackageManager.SUPPORT_DEFAULT_EXPORT_DB = False
-
-    steps.CANNExportParser.run, steps.CANNAnalyzeParser.run = run_export, run_analysis
-    steps.CANNTimelineParser._init_param = schedule_timeline
-    module.ProfilingParser.update_export_type = choose_text
+def _choose_text(choose_formats: Callable[..., None], parser: Any) -> None:
+    if not _recording_of(parser):
+        choose_formats(parser)
+        return
+    module = sys.modules[_PARSER]
+    config, constants = module.ProfilerConfig(), module.Constant
+    wants_database = constants.Db in (parser._kwargs.get("export_type") or config.export_type)
+    _name_what_is_left_out(Path(parser._profiler_path), wants_database=wants_database)
+    config.export_type = [constants.Text]
+    # This is a process of its own. torch_npu would drop "Hccl*" as the host's side of a call.
+    config.get_prune_config = list
+    catalog.PROFILE_DATABASE.replace(lambda _: False)
 
 
 def install() -> None:
-    after_import(f"{_ANALYSIS}._profiling_parser", _take_over_parsers)
+    catalog.PROFILE_PARSERS.wrap(_run_export, only="CANNExportParser.run")
+    catalog.PROFILE_PARSERS.wrap(_run_analysis, only="CANNAnalyzeParser.run")
+    catalog.PROFILE_PARSERS.wrap(_schedule_timeline, only="_init_param")
+    catalog.PROFILE_PARSERS.wrap(_choose_text, only="update_export_type")

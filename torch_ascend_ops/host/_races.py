@@ -17,12 +17,12 @@ from torch._ops import OpOverload
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from .._common.torch_internals import hidden_from_dynamo, share_storage
+from .._patches import catalog
 from . import _bridge
 from ._findings import Kind, Place, report, users_place
 
 _COPY = "aclrtMemcpy"
 # They read a CPU tensor's memory without calling an operator, or with dispatch modes off.
-_READING_METHODS = ("tolist", "numpy", "__repr__", "__reduce_ex__", "__dlpack__")
 # Between host and device, they leave the host's memory to a launch.
 _TRANSFERS = {"aten::copy_", "aten::_to_copy", "aten::to", "aten::_foreach_copy_"}
 _READING_NO_VALUES = {
@@ -203,18 +203,14 @@ def _watched(name: str, method: Callable[..., Any]) -> Callable[..., Any]:
     return read
 
 
-def _watch_new_threads(mode: TorchDispatchMode) -> None:
-    """A thread starts with no dispatch mode. This method calls `run`, which subclasses replace."""
-    start = vars(threading.Thread)["_bootstrap_inner"]
-
-    def start_watched(thread: threading.Thread) -> None:
-        torch._C._push_on_torch_dispatch_stack(mode)
-        try:
-            start(thread)
-        finally:
-            torch._C._pop_torch_dispatch_stack(None)
-
-    threading.Thread._bootstrap_inner = start_watched  # type: ignore[attr-defined]
+def _start_thread(
+    mode: TorchDispatchMode, start: Callable[..., None], thread: threading.Thread
+) -> None:
+    torch._C._push_on_torch_dispatch_stack(mode)
+    try:
+        start(thread)
+    finally:
+        torch._C._pop_torch_dispatch_stack(None)
 
 
 def start() -> None:
@@ -222,6 +218,7 @@ def start() -> None:
     _bridge.watch_for_races(_place, _report)
     mode = _HostAccesses()
     torch._C._push_on_torch_dispatch_stack(mode)
-    _watch_new_threads(mode)
-    for name in _READING_METHODS:
-        setattr(Tensor, name, _watched(name, getattr(Tensor, name)))
+    catalog.NEW_THREADS.wrap(functools.partial(_start_thread, mode))
+    catalog.HOST_READS.replace_each(
+        lambda target, method: _watched(target.rpartition(".")[2], method)
+    )

@@ -17,6 +17,7 @@ import torch_npu
 from _torch_ascend_ops_boot import torch_npu_variables
 from _torch_ascend_ops_boot.libraries import HOST_FOLDER
 
+from .._patches import catalog
 from . import _findings
 
 _VISIBLE = "ASCEND_RT_VISIBLE_DEVICES"
@@ -80,6 +81,4 @@ _callback = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_size_t)(_object)
 
 def install() -> None:
     _runtime.ascend_host_set_start_check(_callback)
-    # torch_npu's own keeps its first answer. With a card it asks the driver instead, so that a
-    # script can choose its devices after a library has called `is_available()`.
-    torch_npu._C._npu_getDeviceCount = _count_devices
+    catalog.DEVICE_COUNT.replace(lambda _: _count_devices)

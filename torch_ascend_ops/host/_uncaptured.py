@@ -37,7 +37,7 @@ def _watched(kernel: Callable[..., Any]) -> Callable[..., Any]:
 
 @functools.cache
 def install() -> torch.library.Library:
-    """Wraps torch_npu's kernels for `normal`. The cache keeps the library, and so them, alive."""
+    """Makes `catalog.UNCAPTURED_NORMAL`. The cache keeps the library, and so them, alive."""
     library = torch.library.Library("aten", "FRAGMENT")
     for name in (f"normal.{each}{form}" for each in _OPERANDS for form in ("", "_out")):
         kernel = _watched(replaced_kernel(f"aten::{name}"))

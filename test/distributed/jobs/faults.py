@@ -73,6 +73,19 @@ def stops_calling(rank):
     wait_for_rank_zero_to_end() if rank else reduced(ones(), group=group)
 
 
+def stops_sending(rank):
+    dist.barrier()
+    group = dist.new_group(timeout=SHORT)
+    if rank:
+        dist.send(ones(), 0, group)
+        torch.npu.synchronize()
+        wait_for_rank_zero_to_end()
+    else:
+        for _ in range(2):
+            dist.recv(x := ones(), 1, group)
+            x.cpu()
+
+
 def other_operation(rank):
     dist.broadcast(ones(), 0) if rank else dist.all_reduce(ones())
     torch.npu.synchronize()

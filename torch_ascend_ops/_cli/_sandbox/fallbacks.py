@@ -16,6 +16,7 @@ import tempfile
 from collections.abc import Callable
 from typing import Any
 
+from ..._patches import catalog
 from . import linux
 from .keeper import Keeper
 from .view import PLAIN_FOLDER
@@ -33,7 +34,7 @@ def install(keeper: Keeper) -> None:
         original = getattr(os, name)
         # pickle finds a function by its module and name, and `posix` keeps the original.
         functools.update_wrapper(replacement, original).__module__ = "os"
-        setattr(os, name, replacement)
+        catalog.RENAMES.replace(lambda _, new=replacement: new, only=name)  # type: ignore[misc]
         if original in os.supports_dir_fd:
             os.supports_dir_fd.add(replacement)
         if accessor := getattr(pathlib, "_NormalAccessor", None):  # Python 3.10

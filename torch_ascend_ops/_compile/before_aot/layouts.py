@@ -18,7 +18,7 @@ from torch.fx import GraphModule, Node
 from torch.fx.experimental.symbolic_shapes import free_unbacked_symbols
 from torch.multiprocessing.reductions import StorageWeakRef
 
-from ..._common.npu_strides import RESTRIDED
+from ..._patches.npu_strides import RESTRIDED
 from .aliasing import Aliasing, name_of, storages_of, traced
 from .values import hint
 

@@ -17,6 +17,8 @@ from torch._subclasses import FakeTensor
 from torch.fx import Node
 from torch.utils._pytree import tree_leaves, tree_map_only
 
+from . import catalog
+
 # In the `meta` of each node traced here: whether a meta kernel would have given other strides.
 RESTRIDED = "ascend_restrided"
 
@@ -95,30 +97,25 @@ def _backend_of(tracer: Any) -> Any:
     return getattr(getattr(backend, "__self__", None), "backend_compile_fn", backend)
 
 
-def _patch_run_node(dynamo_utils: Any) -> None:
-    """Dynamo gets each node's fake value from `run_node`, and has no hook for a device's strides."""
-    run_node = dynamo_utils.run_node
-
-    @functools.wraps(run_node)
-    def run_with_npu_strides(tracer: Any, node: Node, args: Any, kwargs: Any, module: Any) -> Any:
-        backend = _backend_of(tracer)
-        if not any(is_served(backend) for is_served in _is_served) or not any(
-            map(_is_on_npu, tree_leaves((args, kwargs)))
-        ):
-            return run_node(tracer, node, args, kwargs, module)
-        mode = tracer.fake_mode
-        dispatch = mode.dispatch
-        mode.dispatch = _Dispatch(dispatch, node)
-        try:
-            return run_node(tracer, node, args, kwargs, module)
-        finally:
-            mode.dispatch = dispatch
-
-    dynamo_utils.run_node = run_with_npu_strides
+def _run_with_npu_strides(
+    run_node: Callable[..., Any], tracer: Any, node: Node, args: Any, kwargs: Any, module: Any
+) -> Any:
+    backend = _backend_of(tracer)
+    if not any(is_served(backend) for is_served in _is_served) or not any(
+        map(_is_on_npu, tree_leaves((args, kwargs)))
+    ):
+        return run_node(tracer, node, args, kwargs, module)
+    mode = tracer.fake_mode
+    dispatch = mode.dispatch
+    mode.dispatch = _Dispatch(dispatch, node)
+    try:
+        return run_node(tracer, node, args, kwargs, module)
+    finally:
+        mode.dispatch = dispatch
 
 
-def use_for(is_served: Callable[[Any], bool], dynamo_utils: Any) -> None:
+def use_for(is_served: Callable[[Any], bool]) -> None:
     """From here on, for the backends of which `is_served` holds."""
     if not _is_served:
-        _patch_run_node(dynamo_utils)
+        catalog.NPU_STRIDES.wrap(_run_with_npu_strides)
     _is_served.append(is_served)
