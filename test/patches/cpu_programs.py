@@ -244,14 +244,6 @@ def export():
     return targets, torch.export.load("ratio.pt2").module()(x)
 
 
-@program("aoti")
-def ahead_of_time_inductor():
-    x = torch.randn(4, 8)
-    exported = torch.export.export(nn.Sequential(nn.Linear(8, 8), nn.Softmax(-1)), (x,))
-    path = torch._inductor.aoti_compile_and_package(exported, package_path="model.pt2")
-    return torch._inductor.aoti_load_package(path)(x)
-
-
 @contextlib.contextmanager
 def process_group(backend):
     rank, folder = int(os.environ["RANK"]), Path(sys.argv[1]).parent

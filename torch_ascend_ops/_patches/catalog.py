@@ -248,6 +248,12 @@ DEVICE_STARTERS = Patch(
     "torch_npu's replacements start the npu, which fails in a forked child, or print advice about "
     "it. They are used once it has started.",
 )
+OLDER_SAVE = Patch(
+    Scope.CPU,
+    ("torch:save",),
+    "torch_npu's replacement prints advice about the npu. It is used once the npu has started.",
+    ("2.9", "2.10"),
+)
 SHOW_WARNING = Patch(
     Scope.CPU,
     ("warnings:showwarning",),
@@ -289,7 +295,6 @@ TRUE_DIVIDE = Patch(
     ("torch:ops.aten.true_divide", "torch:ops.aten.true_divide_"),
     "torch_npu gives them CPU kernels, so tracing does not turn them into `div`, and compiled "
     "code loses their gradient. We register kernels that call `div`.",
-    _NEWEST,
 )
 CPU_INDUCTOR = Patch(
     Scope.CPU,
@@ -347,7 +352,6 @@ AUTOGRAD_THREADS = Patch(
     ("torch.autograd:_engine_run_backward", "torch_npu._C:_npu_init"),
     "A backward pass starts a thread for each device, after which no forked child can run one. "
     "The npu's threads wait for it to start.",
-    _NEWEST,
 )
 DIFFUSERS_LAYERS = Patch(
     Scope.CPU,
@@ -365,7 +369,7 @@ TRANSFORMERS_ATTENTION = Patch(
 # We keep torch's own value of each of these targets.
 REPLACED_BY_TORCH_NPU = (
     *(MODULE_TO, LOAD, FROM_DLPACK, REDUCE_TENSOR, OLDER_COPIES, STORAGE_COPY, DEVICE_STARTERS),
-    *(SHOW_WARNING, CPU_INDUCTOR, GATHER, GATHER_OBJECT, BATCHED_SENDS, SHARDED_SCALER),
+    *(OLDER_SAVE, SHOW_WARNING, CPU_INDUCTOR, GATHER, GATHER_OBJECT, BATCHED_SENDS, SHARDED_SCALER),
 )
 QUEUE_SWITCH = Patch(
     Scope.HOST,

@@ -64,6 +64,6 @@ REACH_INS = (
     ReachIn(
         "torch_ascend_ops/_patches/cpu_programs/autograd.py",
         "torch::autograd::Engine's start of its threads, c10's device_guard_impl_registry",
-        "Holds back autograd's threads for the npu until it starts. With torch 2.14 only.",
+        "Holds back autograd's threads for the npu until it starts.",
     ),
 )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import collections
+import importlib
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -26,6 +27,9 @@ def _compiles_for_npu(wrapper: Any, module: Any, inputs: Any, **options: Any) ->
             "that has Triton, torch_npu's patches of Inductor break CPU graphs that reduce or "
             "multiply. Call torch_npu.utils._dynamo.disable_register_inductor_npu() first.",
         )
+    else:
+        # Inductor loads this only while it knows no device, and torch_npu has told it of one.
+        importlib.import_module("torch._inductor.codegen.cpu_device_op_overrides")
     return False
 
 

@@ -130,6 +130,7 @@ def _convolution_on_meta(*args: Any) -> torch.Tensor:
 
 
 def _trace_true_divide_as_div() -> None:
+    """Makes `catalog.TRUE_DIVIDE`."""
     aten = torch.ops.aten
     _kernels.impl("true_divide.Tensor", aten.div.Tensor, "AutogradCPU")
     _kernels.impl("true_divide_.Tensor", aten.div_.Tensor, "AutogradCPU")
@@ -148,6 +149,7 @@ def install() -> None:
     restore(catalog.OLDER_COPIES, unless=has_npu_tensor)
     restore(catalog.STORAGE_COPY, unless=lambda storage, memo: storage.device.type == "npu")
     restore(catalog.DEVICE_STARTERS, unless=npu_has_started)
+    restore(catalog.OLDER_SAVE, unless=npu_has_started)
     restore(catalog.SHOW_WARNING, unless=_is_torch_npus_warning)
     catalog.WARNING_FILTERS.replace(_drop_new_warning_filters)
     catalog.ERROR_CODE_AT_EXIT.wrap(_print_error_code)
@@ -156,5 +158,4 @@ def install() -> None:
     catalog.HAS_BFLOAT16.wrap(_has_bfloat16)
     if catalog.META_CONVOLUTION.is_needed:
         _kernels.impl("_convolution", _convolution_on_meta, "Meta", allow_override=True)
-    if catalog.TRUE_DIVIDE.is_needed:
-        _trace_true_divide_as_div()
+    _trace_true_divide_as_div()
