@@ -19,13 +19,13 @@ extern "C" aclnnStatus aclnnConvTbcBackwardGetWorkspaceSize(const aclTensor* gra
 }
 ACLNN_PHASE_TWO(aclnnConvTbcBackward)
 
-extern "C" aclnnStatus aclnnConvolutionGetWorkspaceSize(const aclTensor* input_, const aclTensor* weight_, const aclTensor* bias_, const aclIntArray* stride_, const aclIntArray* padding_, const aclIntArray* dilation_, bool transposed_, const aclIntArray* output_padding_, int64_t groups_, aclTensor* out_, int8_t cube_math_type_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnConvolution", {input_, weight_, bias_, stride_, padding_, dilation_, transposed_, output_padding_, groups_, out_, cube_math_type_}, size, executor);
+extern "C" aclnnStatus aclnnConvolutionGetWorkspaceSize(const aclTensor* x_, const aclTensor* weight_, const aclTensor* bias_, const aclIntArray* stride_, const aclIntArray* padding_, const aclIntArray* dilation_, bool transposed_, const aclIntArray* output_padding_, int64_t groups_, aclTensor* out_, int8_t cube_math_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnConvolution", {x_, weight_, bias_, stride_, padding_, dilation_, transposed_, output_padding_, groups_, out_, cube_math_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnConvolution)
 
-extern "C" aclnnStatus aclnnConvolutionBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* input_, const aclTensor* weight_, const aclIntArray* bias_sizes_, const aclIntArray* stride_, const aclIntArray* padding_, const aclIntArray* dilation_, bool transposed_, const aclIntArray* output_padding_, int32_t groups_, const aclBoolArray* mask_, int8_t cube_math_type_, aclTensor* out0_, aclTensor* out1_, aclTensor* out2_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnConvolutionBackward", {grad_, input_, weight_, bias_sizes_, stride_, padding_, dilation_, transposed_, output_padding_, groups_, mask_, cube_math_type_, out0_, out1_, out2_}, size, executor);
+extern "C" aclnnStatus aclnnConvolutionBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* x_, const aclTensor* weight_, const aclIntArray* bias_sizes_, const aclIntArray* stride_, const aclIntArray* padding_, const aclIntArray* dilation_, bool transposed_, const aclIntArray* output_padding_, int32_t groups_, const aclBoolArray* mask_, int8_t cube_math_, aclTensor* out0_, aclTensor* out1_, aclTensor* out2_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnConvolutionBackward", {grad_, x_, weight_, bias_sizes_, stride_, padding_, dilation_, transposed_, output_padding_, groups_, mask_, cube_math_, out0_, out1_, out2_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnConvolutionBackward)
 

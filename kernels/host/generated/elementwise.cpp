@@ -114,8 +114,8 @@ extern "C" aclnnStatus aclnnClampGetWorkspaceSize(const aclTensor* self_, const 
 }
 ACLNN_PHASE_TWO(aclnnClamp)
 
-extern "C" aclnnStatus aclnnClampMaxGetWorkspaceSize(const aclTensor* self_, const aclScalar* high_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnClampMax", {self_, high_, out_}, size, executor);
+extern "C" aclnnStatus aclnnClampMaxGetWorkspaceSize(const aclTensor* self_, const aclScalar* bound_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnClampMax", {self_, bound_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnClampMax)
 
@@ -124,8 +124,8 @@ extern "C" aclnnStatus aclnnClampMaxTensorGetWorkspaceSize(const aclTensor* self
 }
 ACLNN_PHASE_TWO(aclnnClampMaxTensor)
 
-extern "C" aclnnStatus aclnnClampMinGetWorkspaceSize(const aclTensor* self_, const aclScalar* low_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnClampMin", {self_, low_, out_}, size, executor);
+extern "C" aclnnStatus aclnnClampMinGetWorkspaceSize(const aclTensor* self_, const aclScalar* bound_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnClampMin", {self_, bound_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnClampMin)
 
@@ -609,8 +609,8 @@ extern "C" aclnnStatus aclnnInplaceCeilGetWorkspaceSize(aclTensor* self_, uint64
 }
 ACLNN_PHASE_TWO(aclnnInplaceCeil)
 
-extern "C" aclnnStatus aclnnInplaceClampMaxGetWorkspaceSize(aclTensor* self_, const aclScalar* high_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnInplaceClampMax", {self_, high_}, size, executor);
+extern "C" aclnnStatus aclnnInplaceClampMaxGetWorkspaceSize(aclTensor* self_, const aclScalar* bound_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnInplaceClampMax", {self_, bound_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnInplaceClampMax)
 

@@ -14,8 +14,8 @@ extern "C" aclnnStatus aclnnGridSampler2DGetWorkspaceSize(const aclTensor* input
 }
 ACLNN_PHASE_TWO(aclnnGridSampler2D)
 
-extern "C" aclnnStatus aclnnGridSampler2DBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* input_, const aclTensor* grid_, int64_t mode_, int64_t padding_, bool align_, const aclBoolArray* mask_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnGridSampler2DBackward", {grad_, input_, grid_, mode_, padding_, align_, mask_, out0_, out1_}, size, executor);
+extern "C" aclnnStatus aclnnGridSampler2DBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* x_, const aclTensor* grid_, int64_t mode_, int64_t padding_, bool align_, const aclBoolArray* mask_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnGridSampler2DBackward", {grad_, x_, grid_, mode_, padding_, align_, mask_, out0_, out1_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnGridSampler2DBackward)
 
@@ -24,8 +24,8 @@ extern "C" aclnnStatus aclnnGridSampler3DGetWorkspaceSize(const aclTensor* input
 }
 ACLNN_PHASE_TWO(aclnnGridSampler3D)
 
-extern "C" aclnnStatus aclnnGridSampler3DBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* input_, const aclTensor* grid_, int64_t mode_, int64_t padding_, bool align_, const aclBoolArray* mask_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnGridSampler3DBackward", {grad_, input_, grid_, mode_, padding_, align_, mask_, out0_, out1_}, size, executor);
+extern "C" aclnnStatus aclnnGridSampler3DBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* x_, const aclTensor* grid_, int64_t mode_, int64_t padding_, bool align_, const aclBoolArray* mask_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnGridSampler3DBackward", {grad_, x_, grid_, mode_, padding_, align_, mask_, out0_, out1_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnGridSampler3DBackward)
 
@@ -39,13 +39,13 @@ extern "C" aclnnStatus aclnnUpsampleBicubic2dAAGetWorkspaceSize(const aclTensor*
 }
 ACLNN_PHASE_TWO(aclnnUpsampleBicubic2dAA)
 
-extern "C" aclnnStatus aclnnUpsampleBicubic2dAAGradGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, bool align_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleBicubic2dAAGrad", {grad_, size_, input_size_, align_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleBicubic2dAAGradGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, const aclIntArray* input_size_, bool align_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleBicubic2dAAGrad", {x_, size_, input_size_, align_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleBicubic2dAAGrad)
 
-extern "C" aclnnStatus aclnnUpsampleBicubic2dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, bool align_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleBicubic2dBackward", {grad_, size_, input_size_, align_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleBicubic2dBackwardGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, const aclIntArray* input_size_, bool align_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleBicubic2dBackward", {x_, size_, input_size_, align_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleBicubic2dBackward)
 
@@ -59,13 +59,13 @@ extern "C" aclnnStatus aclnnUpsampleBilinear2dAAGetWorkspaceSize(const aclTensor
 }
 ACLNN_PHASE_TWO(aclnnUpsampleBilinear2dAA)
 
-extern "C" aclnnStatus aclnnUpsampleBilinear2dAABackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, bool align_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleBilinear2dAABackward", {grad_, size_, input_size_, align_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleBilinear2dAABackwardGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, const aclIntArray* input_size_, bool align_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleBilinear2dAABackward", {x_, size_, input_size_, align_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleBilinear2dAABackward)
 
-extern "C" aclnnStatus aclnnUpsampleBilinear2dBackwardV2GetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, bool align_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleBilinear2dBackwardV2", {grad_, size_, input_size_, align_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleBilinear2dBackwardV2GetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, const aclIntArray* input_size_, bool align_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleBilinear2dBackwardV2", {x_, size_, input_size_, align_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleBilinear2dBackwardV2)
 
@@ -74,13 +74,13 @@ extern "C" aclnnStatus aclnnUpsampleLinear1dGetWorkspaceSize(const aclTensor* x_
 }
 ACLNN_PHASE_TWO(aclnnUpsampleLinear1d)
 
-extern "C" aclnnStatus aclnnUpsampleLinear1dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, bool align_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleLinear1dBackward", {grad_, size_, input_size_, align_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleLinear1dBackwardGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, const aclIntArray* input_size_, bool align_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleLinear1dBackward", {x_, size_, input_size_, align_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleLinear1dBackward)
 
-extern "C" aclnnStatus aclnnUpsampleNearest1dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleNearest1dBackward", {grad_, size_, input_size_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleNearest1dBackwardGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, const aclIntArray* input_size_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleNearest1dBackward", {x_, size_, input_size_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearest1dBackward)
 
@@ -89,8 +89,8 @@ extern "C" aclnnStatus aclnnUpsampleNearest1dV2GetWorkspaceSize(const aclTensor*
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearest1dV2)
 
-extern "C" aclnnStatus aclnnUpsampleNearest2dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleNearest2dBackward", {grad_, size_, input_size_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleNearest2dBackwardGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, const aclIntArray* input_size_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleNearest2dBackward", {x_, size_, input_size_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearest2dBackward)
 
@@ -104,8 +104,8 @@ extern "C" aclnnStatus aclnnUpsampleNearest3dGetWorkspaceSize(const aclTensor* x
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearest3d)
 
-extern "C" aclnnStatus aclnnUpsampleNearest3dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, double d_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleNearest3dBackward", {grad_, size_, input_size_, d_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleNearest3dBackwardGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, const aclIntArray* input_size_, double d_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleNearest3dBackward", {x_, size_, input_size_, d_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearest3dBackward)
 
@@ -114,8 +114,8 @@ extern "C" aclnnStatus aclnnUpsampleNearestExact1dGetWorkspaceSize(const aclTens
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearestExact1d)
 
-extern "C" aclnnStatus aclnnUpsampleNearestExact1dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleNearestExact1dBackward", {grad_, size_, input_size_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleNearestExact1dBackwardGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, const aclIntArray* input_size_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleNearestExact1dBackward", {x_, size_, input_size_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearestExact1dBackward)
 
@@ -124,8 +124,8 @@ extern "C" aclnnStatus aclnnUpsampleNearestExact2dGetWorkspaceSize(const aclTens
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearestExact2d)
 
-extern "C" aclnnStatus aclnnUpsampleNearestExact2dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleNearestExact2dBackward", {grad_, size_, input_size_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleNearestExact2dBackwardGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, const aclIntArray* input_size_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleNearestExact2dBackward", {x_, size_, input_size_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearestExact2dBackward)
 
@@ -134,8 +134,8 @@ extern "C" aclnnStatus aclnnUpsampleNearestExact3dGetWorkspaceSize(const aclTens
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearestExact3d)
 
-extern "C" aclnnStatus aclnnUpsampleNearestExact3dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, double d_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleNearestExact3dBackward", {grad_, size_, input_size_, d_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleNearestExact3dBackwardGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, const aclIntArray* input_size_, double d_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleNearestExact3dBackward", {x_, size_, input_size_, d_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleNearestExact3dBackward)
 
@@ -144,7 +144,7 @@ extern "C" aclnnStatus aclnnUpsampleTrilinear3dGetWorkspaceSize(const aclTensor*
 }
 ACLNN_PHASE_TWO(aclnnUpsampleTrilinear3d)
 
-extern "C" aclnnStatus aclnnUpsampleTrilinear3dBackwardGetWorkspaceSize(const aclTensor* grad_, const aclIntArray* size_, const aclIntArray* input_size_, bool align_, double d_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnUpsampleTrilinear3dBackward", {grad_, size_, input_size_, align_, d_, h_, w_, out_}, size, executor);
+extern "C" aclnnStatus aclnnUpsampleTrilinear3dBackwardGetWorkspaceSize(const aclTensor* x_, const aclIntArray* size_, const aclIntArray* input_size_, bool align_, double d_, double h_, double w_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnUpsampleTrilinear3dBackward", {x_, size_, input_size_, align_, d_, h_, w_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnUpsampleTrilinear3dBackward)

@@ -112,34 +112,44 @@ def _in_place_twin(function: Callable[..., None]) -> Callable[..., None]:
     return twin
 
 
+def _bound(function: Callable[..., Any], operation: Any) -> Callable[..., Any]:
+    _, *hints = typing.get_type_hints(function, include_extras=True).items()
+    bound = functools.partial(function, operation)
+    bound.__module__, bound.__annotations__ = function.__module__, dict(hints)
+    return bound
+
+
 def kernel(
     *names: str,
+    each: Mapping[str, Any] | None = None,
     trial: bool = True,
     broadcasts: bool = False,
     resizes: bool = False,
-    in_place: bool = False,
+    in_place: bool | Collection[str] = False,
     has_cpp_entry: bool | Collection[str] = False,
 ) -> Callable[[Function], Function]:
     """Make a function the host kernel of aclnn operators, by default of the one of its name.
 
-    A function whose one parameter is a typed `call` serves all the operators of that class.
+    A function whose one parameter is a typed `call` serves all the operators of that class. One that
+    serves operators which differ only in an operation has `each` one's, and gets it first.
 
     Phase 1 makes a `trial` of the function on stand-ins, to find shape faults. If it `broadcasts`,
     so that sizes matter only in being equal or 1, tiny stand-ins serve. A kernel that needs its
     inputs' values, or takes a whole cache, has no trial, and relies on its call's `check`. Neither
-    has one that `resizes`: its outputs' shapes depend on the data. `in_place` also declares
-    `aclnnInplaceX(self, ...)` for `aclnnX(self, ..., out)`. `has_cpp_entry` marks all or some of the
-    operators as having entry points written by hand, which hand on the cases that C++ does not cover.
+    has one that `resizes`: its outputs' shapes depend on the data. For all or some of the
+    operators, `in_place` also declares `aclnnInplaceX(self, ...)` for `aclnnX(self, ..., out)`, and
+    `has_cpp_entry` says that their entry points are written by hand, and hand on what C++ lacks.
     """
 
     def declare(function: Function) -> Function:
         calls: dict[str, type[Call]] = {}
         if "call" in function.__annotations__:
             calls = typing.get_type_hints(function)["call"].operators()
-        for name in names or calls or [function.__name__]:
+        for name in names or each or calls or [function.__name__]:
+            run = _bound(function, each[name]) if each else function
             declared = Kernel(
                 name,
-                function,
+                run,
                 takes=calls[name] if calls else None,
                 trial=trial and not resizes,
                 broadcasts=broadcasts,
@@ -147,11 +157,9 @@ def kernel(
                 has_cpp_entry=has_cpp_entry is True or name in (has_cpp_entry or ()),
             )
             register(declared)
-            if in_place:
+            if in_place is True or name in (in_place or ()):
                 twin = name.replace("aclnn", "aclnnInplace")
-                register(
-                    dataclasses.replace(declared, name=twin, function=_in_place_twin(function))
-                )
+                register(dataclasses.replace(declared, name=twin, function=_in_place_twin(run)))
         return function
 
     return declare

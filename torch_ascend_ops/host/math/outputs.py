@@ -2,12 +2,15 @@
 
 import contextlib
 import contextvars
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from .unsigned import bits
+
+Operation = Callable[..., Any]
 
 _keeps_kinds = contextvars.ContextVar("keeps_kinds", default=False)
 
@@ -39,6 +42,17 @@ def store(out: Tensor, value: Tensor) -> None:
     if _keeps_kinds.get() and value.is_floating_point() and not out.is_floating_point():
         raise TypeError(f"the result is {value.dtype}, but the output is {out.dtype}")
     out.copy_(value)
+
+
+def write(out: Tensor, operation: Operation, first: Any, *rest: Any, **options: Any) -> None:
+    """Compute straight into `out` where torch can; otherwise convert the result, as CANN does."""
+    if isinstance(first, Tensor) and first.dtype == out.dtype and first.shape == out.shape:
+        operation(first, *rest, **options, out=out)
+        return
+    result = operation(first, *rest, **options)
+    if not torch.can_cast(result.dtype, out.dtype):
+        raise TypeError(f"result type {result.dtype} can't be cast to the output's {out.dtype}")
+    store(out, result)
 
 
 def clear(*outputs: Tensor | None) -> None:

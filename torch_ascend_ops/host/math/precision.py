@@ -32,11 +32,3 @@ def dense(out: Tensor, dtype: torch.dtype) -> Iterator[Tensor]:
         buffer = out.new_empty(out.shape, dtype=dtype)
         yield buffer
         out.copy_(buffer)
-
-
-def asked_for(gradients: Gradients, mask: list[bool]) -> Gradients:
-    """ATen may return a gradient that the mask leaves out."""
-    first, second, third = (
-        g if wanted else None for g, wanted in zip(gradients, mask, strict=True)
-    )
-    return first, second, third

@@ -2,19 +2,8 @@
 
 from torch import Tensor
 
-from .. import (
-    ABOVE_310P,
-    BELOW_950,
-    BLOCK_BYTES,
-    ON_310P,
-    Broken,
-    Call,
-    Faults,
-    Out,
-    limit,
-    require,
-    untileable,
-)
+from ...chips import ABOVE_310P, BELOW_950, BLOCK_BYTES, ON_310P
+from .. import Broken, Call, Faults, Int8, Int32, Ints, Maybe, Out, at_most, limit, require
 
 _ROOT = "hicann/ops-nn: conv"
 _BACKWARD_CHECKS = f"{_ROOT}/convolution_backward/op_api/convolution_backward_checker.cpp"
@@ -35,6 +24,7 @@ class Geometry(Call):
     transposed: bool
     output_padding: list[int]
     groups: int
+    cube_math: Int8
 
     @property
     def is_3d(self) -> bool:
@@ -46,8 +36,9 @@ class Geometry(Call):
 
 
 class Convolution(Geometry):
-    prototypes = {"aclnnConvolution": f"x weight _ {_GEOMETRY} out"}
+    prototypes = {"aclnnConvolution": f"x weight bias {_GEOMETRY} out cube_math"}
 
+    bias: Maybe
     out: Out
 
     @limit(BELOW_950, source=f"{_ROOT}/convolution_forward/op_host/op_api/aclnn_convolution.cpp")
@@ -86,17 +77,18 @@ class Convolution(Geometry):
             ("kernel size", [height, width], 511),
             ("kernel's area", [height * width], 65535 // (BLOCK_BYTES // self.x.element_size())),
         ):
-            if max(sizes) > most:
-                yield untileable(
-                    f"the {subject} is {max(sizes)}; for the height and width of a 3-D "
-                    f"convolution, the limit is {most}"
-                )
+            yield from at_most(f"along a 3-D height or width, the {subject}", max(sizes), most)
 
 
 class ConvolutionGradient(Geometry):
-    prototypes = {"aclnnConvolutionBackward": f"grad x weight _ {_GEOMETRY}"}
+    prototypes = {
+        "aclnnConvolutionBackward": f"grad x weight bias_sizes {_GEOMETRY} mask cube_math"
+    }
 
     grad: Tensor
+    bias_sizes: Ints
+    groups: Int32
+    mask: list[bool]
 
     @limit(source=_BACKWARD_CHECKS)
     def output_padding_3d(self) -> Faults:

@@ -2,7 +2,7 @@
 
 from torch import Tensor
 
-from .. import Call, Maybe, require
+from .. import Call, Maybe, Out, require
 
 
 class Table(Call, of="aclnnEmbeddingRenorm"):
@@ -12,13 +12,19 @@ class Table(Call, of="aclnnEmbeddingRenorm"):
         require(self.weight.dim() == 2, f"weight has rank {self.weight.dim()}, not 2")
 
 
-class Bags(Table):
-    prototypes = {"aclnnEmbeddingBag": "weight indices offsets _ mode _ sample_weights"}
-
+class Bags(Table, of="aclnnEmbeddingBag"):
     indices: Tensor
     offsets: Tensor
+    scale_by_frequency: bool
     mode: int
+    sparse: bool
     sample_weights: Maybe
+    has_last_offset: bool
+    padding: int
+    out: Out
+    bag_of_index: Out
+    bag_sizes: Out
+    max_indices: Out
 
     def check(self) -> None:
         super().check()

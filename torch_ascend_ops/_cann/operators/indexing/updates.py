@@ -5,15 +5,10 @@ from torch import Tensor
 from .. import Call, Maybe, Out, OutList, require, require_shape
 
 
-class Update(Call):
+class RowUpdate(Call, of="aclnnScatterNdUpdate"):
+    x: Out
     indices: Tensor
     updates: Tensor
-
-
-class RowUpdate(Update):
-    prototypes = {"aclnnScatterNdUpdate": "x indices updates"}
-
-    x: Out
 
     def expanded_updates(self) -> Tensor:
         return self.updates.expand(
@@ -26,10 +21,10 @@ class RowUpdate(Update):
         self.expanded_updates()
 
 
-class RunUpdate(Update):
-    prototypes = {"aclnnInplaceScatterUpdate": "x indices updates axis"}
-
+class RunUpdate(Call, of="aclnnInplaceScatterUpdate"):
     x: Out
+    indices: Tensor
+    updates: Tensor
     axis: int
 
     def check(self) -> None:
@@ -40,12 +35,12 @@ class RunUpdate(Update):
         require(places == count, f"there are {places} indices for {count} updates")
 
 
-class ListUpdate(Update):
+class ListUpdate(Call, of="aclnnScatterList"):
     """Writes each update into its target, along `axis`. An index is a start, or a start and a length."""
 
-    prototypes = {"aclnnScatterList": "targets indices updates mask mode axis"}
-
     targets: OutList
+    indices: Tensor
+    updates: Tensor
     mask: Maybe
     mode: str | None
     axis: int

@@ -4,24 +4,14 @@ from torch import Tensor
 
 from .. import Call, Out, require, require_shape
 
-_NLL = "x target weight reduction ignore_index"
-_CTC = "log_probs targets input_lengths target_lengths"
 
-
-class Nll(Call):
-    prototypes = {"aclnnNLLLoss": _NLL, "aclnnNLLLoss2d": _NLL}
-
+class NllGradient(Call, of="aclnnNLLLossBackward aclnnNLLLoss2dBackward"):
+    grad: Tensor
     x: Tensor
     target: Tensor
     weight: Tensor
     reduction: int
     ignore_index: int
-
-
-class NllGradient(Nll):
-    prototypes = {f"{name}Backward": f"grad {_NLL} total_weight out" for name in Nll.prototypes}
-
-    grad: Tensor
     total_weight: Tensor
     out: Out
 
@@ -35,26 +25,16 @@ class NllGradient(Nll):
             require_shape("the gradient", self.grad, *self.target.shape)
 
 
-class Alignment(Call):
+class CtcGradient(Call, of="aclnnCtcLossBackward"):
+    grad: Tensor
     log_probs: Tensor
     targets: Tensor
     input_lengths: list[int]
     target_lengths: list[int]
-    blank: int
-    zero_infinity: bool
-
-
-class Ctc(Alignment, of="aclnnCtcLoss"):
-    losses: Out
-    log_alpha: Out
-
-
-class CtcGradient(Alignment):
-    prototypes = {"aclnnCtcLossBackward": f"grad {_CTC} losses log_alpha blank zero_infinity"}
-
-    grad: Tensor
     losses: Tensor
     log_alpha: Tensor
+    blank: int
+    zero_infinity: bool
 
     def check(self) -> None:
         steps, batch, classes = self.log_probs.shape

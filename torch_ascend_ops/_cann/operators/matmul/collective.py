@@ -4,10 +4,11 @@ from typing import ClassVar
 
 from torch import Tensor
 
-from ...checks import Broken, Faults, require, require_among
+from ...checks import Broken, Faults, require, require_among, require_together
 from .. import Call, Ints, Maybe, Out, limit, manual_page
 
 DYNAMIC_PER_TOKEN = 7
+_PAGES = "; ".join(map(manual_page, ["npu_all_gather_base_mm", "npu_mm_reduce_scatter_base"]))
 _DEEPEST = 65534
 
 
@@ -31,10 +32,8 @@ class Collective(Call):
         require_among("reduce_op", self.reduction, ("sum",))
 
 
-_SUM, _SUM_IN_MODE = (
-    "group reduction turns stream_mode",
-    "group reduction comm_mode turns stream_mode",
-)
+_SUM = "group reduction turns stream_mode"
+_SUM_IN_MODE = "group reduction comm_mode turns stream_mode"
 
 
 class AllReduce(Collective):
@@ -45,6 +44,10 @@ class AllReduce(Collective):
     }
 
     addend: Maybe = None
+    # Only the quantised operators have these.
+    send_scale: Maybe = None
+    return_scale: Maybe = None
+    sends_tiles: int = 0
 
 
 class WeightOnlyAllReduce(AllReduce):
@@ -70,15 +73,11 @@ class QuantAllReduce(AllReduce):
     }
 
     scale: Tensor
-    send_scale: Maybe = None
-    return_scale: Maybe = None
-    sends_tiles: int = 0
 
     def check(self) -> None:
         super().check()
         require_among("comm_quant_mode", self.sends_tiles, (0, 1))
-        is_pair = (self.send_scale is None) == (self.return_scale is None)
-        require(is_pair, "comm_quant_scales come as a pair")
+        require_together("the two comm_quant_scales", self.send_scale, self.return_scale)
 
 
 class ByRows(Collective):
@@ -94,7 +93,8 @@ class ByRows(Collective):
         require_among("block_size", self.block_size, (0,))
         require(self.scale is not None or self.weight.itemsize > 1, "a quantised x2 needs a scale")
 
-    def _depth_faults(self) -> Faults:
+    @limit(source=_PAGES)
+    def overlapped_depth_fits(self) -> Faults:
         if not 256 <= self.x.shape[1] <= _DEEPEST:
             fault = f"k is {self.x.shape[1]}; it must be from 256 to {_DEEPEST}"
             yield Broken(fault, "Call the collective and the product separately")
@@ -115,10 +115,6 @@ class AllGather(ByRows):
         super().check()
         require_among("gather_index", self.gather_index, (0,))
 
-    @limit(source=manual_page("npu_all_gather_base_mm"))
-    def overlapped_depth_fits(self) -> Faults:
-        return self._depth_faults()
-
 
 class ReduceScatter(ByRows):
     prototypes = {
@@ -127,10 +123,6 @@ class ReduceScatter(ByRows):
             x weight bias x_scale scale quant_scale block_size {_SUM}
             group_size comm_mode out amax_out""",
     }
-
-    @limit(source=manual_page("npu_mm_reduce_scatter_base"))
-    def overlapped_depth_fits(self) -> Faults:
-        return self._depth_faults()
 
 
 class Exchange(Collective):
@@ -159,10 +151,8 @@ class Exchange(Collective):
 
 
 _QUANTIZED = "x weight bias x_scale scale comm_scale x_offset offset"
-_MODES, _LAST = (
-    "x_mode weight_mode comm_quant_mode comm_dtype",
-    "transposes_x transposes_weight out",
-)
+_MODES = "x_mode weight_mode comm_quant_mode comm_dtype"
+_LAST = "transposes_x transposes_weight out"
 
 
 class ExchangeFirst(Exchange):

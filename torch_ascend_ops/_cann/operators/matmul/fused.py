@@ -60,3 +60,16 @@ class AddLora(Call, of="aclnnAddLora"):
     def fused_sizes(self) -> Faults:
         yield from within("the rank", self.up.shape[3], up_to(128, 16))
         yield from within("the number of columns", self.width, up_to(131_072, 16))
+
+
+class AtbLinear(Call, of="LinearOperation"):
+    """ATB's linear operation, in the one form that torch_npu uses: it adds x.T @ weight to a sum."""
+
+    x: Tensor
+    weight: Tensor
+    total: Tensor
+
+    def check(self) -> None:
+        shape, given = [self.x.shape[-1], self.weight.shape[-1]], list(self.total.shape)
+        require(self.x.shape[:-1] == self.weight.shape[:-1], "x and weight must have the same rows")
+        require(given[-2:] == shape, f"the sum is {given}, not {shape}")

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor
 
 from ...checks import Broken, Faults, require
-from .. import ON_910B, UNPUBLISHED, Call, Chip, Int32, Maybe, Out, limit
+from .. import ON_910B, UNPUBLISHED, Call, Chip, Int32, Maybe, Out, among, limit
 
 _PAGE = "hicann/ops-nn: matmul/weight_quant_batch_matmul_v2/docs/aclnnWeightQuantBatchMatmulV2.md"
 _LONGEST_AXIS = 65535
@@ -80,5 +80,4 @@ class Preprocess(Call, of="aclnnWeightQuantPreprocess"):
 
     @limit(source=UNPUBLISHED)
     def group_size_is_offered(self) -> Faults:
-        if self.group_size != 32:
-            yield Broken(f"kGroupSize is {self.group_size}; CANN has only 32")
+        return among("kGroupSize", self.group_size, [32])

@@ -81,8 +81,6 @@ class Fused(Call):
 
     weights: OutList
     grads: OutList
-    grad_scale: Maybe
-    maximize: bool
 
     def each(self, *lists: list[Tensor], optional: list[Tensor] | None) -> Iterator[Any]:
         """A tensor's weights and gradient, with its item of each further list."""
@@ -90,16 +88,12 @@ class Fused(Call):
         return zip(self.weights, self.grads, *lists, last, strict=True)
 
 
-class FusedAdam(Fused):
-    prototypes = {
-        "aclnnFusedAdam": "weights grads ms vs max_vs steps grad_scale found_inf lr beta1 beta2 "
-        "weight_decay eps amsgrad maximize"
-    }
-
+class FusedAdam(Fused, of="aclnnFusedAdam"):
     ms: OutList
     vs: OutList
     max_vs: OutList | None
     steps: list[Tensor]
+    grad_scale: Maybe
     found_inf: Maybe
     lr: float
     beta1: float
@@ -107,24 +101,22 @@ class FusedAdam(Fused):
     weight_decay: float
     eps: float
     amsgrad: bool
+    maximize: bool
 
     def check(self) -> None:
         for *state, max_v in self.each(self.ms, self.vs, optional=self.max_vs):
             _check_adam(self.amsgrad, *state, max_v=max_v)
 
 
-class FusedSgd(Fused):
-    prototypes = {
-        "aclnnFusedSgd": "weights grads velocities grad_scale weight_decay momentum lr dampening "
-        "nesterov maximize is_first_step"
-    }
-
+class FusedSgd(Fused, of="aclnnFusedSgd"):
     velocities: OutList | None
+    grad_scale: Maybe
     weight_decay: Float32
     momentum: Float32
     lr: Float32
     dampening: Float32
     nesterov: bool
+    maximize: bool
     is_first_step: bool
 
     def check(self) -> None:

@@ -40,6 +40,11 @@ class Scaling(Converting):
     algorithm: int = ScaleAlgorithm.FLOOR
     least_maximum: float = 0
 
+    @property
+    def used_range(self) -> float:
+        """hifloat8 is most precise near 1, so a caller may use only a part of its range. 0 is all."""
+        return self.dtype_limit if self.out.dtype == HIFLOAT8 else 0
+
 
 class Rounding(Converting):
     @limit(source=MX_PAGE)

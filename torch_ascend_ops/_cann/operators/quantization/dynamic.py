@@ -2,7 +2,6 @@
 
 from torch import Tensor
 
-from ...._common.dtypes import HIFLOAT8
 from .. import (
     BELOW_950,
     Broken,
@@ -22,14 +21,7 @@ from .common import Rounding, Scaling
 _REDUCED_DIMS = {"pertoken": -1, "perchannel": -2, "pertensor": None}
 
 
-class Dynamic(Scaling):
-    @property
-    def used_range(self) -> float:
-        """hifloat8 is most precise near 1, so a caller may use only a part of its range. 0 is all."""
-        return self.dtype_limit if self.out.dtype == HIFLOAT8 else 0
-
-
-class DynamicQuant(Dynamic):
+class DynamicQuant(Scaling):
     _INPUTS, _OUTPUTS = "x smooth group_ends dst_type", "out scale_out offset_out"
     prototypes = {
         "aclnnDynamicQuant": "x smooth out scale_out",
@@ -74,7 +66,7 @@ class DynamicQuant(Dynamic):
 _BLOCKS = "min_scale round_mode dst_type block_rows block_columns"
 
 
-class BlockQuant(Dynamic, Rounding):
+class BlockQuant(Scaling, Rounding):
     prototypes = {
         "aclnnDynamicBlockQuant": f"x {_BLOCKS} out scale_out",
         "aclnnDynamicBlockQuantV2": f"x {_BLOCKS} dtype_limit out scale_out",

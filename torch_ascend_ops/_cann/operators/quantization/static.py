@@ -15,6 +15,7 @@ from .. import (
     limit,
     reference_page,
     require,
+    require_shape,
 )
 from .common import Converting, Rounding
 
@@ -65,6 +66,20 @@ class AscendQuant(Converting):
         axis, rank = self.axis, self.x.dim()
         if axis % rank < rank - 2:
             yield Broken(f"axis is {axis}; it must be one of the last two", "Pass div_mode=True")
+
+
+class AtbQuantize(Call):
+    """ATB's quantisation to int8, which is one kind of its elementwise operation."""
+
+    prototypes = {"ElewiseOperation": "x scale _ out"}
+
+    x: Tensor
+    scale: Tensor
+    out: Tensor
+
+    def check(self) -> None:
+        require_shape("the output", self.out, *self.x.shape)
+        self.scale.expand(self.x.shape)
 
 
 class QuantMax(Rounding):

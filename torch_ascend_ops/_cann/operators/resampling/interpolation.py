@@ -18,7 +18,6 @@ _MAX_LINEAR_FACTOR = 500
 _LONG = 1_000_000
 _SCALE_TOLERANCE = 1e-5
 _BICUBIC = 2
-_EMPTY_BATCH = Broken("the batch is empty; it must be at least 1", "Skip an empty batch")
 
 
 def _api(*folders: str) -> str:
@@ -26,6 +25,8 @@ def _api(*folders: str) -> str:
 
 
 class Resize(Call):
+    # The input, or the gradient of the output.
+    x: Tensor
     size: list[int]
     align: bool = False
     # The scales of the depth, height and width. One that is not positive stands for none.
@@ -36,13 +37,20 @@ class Resize(Call):
     def __post_init__(self) -> None:
         ((mode, rank, antialiasing),) = _NAME.findall(self.operator)
         self.mode, self.rank = mode + antialiasing, int(rank)
-        self.scales = [each if each > 0 else None for each in (self.d, self.h, self.w)][
-            -self.rank :
-        ]
+        scales = [self.d, self.h, self.w][-self.rank :]
+        self.scales = [each if each > 0 else None for each in scales]
 
     def _axes(self, before: list[int]) -> Iterator[tuple[int, int, float | None]]:
         """The size before, the size after and the scale, for each dimension that is resized."""
         return zip(before[2:], self.size, self.scales, strict=True)
+
+    @limit(
+        source=_api("upsample_bilinear2d_aa", "upsample_nearest", "upsample_bicubic2d_aa_grad"),
+        operators=["aclnnUpsampleBilinear2dAA", f"{_EXACT}1d", "aclnnUpsampleBicubic2dAAGrad"],
+    )
+    def batch_has_elements(self) -> Faults:
+        if not len(self.x):
+            yield Broken("the batch is empty; it must be at least 1", "Skip an empty batch")
 
 
 class Upsample(Resize):
@@ -58,8 +66,6 @@ class Upsample(Resize):
         "aclnnUpsampleBicubic2dAA": "x size align h w",
         "aclnnUpsampleTrilinear3d": "x size align d h w",
     }
-
-    x: Tensor
 
     @limit(
         BELOW_950,
@@ -78,14 +84,6 @@ class Upsample(Resize):
                     "Pass only one of size and scale",
                 )
 
-    @limit(
-        source=_api("upsample_bilinear2d_aa", "upsample_nearest"),
-        operators=["aclnnUpsampleBilinear2dAA", f"{_EXACT}1d"],
-    )
-    def batch_has_elements(self) -> Faults:
-        if not len(self.x):
-            yield _EMPTY_BATCH
-
 
 class NearestV2(Upsample):
     prototypes = {"aclnnUpsampleNearest1dV2": "x size w", "aclnnUpsampleNearest2dV2": "x size h w"}
@@ -96,26 +94,25 @@ class NearestV2(Upsample):
 
 class UpsampleGradient(Resize):
     prototypes = {
-        "aclnnUpsampleNearest1dBackward": "grad size input_size w",
-        "aclnnUpsampleNearest2dBackward": "grad size input_size h w",
-        "aclnnUpsampleNearest3dBackward": "grad size input_size d h w",
-        "aclnnUpsampleNearestExact1dBackward": "grad size input_size w",
-        "aclnnUpsampleNearestExact2dBackward": "grad size input_size h w",
-        "aclnnUpsampleNearestExact3dBackward": "grad size input_size d h w",
-        "aclnnUpsampleLinear1dBackward": "grad size input_size align w",
-        "aclnnUpsampleBilinear2dBackwardV2": "grad size input_size align h w",
-        "aclnnUpsampleBilinear2dAABackward": "grad size input_size align h w",
-        "aclnnUpsampleBicubic2dBackward": "grad size input_size align h w",
-        "aclnnUpsampleBicubic2dAAGrad": "grad size input_size align h w",
-        "aclnnUpsampleTrilinear3dBackward": "grad size input_size align d h w",
+        "aclnnUpsampleNearest1dBackward": "x size input_size w",
+        "aclnnUpsampleNearest2dBackward": "x size input_size h w",
+        "aclnnUpsampleNearest3dBackward": "x size input_size d h w",
+        "aclnnUpsampleNearestExact1dBackward": "x size input_size w",
+        "aclnnUpsampleNearestExact2dBackward": "x size input_size h w",
+        "aclnnUpsampleNearestExact3dBackward": "x size input_size d h w",
+        "aclnnUpsampleLinear1dBackward": "x size input_size align w",
+        "aclnnUpsampleBilinear2dBackwardV2": "x size input_size align h w",
+        "aclnnUpsampleBilinear2dAABackward": "x size input_size align h w",
+        "aclnnUpsampleBicubic2dBackward": "x size input_size align h w",
+        "aclnnUpsampleBicubic2dAAGrad": "x size input_size align h w",
+        "aclnnUpsampleTrilinear3dBackward": "x size input_size align d h w",
     }
 
-    grad: Tensor
     input_size: list[int]
 
     def _enlarges_more_than(self, most: int) -> Faults:
         for before, after, scale in self._axes(self.input_size):
-            if self.grad.numel() and (scale or after / before) > most:
+            if self.x.numel() and (scale or after / before) > most:
                 yield Broken(
                     f"a size grows from {before} to {after}; for the gradient, the limit is "
                     f"{most} times",
@@ -138,11 +135,6 @@ class UpsampleGradient(Resize):
     def linear_gradient(self) -> Faults:
         if self.size[0] < _LONG:
             yield from self._enlarges_more_than(_MAX_LINEAR_FACTOR)
-
-    @limit(source=_api("upsample_bicubic2d_aa_grad"), operators=["aclnnUpsampleBicubic2dAAGrad"])
-    def batch_has_elements(self) -> Faults:
-        if not len(self.grad):
-            yield _EMPTY_BATCH
 
 
 class GridSampler2D(Call, of="aclnnGridSampler2D"):
@@ -167,6 +159,10 @@ class GridSamplerGradient(Call, of="aclnnGridSampler2DBackward aclnnGridSampler3
     grad: Tensor
     x: Tensor
     grid: Tensor
+    mode: int
+    padding: int
+    align: bool
+    mask: list[bool]
 
     def check(self) -> None:
         require_shape("the gradient", self.grad, *self.x.shape[:2], *self.grid.shape[1:-1])

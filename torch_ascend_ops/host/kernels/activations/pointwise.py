@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from ...math.elementwise import Operation, write
+from ...math.outputs import Operation, write
 from ...math.seeding import generator_at
 from .. import Out, Scalar, kernel, store, wide
 

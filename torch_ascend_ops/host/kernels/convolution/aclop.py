@@ -5,9 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .. import aclop
-
-aten = torch.ops.aten
+from .. import aclop, aten
 
 
 def _geometry(

@@ -10,7 +10,7 @@ from torch.nn.functional import conv2d, grid_sample
 
 from ...._cann.operators.convolution import deformable
 from ...math.autograd import gradients
-from .. import aclop, kernel, wide
+from .. import aclop, aten, kernel, wide
 
 Sizes = list[int]
 
@@ -52,7 +52,7 @@ def convolve(call: deformable.DeformableConvolution) -> tuple[Tensor, Tensor | N
 def gradient(call: deformable.DeformableGradient) -> tuple[Tensor, Tensor, Tensor, Tensor | None]:
     tensors = map(wide, (call.grad, call.samples, call.weight))
     geometry = call.taps, [0, 0], [1, 1], False, [0, 0], call.groups
-    d_samples, d_weight, d_bias = torch.ops.aten.convolution_backward(
+    d_samples, d_weight, d_bias = aten.convolution_backward(
         *tensors, [len(call.weight)], *geometry, [True] * 3
     )
     dx, d_offset = gradients(_sampler(call), d_samples, wide(call.x), wide(call.offset))

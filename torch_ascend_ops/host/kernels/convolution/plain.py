@@ -1,22 +1,28 @@
-"""Convolutions. `cube_math_type` lets the chip lower its precision, which the host never does."""
+"""Convolutions. `cube_math` lets the chip lower its precision, which the host never does."""
+
+from typing import Any
 
 import torch
 from torch import Tensor
 
-from ...math.precision import Gradients, asked_for
-from .. import Int8, Int32, Out, kernel, store, wide
+from ...._cann.operators.convolution.plain import Convolution, ConvolutionGradient, Geometry
+from ...math.precision import Gradients
+from .. import Int8, Out, aten, kernel, store, wide
 
-aten = torch.ops.aten
 
+def _geometry(call: Geometry) -> tuple[list[int] | None, tuple[Any, ...]]:
+    """The margins to add first, in the order of `constant_pad_nd`, and ATen's arguments.
 
-def _margins(padding: list[int], input: Tensor) -> list[int] | None:
-    """In 1-D and 2-D, CANN also takes a padding for each side: top, bottom, left, right.
-
-    Returns those in the order of `constant_pad_nd`, or None for torch's one for each dimension.
+    In 1-D and 2-D, CANN also takes a padding for each side: top, bottom, left, right.
     """
-    if input.dim() not in (3, 4) or len(padding) != 2 * (input.dim() - 2):
-        return None
-    return padding[2:] + padding[:2]
+    rank, padding, margins = call.x.dim() - 2, call.padding, None
+    if rank in (1, 2) and len(padding) == 2 * rank:
+        padding, margins = [0], padding[2:] + padding[:2]
+    extra = call.output_padding if call.transposed else [0]
+    if isinstance(call, ConvolutionGradient) and (rank, len(extra)) == (2, 4):
+        # The forward call read only the first two.
+        extra = extra[:2]
+    return margins, (call.stride, padding, call.dilation, call.transposed, extra, call.groups)
 
 
 def _cropped(tensor: Tensor, margins: list[int]) -> Tensor:
@@ -24,60 +30,27 @@ def _cropped(tensor: Tensor, margins: list[int]) -> Tensor:
 
 
 @kernel()
-def aclnnConvolution(
-    input: Tensor,
-    weight: Tensor,
-    bias: Tensor | None,
-    stride: list[int],
-    padding: list[int],
-    dilation: list[int],
-    transposed: bool,
-    output_padding: list[int],
-    groups: int,
-    out: Out,
-    cube_math_type: Int8,
-) -> None:
-    margins = _margins(padding, input)
-    if margins and not transposed:
-        input = torch.constant_pad_nd(input, margins)
-    padding, output_padding = [0] if margins else padding, output_padding if transposed else [0]
-    geometry = stride, padding, dilation, transposed, output_padding, groups
-    result = torch.convolution(wide(input), wide(weight), wide(bias), *geometry)
-    store(out, _cropped(result, margins) if margins and transposed else result)
+def convolve(call: Convolution) -> None:
+    margins, geometry = _geometry(call)
+    x = torch.constant_pad_nd(call.x, margins) if margins and not call.transposed else call.x
+    result = torch.convolution(wide(x), wide(call.weight), wide(call.bias), *geometry)
+    store(call.out, _cropped(result, margins) if margins and call.transposed else result)
 
 
 @kernel()
-def aclnnConvolutionBackward(
-    grad: Tensor,
-    input: Tensor,
-    weight: Tensor,
-    bias_sizes: list[int] | None,
-    stride: list[int],
-    padding: list[int],
-    dilation: list[int],
-    transposed: bool,
-    output_padding: list[int],
-    groups: Int32,
-    mask: list[bool],
-    cube_math_type: Int8,
-) -> Gradients:
-    margins = _margins(padding, input)
-    if margins and transposed:
+def gradients(call: ConvolutionGradient) -> Gradients:
+    (margins, geometry), grad, x = _geometry(call), call.grad, call.x
+    if margins and call.transposed:
         grad = torch.constant_pad_nd(grad, margins)
     elif margins:
-        input = torch.constant_pad_nd(input, margins)
-    padding, output_padding = [0] if margins else padding, output_padding if transposed else [0]
-    if input.dim() == len(output_padding) == 4:
-        # The forward call read only the first two.
-        output_padding = output_padding[:2]
-    geometry = stride, padding, dilation, transposed, output_padding, groups
-    gradients = aten.convolution_backward(
-        wide(grad), wide(input), wide(weight), bias_sizes, *geometry, mask
-    )
-    grad_input, grad_weight, grad_bias = asked_for(gradients, mask)
-    if margins and not transposed and grad_input is not None:
-        grad_input = _cropped(grad_input, margins)
-    return grad_input, grad_weight, grad_bias
+        x = torch.constant_pad_nd(x, margins)
+    tensors = map(wide, (grad, x, call.weight))
+    found = aten.convolution_backward(*tensors, call.bias_sizes, *geometry, call.mask)
+    # ATen may return a gradient that the mask leaves out.
+    dx, d_weight, d_bias = (g if asked else None for g, asked in zip(found, call.mask, strict=True))
+    if margins and not call.transposed and dx is not None:
+        dx = _cropped(dx, margins)
+    return dx, d_weight, d_bias
 
 
 @kernel()

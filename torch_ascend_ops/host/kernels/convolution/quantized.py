@@ -39,7 +39,7 @@ def aclnnQuantConvolution(
         store(out, values.float())
 
 
-@aclop("QuantConv2D", writes=True)
+@aclop("QuantConv2D", writes=True, data_format="NCHW")
 def quant_conv2d(
     x: Tensor,
     weight: Tensor,
@@ -56,7 +56,5 @@ def quant_conv2d(
 ) -> None:
     """What torch_npu launches below Ascend950."""
     bias, out = bias_and_out[0] if len(bias_and_out) > 1 else None, bias_and_out[-1]
-    if data_format != "NCHW":
-        raise NotImplementedError(f"the host runtime has only NCHW, not {data_format}")
     geometry = strides[2:], pads, dilations[2:], False, None, groups
     aclnnQuantConvolution(x, weight, bias, scale, None, *geometry, offset_x, round_mode, out)

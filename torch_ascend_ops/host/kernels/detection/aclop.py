@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from ...math.autograd import gradients
+from ...math.autograd import linear_gradient
 from .. import aclop
 
 _YOLO_EPS = 1e-6
@@ -199,5 +199,4 @@ def _position_sensitive_pool(
 def _position_sensitive_grad(
     grad: Tensor, rois: Tensor, input_size: list[int], *, shape: torch.Size, **options: Any
 ) -> Tensor:
-    x = grad.new_zeros(shape)
-    return gradients(lambda x: _position_sensitive_pool(x, rois, **options), grad, x)[0]
+    return linear_gradient(lambda x: _position_sensitive_pool(x, rois, **options), grad, [*shape])

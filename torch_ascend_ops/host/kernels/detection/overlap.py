@@ -1,11 +1,13 @@
 """The overlap of boxes: IoU, and the GIoU and DIoU scores, which exist only as aclop operators."""
 
+import functools
 from collections.abc import Callable
+from typing import Any
 
 from torch import Tensor
 
 from ...math.autograd import gradients
-from .. import Float32, aclop, kernel, store, wide
+from .. import Float32, aclop, kernel, wide
 
 # CANN adds these to heights, and to what it divides by.
 _HEIGHT_EPS = 1e-9
@@ -28,18 +30,13 @@ def aclnnIou(boxes: Tensor, truths: Tensor, mode: str, eps: Float32, aligned: bo
     return _overlaps(boxes, truths, mode, eps, aligned, shared_eps=eps)
 
 
-@aclop("Iou", writes=True)
+@aclop("Iou")
 def _iou(
-    boxes: Tensor,
-    truths: Tensor,
-    out: Tensor,
-    mode: str = "iou",
-    eps: float = 1,
-    aligned: bool = False,
-) -> None:
+    boxes: Tensor, truths: Tensor, mode: str = "iou", eps: float = 1, aligned: bool = False
+) -> Tensor:
     # Unlike aclnn's, this kernel widens only the boxes by eps, so equal boxes score below 1.
     overlap = _overlaps(boxes, truths, mode, eps, aligned, shared_eps=0)
-    store(out, overlap if aligned else overlap.T)
+    return overlap if aligned else overlap.T
 
 
 class _Pairs:
@@ -57,7 +54,7 @@ class _Pairs:
 
     @staticmethod
     def _corners(boxes: Tensor, is_centred: bool) -> tuple[Tensor, Tensor]:
-        first, second = wide(boxes).chunk(2)
+        first, second = boxes.chunk(2)
         return (first - second / 2, first + second / 2) if is_centred else (first, second)
 
     def overlap(self, mode: str) -> Tensor:
@@ -72,24 +69,15 @@ class _Pairs:
 
 
 def _declare_score(name: str, penalty: Callable[[_Pairs], Tensor]) -> None:
-    def score(boxes: Tensor, truths: Tensor, trans: bool, mode: str) -> Tensor:
+    @aclop(name)
+    def score(boxes: Tensor, truths: Tensor, trans: bool, is_cross: bool, mode: str) -> Tensor:
         pairs = _Pairs(boxes, truths, trans)
         return pairs.overlap(mode) - penalty(pairs)
 
-    @aclop(name, writes=True)
-    def forward(
-        boxes: Tensor, truths: Tensor, out: Tensor, *, trans: bool, is_cross: bool, mode: str
-    ) -> None:
-        store(out, score(boxes, truths, trans, mode)[None])
-
-    @aclop(f"{name}Grad", writes=True)
-    def backward(grad: Tensor, *tensors: Tensor, trans: bool, is_cross: bool, mode: str) -> None:
+    @aclop(f"{name}Grad", outputs=2)
+    def backward(grad: Tensor, *both: Tensor, mode: str, **options: Any) -> tuple[Tensor, ...]:
         # CANN gives an IoF score the gradient of IoU.
-        results = gradients(
-            lambda boxes, truths: score(boxes, truths, trans, "iou"), grad, *tensors[:2]
-        )
-        for pair in zip(tensors[2:], results, strict=True):
-            store(*pair)
+        return gradients(functools.partial(score, mode="iou", **options), grad, *both)
 
 
 _declare_score("GIoU", _Pairs.empty_share_of_hull)

@@ -1,16 +1,16 @@
 """Addition, subtraction, multiplication and division, and what is fused from them."""
 
+import functools
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from ...._cann.operators.elementwise.arithmetic import ROUNDINGS
-from ...math.elementwise import write
-from .. import Int32, Out, Scalar, kernel
+from .. import Int32, Operation, Out, Scalar, kernel, write
 
 # kernels/host/ops/arithmetic.cpp takes the common cases of these.
-_basic = kernel(broadcasts=True, in_place=True, has_cpp_entry=True)
+_basic = functools.partial(kernel, broadcasts=True, in_place=True, has_cpp_entry=True)
 
 
 def beside_scalar(tensor: Tensor, scalar: complex, out: Tensor) -> Tensor:
@@ -33,12 +33,12 @@ def addcmul(x: Tensor, first: Tensor, second: Tensor, *, value: Any, **out: Tens
     return torch.addcmul(x, first, second, value=value, **out)
 
 
-@_basic
+@_basic()
 def aclnnAdd(self: Tensor, other: Tensor, alpha: Scalar, out: Out) -> None:
     write(out, torch.add, self, other, alpha=alpha)
 
 
-@_basic
+@_basic()
 def aclnnAdds(self: Tensor, other: Scalar, alpha: Scalar, out: Out) -> None:
     write(out, torch.add, beside_scalar(self, other, out), other, alpha=alpha)
 
@@ -50,35 +50,25 @@ def _as_number(operand: Any, out: Tensor) -> Any:
     return int(operand) if isinstance(operand, bool) else operand
 
 
-@_basic
+@_basic()
 def aclnnSub(self: Tensor, other: Tensor, alpha: Scalar, out: Out) -> None:
     write(out, torch.sub, _as_number(self, out), _as_number(other, out), alpha=alpha)
 
 
-@_basic
+@_basic()
 def aclnnSubs(self: Tensor, other: Scalar, alpha: Scalar, out: Out) -> None:
     self = _as_number(beside_scalar(self, other, out), out)
     write(out, torch.sub, self, _as_number(other, out), alpha=alpha)
 
 
-@_basic
-def aclnnMul(self: Tensor, other: Tensor, out: Out) -> None:
-    write(out, torch.mul, self, other)
+@_basic(each={"aclnnMul": torch.mul, "aclnnDiv": torch.div})
+def by_tensor(operation: Operation, self: Tensor, other: Tensor, out: Out) -> None:
+    write(out, operation, self, other)
 
 
-@_basic
-def aclnnMuls(self: Tensor, other: Scalar, out: Out) -> None:
-    write(out, torch.mul, beside_scalar(self, other, out), other)
-
-
-@_basic
-def aclnnDiv(self: Tensor, other: Tensor, out: Out) -> None:
-    write(out, torch.div, self, other)
-
-
-@_basic
-def aclnnDivs(self: Tensor, other: Scalar, out: Out) -> None:
-    write(out, torch.div, beside_scalar(self, other, out), other)
+@_basic(each={"aclnnMuls": torch.mul, "aclnnDivs": torch.div})
+def by_scalar(operation: Operation, self: Tensor, other: Scalar, out: Out) -> None:
+    write(out, operation, beside_scalar(self, other, out), other)
 
 
 @kernel(broadcasts=True, in_place=True)

@@ -1,12 +1,11 @@
 """Elementwise functions of two operands, each a tensor or a scalar, comparisons included."""
 
-from collections.abc import Callable
+import functools
 
 import torch
 from torch import Tensor
 
-from ...math.elementwise import Operation, write
-from .. import Out, Scalar, kernel, store
+from .. import Operation, Out, Scalar, kernel, store, write
 from .arithmetic import beside_scalar
 from .unsigned import comparison, left_shift, right_shift
 
@@ -45,47 +44,36 @@ _NEVER_IN_PLACE = (
     *("LogicalXor", "Maximum", "Minimum", "Polar", "PowScalarTensor", "RemainderScalarTensor"),
     *("RightShift", "XLogYTensor", "XLogYScalarSelf"),
 )
+_IN_PLACE = [
+    f"aclnn{name}" for names in _OPERATORS.values() for name in names if name not in _NEVER_IN_PLACE
+]
+_binary = functools.partial(kernel, broadcasts=True, in_place=_IN_PLACE)
 
 
-def _tensor_tensor(operation: Operation) -> Callable[..., None]:
-    def binary(self: Tensor, other: Tensor, out: Out) -> None:
-        write(out, operation, self, other)
-
-    return binary
+def _form(at: int) -> dict[str, Operation]:
+    return {f"aclnn{names[at]}": each for each, names in _OPERATORS.items() if at < len(names)}
 
 
-def _tensor_scalar(operation: Operation) -> Callable[..., None]:
-    def binary(self: Tensor, other: Scalar, out: Out) -> None:
-        write(out, operation, beside_scalar(self, other, out), other)
-
-    return binary
+@_binary(each=_form(0), has_cpp_entry=["aclnnEqTensor", "aclnnNeTensor"])
+def tensor_tensor(operation: Operation, self: Tensor, other: Tensor, out: Out) -> None:
+    write(out, operation, self, other)
 
 
-def _scalar_tensor(operation: Operation) -> Callable[..., None]:
-    def binary(self: Scalar, other: Tensor, out: Out) -> None:
-        write(out, operation, self, beside_scalar(other, self, out))
-
-    return binary
+@_binary(each=_form(1))
+def tensor_scalar(operation: Operation, self: Tensor, other: Scalar, out: Out) -> None:
+    write(out, operation, beside_scalar(self, other, out), other)
 
 
-for _operation, _names in _OPERATORS.items():
-    for _name, _form in zip(_names, (_tensor_tensor, _tensor_scalar, _scalar_tensor), strict=False):
-        _in_place, _is_tuned = _name not in _NEVER_IN_PLACE, _name in ("EqTensor", "NeTensor")
-        kernel(f"aclnn{_name}", broadcasts=True, in_place=_in_place, has_cpp_entry=_is_tuned)(
-            _form(_operation)
-        )
+@_binary(each=_form(2))
+def scalar_tensor(operation: Operation, self: Scalar, other: Tensor, out: Out) -> None:
+    write(out, operation, self, beside_scalar(other, self, out))
 
 
-def _declare_log_sum(name: str, operation: Operation) -> None:
-    @kernel(name, broadcasts=True)
-    def log_sum(self: Tensor, other: Tensor, out: Out) -> None:
-        """CANN converts integers to the output's dtype, where torch refuses them."""
-        operands = (x if x.is_floating_point() else x.to(out.dtype) for x in (self, other))
-        write(out, operation, *operands)
-
-
-_declare_log_sum("aclnnLogAddExp", torch.logaddexp)
-_declare_log_sum("aclnnLogAddExp2", torch.logaddexp2)
+@_binary(each={"aclnnLogAddExp": torch.logaddexp, "aclnnLogAddExp2": torch.logaddexp2})
+def log_sum(operation: Operation, self: Tensor, other: Tensor, out: Out) -> None:
+    """CANN converts integers to the output's dtype, where torch refuses them."""
+    operands = (x if x.is_floating_point() else x.to(out.dtype) for x in (self, other))
+    write(out, operation, *operands)
 
 
 @kernel(broadcasts=True)

@@ -3,8 +3,7 @@
 import torch
 from torch import Tensor
 
-from ...math.elementwise import write
-from .. import Out, Scalar, kernel, store
+from .. import Operation, Out, Scalar, kernel, store, write
 
 
 @kernel(broadcasts=True)
@@ -12,14 +11,10 @@ def aclnnClamp(self: Tensor, low: Scalar | None, high: Scalar | None, out: Out) 
     write(out, torch.clamp, self, low, high)
 
 
-@kernel(broadcasts=True)
-def aclnnClampMin(self: Tensor, low: Scalar, out: Out) -> None:
-    write(out, torch.clamp_min, self, low)
-
-
-@kernel(broadcasts=True, in_place=True)
-def aclnnClampMax(self: Tensor, high: Scalar, out: Out) -> None:
-    write(out, torch.clamp_max, self, high)
+@kernel(each={"aclnnClampMin": torch.clamp_min}, broadcasts=True)
+@kernel(each={"aclnnClampMax": torch.clamp_max}, broadcasts=True, in_place=True)
+def on_one_side(operation: Operation, self: Tensor, bound: Scalar, out: Out) -> None:
+    write(out, operation, self, bound)
 
 
 @kernel(broadcasts=True)

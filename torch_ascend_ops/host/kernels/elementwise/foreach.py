@@ -1,16 +1,27 @@
 """One elementwise operation on every tensor of a list. In place, `out` is the first list again."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 import torch
 from torch import Tensor
 
 from ...._cann.operators.elementwise.arithmetic import ForeachWithScalars
-from ...math.elementwise import Operation, write
-from .. import OutList, Scalar, kernel, store
+from .. import Operation, OutList, Scalar, kernel, store, write
 from .arithmetic import addcmul
 
+Tensors = list[Tensor]
+
+_UNARY = (
+    *("Abs", "Acos", "Asin", "Atan", "Cos", "Cosh", "Erf", "Erfc", "Exp", "Expm1", "Log", "Log10"),
+    *("Log1p", "Log2", "Neg", "Reciprocal", "Sigmoid", "Sign", "Sin", "Sinh", "Sqrt"),
+    *("Tan", "Tanh"),
+)
+_BINARY: dict[str, Operation] = {
+    **{name: getattr(torch, name.lower()) for name in ("Add", "Sub", "Mul", "Div", "Pow")},
+    "Maximum": torch.clamp_min,
+    "Minimum": torch.clamp_max,
+}
 _ROUNDINGS: dict[int, Operation] = {
     1: torch.round,
     2: torch.floor,
@@ -27,83 +38,51 @@ def _addcdiv(x: Tensor, first: Tensor, second: Tensor, *, value: Any, **out: Ten
     return torch.addcdiv(x, first, second, value=value, **out)
 
 
-def _each(out: list[Tensor], operation: Operation, *lists: Iterable[Any], **options: Any) -> None:
+def _each(out: Tensors, operation: Operation, *lists: Iterable[Any], **options: Any) -> None:
     for target, *operands in zip(out, *lists, strict=True):
         write(target, operation, *operands, **options)
 
 
-def _unary(operation: Operation) -> Callable[..., None]:
-    def foreach(x: list[Tensor], out: OutList) -> None:
-        _each(out, operation, x)
-
-    return foreach
+def _foreach(suffix: str, operations: dict[str, Operation]) -> Any:
+    each = {f"aclnnForeach{name}{suffix}": operation for name, operation in operations.items()}
+    return kernel(each=each, broadcasts=True)
 
 
-def _with_list(operation: Operation) -> Callable[..., None]:
-    def foreach(x: list[Tensor], other: list[Tensor], out: OutList) -> None:
-        _each(out, operation, x, other)
-
-    return foreach
+@_foreach("", {name: getattr(torch, name.lower()) for name in _UNARY})
+def unary(operation: Operation, x: Tensors, out: OutList) -> None:
+    _each(out, operation, x)
 
 
-def _with_scaled_list(operation: Operation) -> Callable[..., None]:
-    def foreach(x: list[Tensor], other: list[Tensor], alpha: Scalar, out: OutList) -> None:
-        # The CPU rounds the bfloat16 product too, in the last elements of a row. CANN does not.
-        wide = (each.float() if each.dtype is torch.bfloat16 else each for each in x)
-        _each(out, operation, wide, other, alpha=alpha)
-
-    return foreach
+@_foreach("List", {"Mul": torch.mul, "Div": torch.div, "Pow": torch.pow})
+@_foreach("List", {"Maximum": torch.maximum, "Minimum": torch.minimum})
+def with_list(operation: Operation, x: Tensors, other: Tensors, out: OutList) -> None:
+    _each(out, operation, x, other)
 
 
-def _with_scalar(operation: Operation) -> Callable[..., None]:
-    def foreach(x: list[Tensor], scalar: Scalar, out: OutList) -> None:
-        _each(out, operation, x, [scalar] * len(x))
-
-    return foreach
-
-
-def _with_scalars(operation: Operation) -> Callable[..., None]:
-    def foreach(x: list[Tensor], scalars: list[Scalar], out: OutList) -> None:
-        _each(out, operation, x, scalars)
-
-    return foreach
+@_foreach("ListV2", {"Add": torch.add, "Sub": torch.sub})
+def with_scaled_list(
+    operation: Operation, x: Tensors, other: Tensors, alpha: Scalar, out: OutList
+) -> None:
+    # The CPU rounds the bfloat16 product too, in the last elements of a row. CANN does not.
+    wide = (each.float() if each.dtype is torch.bfloat16 else each for each in x)
+    _each(out, operation, wide, other, alpha=alpha)
 
 
-def _fused_with_scalar(operation: Operation) -> Callable[..., None]:
-    def foreach(
-        x: list[Tensor], first: list[Tensor], second: list[Tensor], value: Scalar, out: OutList
-    ) -> None:
-        _each(out, operation, x, first, second, value=value)
-
-    return foreach
+@_foreach("ScalarV2", _BINARY)
+def with_scalar(operation: Operation, x: Tensors, scalar: Scalar, out: OutList) -> None:
+    _each(out, operation, x, [scalar] * len(x))
 
 
-_UNARY = (
-    *("Abs", "Acos", "Asin", "Atan", "Cos", "Cosh", "Erf", "Erfc", "Exp", "Expm1", "Log", "Log10"),
-    *("Log1p", "Log2", "Neg", "Reciprocal", "Sigmoid", "Sign", "Sin", "Sinh", "Sqrt"),
-    *("Tan", "Tanh"),
-)
-_WITH_SCALAR: dict[str, Operation] = {
-    **{name: getattr(torch, name.lower()) for name in ("Add", "Sub", "Mul", "Div", "Pow")},
-    "Maximum": torch.clamp_min,
-    "Minimum": torch.clamp_max,
-}
+@_foreach("ScalarList", _BINARY)
+def with_scalars(operation: Operation, x: Tensors, scalars: list[Scalar], out: OutList) -> None:
+    _each(out, operation, x, scalars)
 
-_FORMS: dict[str, Callable[..., None]] = {
-    **{name: _unary(getattr(torch, name.lower())) for name in _UNARY},
-    "AddListV2": _with_scaled_list(torch.add),
-    "SubListV2": _with_scaled_list(torch.sub),
-    **{f"{name}List": _with_list(_WITH_SCALAR[name]) for name in ("Mul", "Div", "Pow")},
-    "MaximumList": _with_list(torch.maximum),
-    "MinimumList": _with_list(torch.minimum),
-    **{f"{name}ScalarV2": _with_scalar(each) for name, each in _WITH_SCALAR.items()},
-    **{f"{name}ScalarList": _with_scalars(each) for name, each in _WITH_SCALAR.items()},
-    "AddcmulScalarV2": _fused_with_scalar(addcmul),
-    "AddcdivScalarV2": _fused_with_scalar(_addcdiv),
-}
 
-for _name, _function in _FORMS.items():
-    kernel(f"aclnnForeach{_name}", broadcasts=True)(_function)
+@_foreach("ScalarV2", {"Addcmul": addcmul, "Addcdiv": _addcdiv})
+def fused_with_scalar(
+    operation: Operation, x: Tensors, first: Tensors, second: Tensors, value: Scalar, out: OutList
+) -> None:
+    _each(out, operation, x, first, second, value=value)
 
 
 @kernel(trial=False)
@@ -115,33 +94,29 @@ def fused_with_scalars(call: ForeachWithScalars) -> None:
 
 
 @kernel(broadcasts=True)
-def aclnnForeachPowScalarAndTensor(base: Scalar, x: list[Tensor], out: OutList) -> None:
+def aclnnForeachPowScalarAndTensor(base: Scalar, x: Tensors, out: OutList) -> None:
     _each(out, torch.pow, [base] * len(x), x)
 
 
 @kernel(broadcasts=True)
-def aclnnForeachLerpList(
-    x: list[Tensor], end: list[Tensor], weight: list[Tensor], out: OutList
-) -> None:
+def aclnnForeachLerpList(x: Tensors, end: Tensors, weight: Tensors, out: OutList) -> None:
     _each(out, torch.lerp, x, end, weight)
 
 
 @kernel(broadcasts=True)
-def aclnnForeachLerpScalar(
-    x: list[Tensor], end: list[Tensor], weight: Scalar, out: OutList
-) -> None:
+def aclnnForeachLerpScalar(x: Tensors, end: Tensors, weight: Scalar, out: OutList) -> None:
     _each(out, torch.lerp, x, end, [weight] * len(x))
 
 
 @kernel(broadcasts=True)
-def aclnnForeachRoundOffNumberV2(x: list[Tensor], mode: Scalar, out: OutList) -> None:
+def aclnnForeachRoundOffNumberV2(x: Tensors, mode: Scalar, out: OutList) -> None:
     if mode not in _ROUNDINGS:
         raise ValueError(f"the host runtime does not implement rounding mode {mode}")
     _each(out, _ROUNDINGS[mode], x)
 
 
 @kernel(broadcasts=True)
-def aclnnForeachCopy(x: list[Tensor], out: OutList) -> None:
+def aclnnForeachCopy(x: Tensors, out: OutList) -> None:
     for target, source in zip(out, x, strict=True):
         store(target, source)
 
@@ -152,5 +127,5 @@ def aclnnForeachZeroInplace(x: OutList) -> None:
 
 
 @kernel(broadcasts=True)
-def aclnnForeachNorm(x: list[Tensor], order: Scalar) -> list[Tensor]:
+def aclnnForeachNorm(x: Tensors, order: Scalar) -> Tensors:
     return list(torch._foreach_norm(x, order))

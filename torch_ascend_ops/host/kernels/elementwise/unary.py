@@ -3,8 +3,7 @@
 import torch
 from torch import Tensor
 
-from ...math.elementwise import Operation, write
-from .. import Float32, Out, kernel, store
+from .. import Float32, Operation, Out, kernel, store, write
 from .unsigned import bitwise_not
 
 
@@ -18,15 +17,16 @@ def _frac(self: Tensor, **out: Tensor) -> Tensor:
 
 
 _OUT_OF_PLACE_ONLY: dict[str, Operation] = {
-    "Abs": _abs,
-    "AngleV2": torch.angle,
-    "BitwiseNot": bitwise_not,
-    "IsNegInf": torch.isneginf,
-    "IsPosInf": torch.isposinf,
-    "Neg": torch.neg,
-    "Sign": torch.sgn,
-    "Signbit": torch.signbit,
-    "Trunc": torch.trunc,
+    "aclnnAbs": _abs,
+    "aclnnAngleV2": torch.angle,
+    "aclnnBitwiseNot": bitwise_not,
+    "aclnnIsNegInf": torch.isneginf,
+    "aclnnIsPosInf": torch.isposinf,
+    "aclnnNeg": torch.neg,
+    "aclnnRound": torch.round,
+    "aclnnSign": torch.sgn,
+    "aclnnSignbit": torch.signbit,
+    "aclnnTrunc": torch.trunc,
 }
 
 _NAMED_AS_IN_TORCH = (
@@ -35,30 +35,20 @@ _NAMED_AS_IN_TORCH = (
     *("Rsqrt", "Sigmoid", "Sin", "Sinc", "Sinh", "Sqrt", "Tan", "Tanh"),
 )
 _ALSO_IN_PLACE: dict[str, Operation] = {
-    **{name: getattr(torch, name.lower()) for name in _NAMED_AS_IN_TORCH},
-    "Frac": _frac,
-    "LogicalNot": torch.logical_not,
+    **{f"aclnn{name}": getattr(torch, name.lower()) for name in _NAMED_AS_IN_TORCH},
+    "aclnnFrac": _frac,
+    "aclnnLogicalNot": torch.logical_not,
 }
 
 
-def _declare(name: str, operation: Operation) -> None:
-    @kernel(f"aclnn{name}", broadcasts=True, in_place=name in _ALSO_IN_PLACE)
-    def unary(self: Tensor, out: Out) -> None:
-        write(out, operation, self)
-
-
-for _name, _operation in (_OUT_OF_PLACE_ONLY | _ALSO_IN_PLACE).items():
-    _declare(_name, _operation)
+@kernel(each=_OUT_OF_PLACE_ONLY | _ALSO_IN_PLACE, broadcasts=True, in_place=_ALSO_IN_PLACE)
+def unary(operation: Operation, self: Tensor, out: Out) -> None:
+    write(out, operation, self)
 
 
 @kernel(broadcasts=True)
 def aclnnIsFinite(self: Tensor, out: Out) -> None:
     store(out, self.isfinite())
-
-
-@kernel(broadcasts=True)
-def aclnnRound(self: Tensor, out: Out) -> None:
-    write(out, torch.round, self)
 
 
 @kernel(broadcasts=True, in_place=True)

@@ -3,11 +3,9 @@
 import torch
 from torch import Tensor
 
-from .. import aclop, aclop_table, put
+from .. import aclop, aclop_table, aten, put
 from .gather import aclnnOneHot
 from .scatter import aclnnInplaceScatterUpdate
-
-aten = torch.ops.aten
 
 _BAG_MODES = {"sum": 0, "mean": 1, "max": 2}
 

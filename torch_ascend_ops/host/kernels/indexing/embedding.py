@@ -3,7 +3,9 @@
 import torch
 from torch import Tensor
 
-from .. import Out, UInt64, kernel, store
+from ...._cann.operators.indexing.embedding import Bags
+from ...math.outputs import store_or_clear
+from .. import Out, UInt64, aten, kernel, store
 
 _MAX_MODE = 2
 
@@ -19,9 +21,7 @@ def aclnnEmbeddingDenseBackward(
 ) -> Tensor:
     # "No padding" is -1, which arrives unsigned.
     padding = padding if padding < rows else -1
-    return torch.ops.aten.embedding_dense_backward(
-        grad, indices.long(), rows, padding, scale_by_frequency
-    )
+    return aten.embedding_dense_backward(grad, indices.long(), rows, padding, scale_by_frequency)
 
 
 @kernel(trial=False)
@@ -30,33 +30,16 @@ def aclnnEmbeddingRenorm(self: Out, indices: Tensor, max_norm: float, order: flo
 
 
 @kernel(trial=False)
-def aclnnEmbeddingBag(
-    weight: Tensor,
-    indices: Tensor,
-    offsets: Tensor,
-    scale_by_frequency: bool,
-    mode: int,
-    sparse: bool,
-    sample_weights: Tensor | None,
-    has_last_offset: bool,
-    padding: int,
-    out: Out,
-    bag_of_index: Out,
-    bag_sizes: Out,
-    max_indices: Out,
-) -> None:
-    indices, offsets = indices.long().contiguous(), offsets.long().contiguous()
-    result, _, _, winners = torch.ops.aten._embedding_bag(
-        weight, indices, offsets, False, mode, False, sample_weights, has_last_offset, padding
-    )
-    store(out, result)
+def embedding_bag(call: Bags) -> None:
+    indices, offsets = call.indices.long().contiguous(), call.offsets.long().contiguous()
+    options = False, call.mode, False, call.sample_weights, call.has_last_offset, call.padding
+    result, _, _, winners = aten._embedding_bag(call.weight, indices, offsets, *options)
+    store(call.out, result)
     # The backward pass reads the rest. torch's own are left out in some modes, and sized otherwise.
-    starts = offsets[: len(out)]
+    starts = offsets[: len(call.out)]
     bags = torch.searchsorted(starts, torch.arange(len(indices), device="cpu"), right=True) - 1
-    if bag_of_index.numel():
-        store(bag_of_index, bags)
-    store(bag_sizes, bags[(indices != padding) & (bags >= 0)].bincount(minlength=len(bag_sizes)))
-    if mode == _MAX_MODE:
-        store(max_indices, winners)
-    else:
-        max_indices.zero_()
+    if call.bag_of_index.numel():
+        store(call.bag_of_index, bags)
+    counted = bags[(indices != call.padding) & (bags >= 0)]
+    store(call.bag_sizes, counted.bincount(minlength=len(call.bag_sizes)))
+    store_or_clear(call.max_indices, winners if call.mode == _MAX_MODE else None)

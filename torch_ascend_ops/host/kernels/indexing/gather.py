@@ -8,13 +8,13 @@ from torch import Tensor
 
 from ...._cann.operators.indexing.subscripts import subscripts
 from ...math.unsigned import bits
-from .. import Int32, Out, aclop, kernel, put, store, store_resized
+from .. import Int32, Out, aclop, aten, kernel, put, store, store_resized
 
 
 @kernel(trial=False)
 def aclnnIndex(self: Tensor, indices: list[Tensor], out: Out) -> None:
     if out.numel():
-        store(out, torch.ops.aten.index.Tensor(self, subscripts(self, indices)))
+        store(out, aten.index.Tensor(self, subscripts(self, indices)))
 
 
 @kernel()
@@ -33,26 +33,17 @@ def aclnnMaskedSelect(self: Tensor, mask: Tensor, out: Out) -> None:
     store_resized(out, bits(self).masked_select(mask.bool()).view(self.dtype))
 
 
-def _nonzero(self: Tensor) -> Tensor:
+@kernel(each={"aclnnNonzero": False, "aclnnNonzeroV2": True}, resizes=True)
+def nonzero(transposes: bool, self: Tensor, out: Out) -> None:
     if self.dtype is torch.bool and self.dim() == 1:
         # NumPy skips through a mask many times as quickly.
-        return torch.from_numpy(self.numpy().nonzero()[0])[:, None]
-    return bits(self).nonzero()
+        places = torch.from_numpy(self.numpy().nonzero()[0])[:, None]
+    else:
+        places = bits(self).nonzero()
+    store_resized(out, places.T if transposes else places)
 
 
-@kernel(resizes=True)
-def aclnnNonzero(self: Tensor, out: Out) -> None:
-    store_resized(out, _nonzero(self))
-
-
-@kernel(resizes=True)
-def aclnnNonzeroV2(self: Tensor, out: Out) -> None:
-    store_resized(out, _nonzero(self).T)
-
-
-@aclop("NonZero", resizes=True)
-def _nonzero_by_name(x: Tensor, out: Tensor, transpose: bool = False, dtype: object = None) -> None:
-    (aclnnNonzeroV2 if transpose else aclnnNonzero)(x, out)
+aclop("NonZero", resizes=True)(lambda x, out, transpose=False, dtype=0: nonzero(transpose, x, out))
 
 
 @kernel()

@@ -10,7 +10,7 @@ from ...._cann.operators.indexing.subscripts import subscripts
 from ...._cann.operators.indexing.updates import ListUpdate, RowUpdate
 from ...math.outputs import as_bytes
 from ...math.unsigned import bits
-from .. import Out, Scalar, kernel, require, store
+from .. import Out, Scalar, aten, kernel, require, store
 
 _REDUCTIONS = {1: "sum", 2: "prod", 3: "amax", 4: "amin", 5: "mean"}
 
@@ -26,7 +26,7 @@ def _copy_into(out: Tensor, self: Tensor) -> Tensor:
 def aclnnIndexPutImpl(
     self: Out, indices: list[Tensor], values: Tensor, accumulate: bool, unsafe: bool
 ) -> None:
-    torch.ops.aten.index_put_.default(self, subscripts(self, indices), values, accumulate)
+    aten.index_put_.default(self, subscripts(self, indices), values, accumulate)
 
 
 @kernel()
@@ -39,28 +39,16 @@ def aclnnInplaceMaskedScatter(self: Out, mask: Tensor, source: Tensor) -> None:
     self.masked_scatter_(mask.bool(), source)
 
 
-@kernel()
-def aclnnInplaceScatter(self: Out, dim: int, index: Tensor, src: Tensor, reduce: int) -> None:
-    aclnnInplaceScatterReduce(self, dim, index, src, reduce, include_self=True)
-
-
-@kernel()
+@kernel(in_place=True)
 def aclnnScatter(self: Tensor, dim: int, index: Tensor, src: Tensor, reduce: int, out: Out) -> None:
-    aclnnInplaceScatter(_copy_into(out, self), dim, index, src, reduce)
+    aclnnScatterReduce(self, dim, index, src, reduce, include_self=True, out=out)
 
 
-@kernel()
-def aclnnInplaceScatterValue(
-    self: Out, dim: int, index: Tensor, value: Scalar, reduce: int
-) -> None:
-    aclnnInplaceScatter(self, dim, index, self.new_full((), value).expand(index.shape), reduce)
-
-
-@kernel()
+@kernel(in_place=True)
 def aclnnScatterValue(
     self: Tensor, dim: int, index: Tensor, value: Scalar, reduce: int, out: Out
 ) -> None:
-    aclnnInplaceScatterValue(_copy_into(out, self), dim, index, value, reduce)
+    aclnnScatter(self, dim, index, out.new_full((), value).expand(index.shape), reduce, out)
 
 
 @kernel()
@@ -68,21 +56,15 @@ def aclnnScatterAdd(self: Tensor, dim: int, index: Tensor, src: Tensor, out: Out
     _copy_into(out, self).scatter_add_(dim, index.long(), src)
 
 
-@kernel()
-def aclnnInplaceScatterReduce(
-    self: Out, dim: int, index: Tensor, src: Tensor, reduce: int, include_self: bool
-) -> None:
-    if reduce == 0:
-        self.scatter_(dim, index.long(), src)
-    else:
-        self.scatter_reduce_(dim, index.long(), src, _REDUCTIONS[reduce], include_self=include_self)
-
-
-@kernel()
+@kernel(in_place=True)
 def aclnnScatterReduce(
     self: Tensor, dim: int, index: Tensor, src: Tensor, reduce: int, include_self: bool, out: Out
 ) -> None:
-    aclnnInplaceScatterReduce(_copy_into(out, self), dim, index, src, reduce, include_self)
+    _copy_into(out, self)
+    if reduce == 0:
+        out.scatter_(dim, index.long(), src)
+    else:
+        out.scatter_reduce_(dim, index.long(), src, _REDUCTIONS[reduce], include_self=include_self)
 
 
 @kernel()
@@ -99,34 +81,19 @@ def aclnnIndexAddV2(
     aclnnIndexAdd(self, dim, index, source, alpha, out)
 
 
-@kernel()
-def aclnnInplaceIndexCopy(self: Out, dim: int, index: Tensor, source: Tensor) -> None:
-    bits(self).index_copy_(dim, index.long(), bits(source))
-
-
-@kernel()
+@kernel(in_place=True)
 def aclnnIndexCopy(self: Tensor, dim: int, index: Tensor, source: Tensor, out: Out) -> None:
-    aclnnInplaceIndexCopy(_copy_into(out, self), dim, index, source)
+    bits(_copy_into(out, self)).index_copy_(dim, index.long(), bits(source))
 
 
-@kernel()
-def aclnnInplaceIndexFill(self: Out, dim: int, index: Tensor, value: Scalar) -> None:
-    self.index_fill_(dim, index.long(), value)
-
-
-@kernel()
+@kernel(in_place=True)
 def aclnnIndexFill(self: Tensor, dim: int, index: Tensor, value: Scalar, out: Out) -> None:
-    aclnnInplaceIndexFill(_copy_into(out, self), dim, index, value)
+    _copy_into(out, self).index_fill_(dim, index.long(), value)
 
 
-@kernel()
-def aclnnInplaceIndexFillTensor(self: Out, dim: int, index: list[int], value: Scalar) -> None:
-    self.index_fill_(dim, self.new_tensor(index, dtype=torch.int64), value)
-
-
-@kernel()
+@kernel(in_place=True)
 def aclnnIndexFillTensor(self: Tensor, dim: int, index: list[int], value: Scalar, out: Out) -> None:
-    aclnnInplaceIndexFillTensor(_copy_into(out, self), dim, index, value)
+    aclnnIndexFill(self, dim, self.new_tensor(index, dtype=torch.int64), value, out)
 
 
 @kernel(trial=False)

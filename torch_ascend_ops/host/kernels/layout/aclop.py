@@ -8,7 +8,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from .. import aclop, aclop_table, put
+from .. import aclop, aclop_table, aten, put
 
 aclop_table(
     {
@@ -79,4 +79,4 @@ def _unfold(
 
 @aclop("Col2im")
 def _fold(x: Tensor, size: Tensor, **window: list[int]) -> Tensor:
-    return torch.ops.aten.col2im(x.flatten(1, 2), size.tolist(), **window)
+    return aten.col2im(x.flatten(1, 2), size.tolist(), **window)

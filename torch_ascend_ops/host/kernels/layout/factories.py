@@ -3,9 +3,7 @@
 import torch
 from torch import Tensor
 
-from .. import Out, Scalar, aclop, aclop_table, kernel, put, store
-
-aten = torch.ops.aten
+from .. import Out, Scalar, aclop, aclop_table, aten, kernel, put, store
 
 
 @kernel(broadcasts=True)

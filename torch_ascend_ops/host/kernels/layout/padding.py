@@ -6,9 +6,15 @@ from torch.nn import functional
 
 from ...math.autograd import linear_gradient
 from ...math.unsigned import bits
-from .. import Scalar, aclop, kernel, wide
+from .. import Scalar, aclop, aten, kernel, wide
 
 _MODES = {"constant": "constant", "reflect": "reflect", "edge": "replicate"}
+# ATen's name for each operator.
+_FROM_EDGES = {
+    f"aclnn{mode.title()}Pad{rank}d": f"{mode}_pad{rank}d"
+    for mode in ("reflection", "replication")
+    for rank in (1, 2, 3)
+}
 
 
 @kernel()
@@ -16,24 +22,15 @@ def aclnnConstantPadNd(self: Tensor, pad: list[int], value: Scalar) -> Tensor:
     return torch.constant_pad_nd(self, pad, value)
 
 
-def _declare(mode: str, rank: int) -> None:
-    name = f"aclnn{mode.title()}Pad{rank}d"
-    pad = getattr(torch.ops.aten, f"{mode}_pad{rank}d")
-    pad_backward = getattr(torch.ops.aten, f"{mode}_pad{rank}d_backward")
-
-    @kernel(name)
-    def forward(self: Tensor, padding: list[int]) -> Tensor:
-        movable = self.byte() if self.dtype == torch.bool else bits(self)
-        return pad(movable, padding).view(self.dtype)
-
-    @kernel(f"{name}Backward")
-    def backward(grad: Tensor, self: Tensor, padding: list[int]) -> Tensor:
-        return pad_backward(wide(grad), wide(self), padding)
+@kernel(each=_FROM_EDGES)
+def from_edges(name: str, self: Tensor, padding: list[int]) -> Tensor:
+    movable = self.byte() if self.dtype == torch.bool else bits(self)
+    return getattr(aten, name)(movable, padding).view(self.dtype)
 
 
-for _mode in ("reflection", "replication"):
-    for _rank in (1, 2, 3):
-        _declare(_mode, _rank)
+@kernel(each={f"{ours}Backward": f"{name}_backward" for ours, name in _FROM_EDGES.items()})
+def from_edges_gradient(name: str, grad: Tensor, self: Tensor, padding: list[int]) -> Tensor:
+    return getattr(aten, name)(wide(grad), wide(self), padding)
 
 
 @aclop("Pad", "PadV3", "MirrorPad", paddings_contiguous=True)

@@ -4,17 +4,12 @@ import torch
 from torch import Tensor
 
 from ...math.unsigned import bits
-from .. import Out, OutList, kernel, store
+from .. import Operation, Out, OutList, aten, kernel, store
 
 
-@kernel()
-def aclnnCat(tensors: list[Tensor], dim: int, out: Out) -> None:
-    torch.cat(tensors, dim, out=out)
-
-
-@kernel()
-def aclnnStack(tensors: list[Tensor], dim: int, out: Out) -> None:
-    torch.stack(tensors, dim, out=out)
+@kernel(each={"aclnnCat": torch.cat, "aclnnStack": torch.stack})
+def join(operation: Operation, tensors: list[Tensor], dim: int, out: Out) -> None:
+    operation(tensors, dim, out=out)
 
 
 @kernel()
@@ -74,24 +69,14 @@ def aclnnRepeatInterleaveGrad(grad: Tensor, repeats: Tensor, dim: int, out: Out)
     out.zero_().index_add_(dim, sources, grad)
 
 
-@kernel()
-def aclnnTril(self: Tensor, diagonal: int) -> Tensor:
-    return bits(self).tril(diagonal).view(self.dtype)
+@kernel(each={"aclnnTril": torch.tril, "aclnnTriu": torch.triu})
+def triangle(operation: Operation, self: Tensor, diagonal: int) -> Tensor:
+    return operation(bits(self), diagonal).view(self.dtype)
 
 
-@kernel()
-def aclnnTriu(self: Tensor, diagonal: int) -> Tensor:
-    return bits(self).triu(diagonal).view(self.dtype)
-
-
-@kernel()
-def aclnnInplaceTril(self: Out, diagonal: int) -> None:
-    bits(self).tril_(diagonal)
-
-
-@kernel()
-def aclnnInplaceTriu(self: Out, diagonal: int) -> None:
-    bits(self).triu_(diagonal)
+@kernel(each={"aclnnInplaceTril": Tensor.tril_, "aclnnInplaceTriu": Tensor.triu_})
+def triangle_in_place(operation: Operation, self: Out, diagonal: int) -> None:
+    operation(bits(self), diagonal)
 
 
 @kernel()
@@ -104,7 +89,7 @@ def aclnnIm2col(
     self: Tensor, window: list[int], dilation: list[int], padding: list[int], stride: list[int]
 ) -> Tensor:
     if self.is_floating_point() or self.is_complex():
-        return torch.ops.aten.im2col(self, window, dilation, padding, stride)
+        return aten.im2col(self, window, dilation, padding, stride)
     # torch unfolds no integers, so their positions are unfolded. Position 0 is the padding's.
     positions = torch.arange(1, self.numel() + 1, dtype=torch.float64, device=self.device)
     chosen = aclnnIm2col(positions.view(self.shape), window, dilation, padding, stride).long()
@@ -120,12 +105,12 @@ def aclnnIm2colBackward(
     padding: list[int],
     stride: list[int],
 ) -> Tensor:
-    return torch.ops.aten.col2im(grad, size, window, dilation, padding, stride)
+    return aten.col2im(grad, size, window, dilation, padding, stride)
 
 
 @kernel()
 def aclnnUnfoldGrad(grad: Tensor, shape: list[int], dim: int, size: int, step: int) -> Tensor:
-    return torch.ops.aten.unfold_backward(grad, shape, dim, size, step)
+    return aten.unfold_backward(grad, shape, dim, size, step)
 
 
 @kernel()

@@ -8,7 +8,7 @@ import math
 import torch
 from torch import Tensor
 
-from .. import Float32, Out, aclop, kernel, store, wide
+from .. import Float32, Out, aclop, aten, kernel, store, wide
 
 _QR_MODES = {0: "reduced", 1: "complete", 2: "r"}
 
@@ -68,7 +68,7 @@ def aclnnTriangularSolve(
 
 @kernel()
 def aclnnCdist(x1: Tensor, x2: Tensor, p: Float32, compute_mode: int) -> Tensor:
-    return torch.ops.aten._cdist_forward(wide(x1), wide(x2), p, compute_mode)
+    return aten._cdist_forward(wide(x1), wide(x2), p, compute_mode)
 
 
 @kernel()
@@ -77,7 +77,7 @@ def aclnnCdistBackward(
 ) -> Tensor:
     grad, x1, x2, distances = (wide(x).contiguous() for x in (grad, x1, x2, distances))
     if p not in (-1, math.inf):
-        return torch.ops.aten._cdist_backward(grad, x1, x2, p, distances)
+        return aten._cdist_backward(grad, x1, x2, p, distances)
     # Huawei's tests expect this where torch looks for equality. A distance rounded up still misses.
     steps = x1.unsqueeze(-2) - x2.unsqueeze(-3)
     is_longest = steps.abs() >= distances.unsqueeze(-1)
@@ -116,7 +116,7 @@ def aclStft(
     return_complex: bool,
 ) -> None:
     window = self.new_ones(win_length) if window is None else window
-    spectrum = torch.ops.aten.stft.default(
+    spectrum = aten.stft.default(
         self, n_fft, hop_length, win_length, window, normalized, onesided, True
     )
     store(out, spectrum if return_complex else torch.view_as_real(spectrum))

@@ -1,27 +1,21 @@
 """aclop kernels for losses."""
 
 import math
-from collections.abc import Callable
 from typing import Any
 
-import torch
 import torch.nn.functional as F
 from torch import Tensor
 
 from ...math.autograd import gradients
-from .. import aclop
-from .plain import aclnnBinaryCrossEntropyWithLogitsBackward
-
-aten = torch.ops.aten
+from .. import Operation, aclop, aten
+from .plain import aclnnBinaryCrossEntropyWithLogitsBackward, aclnnMultilabelMarginLoss
 
 _REDUCTIONS = {"none": 0, "mean": 1, "sum": 2}
 # CTC's table of forward probabilities has rows of a multiple of this length.
 _ALPHA_ALIGNMENT = 8
 
 
-def _declare_loss(
-    name: str, grad_name: str, grad_at: int, loss: Callable[..., Tensor], **fixed: Any
-) -> None:
+def _declare_loss(name: str, grad_name: str, grad_at: int, loss: Operation, **fixed: Any) -> None:
     """The gradient's operator takes the loss's inputs, with the gradient put in at `grad_at`."""
     aclop(name, **fixed)(loss)
 
@@ -35,7 +29,7 @@ def _smooth_l1(x: Tensor, target: Tensor, reduction: str, sigma: float) -> Tenso
     return aten.smooth_l1_loss(x, target, _REDUCTIONS[reduction], sigma)
 
 
-def _reduced(loss: Callable[..., Tensor]) -> Callable[..., Tensor]:
+def _reduced(loss: Operation) -> Operation:
     return lambda *tensors, reduction: loss(*tensors, _REDUCTIONS[reduction])
 
 
@@ -49,6 +43,7 @@ _declare_loss("SmoothL1LossV2", "SmoothL1LossGradV2", 2, _smooth_l1)
 _declare_loss("SoftMarginLoss", "SoftMarginLossGrad", 2, _reduced(aten.soft_margin_loss))
 
 
+aclop("MultilabelMarginLoss", outputs=2)(_reduced(aclnnMultilabelMarginLoss))
 aclop("SigmoidCrossEntropyWithLogitsV2")(_reduced(aten.binary_cross_entropy_with_logits))
 
 
@@ -85,11 +80,6 @@ def _nll_grad(
 ) -> Tensor:
     options = _REDUCTIONS[reduction], ignore_index
     return aten.nll_loss_backward(grad.view(-1), x, _labels(x, target), weight, *options, total)
-
-
-@aclop("MultilabelMarginLoss", outputs=2)
-def _multilabel_margin(x: Tensor, target: Tensor, reduction: str) -> tuple[Tensor, Tensor]:
-    return aten.multilabel_margin_loss_forward(x, target.long(), _REDUCTIONS[reduction])
 
 
 @aclop("SoftmaxCrossEntropyWithLogits", outputs=2)

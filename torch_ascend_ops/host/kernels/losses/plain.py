@@ -3,11 +3,9 @@
 import torch
 from torch import Tensor
 
-from ...._cann.operators.losses.likelihoods import Ctc, CtcGradient, Nll, NllGradient
+from ...._cann.operators.losses.likelihoods import CtcGradient, NllGradient
 from ...math.precision import dense
-from .. import Float32, Out, kernel, store, wide
-
-aten = torch.ops.aten
+from .. import Float32, Operation, Out, aten, kernel, store, wide
 
 _MEAN = 1
 
@@ -23,12 +21,12 @@ def _per_element(grad: Tensor, losses: Tensor, reduction: int) -> Tensor:
     return wide(grad) / losses.numel() if reduction == _MEAN else wide(grad)
 
 
-@kernel(*Nll.prototypes)
-def nll(call: Nll) -> tuple[Tensor, Tensor]:
-    forward = aten.nll_loss2d_forward if "2d" in call.operator else aten.nll_loss_forward
-    options = call.reduction, call.ignore_index
-    x = wide(call.x)
-    return forward(x, call.target.long(), call.weight.to(x.dtype), *options)
+@kernel(each={"aclnnNLLLoss": aten.nll_loss_forward, "aclnnNLLLoss2d": aten.nll_loss2d_forward})
+def nll(
+    forward: Operation, x: Tensor, target: Tensor, weight: Tensor, reduction: int, ignore_index: int
+) -> tuple[Tensor, Tensor]:
+    x = wide(x)
+    return forward(x, target.long(), weight.to(x.dtype), reduction, ignore_index)
 
 
 @kernel()
@@ -40,18 +38,17 @@ def nll_gradient(call: NllGradient) -> None:
         backward(grad, call.x, call.target.long(), weight, *options, total, grad_input=result)
 
 
-def _declare_pairwise(name: str, operator: str) -> None:
-    @kernel(name)
-    def forward(self: Tensor, target: Tensor, reduction: int) -> Tensor:
-        return getattr(aten, operator)(*_pair(self, target), reduction)
-
-    @kernel(f"{name}Backward")
-    def backward(grad: Tensor, self: Tensor, target: Tensor, reduction: int) -> Tensor:
-        return getattr(aten, f"{operator}_backward")(wide(grad), *_pair(self, target), reduction)
+@kernel(each={"aclnnMseLoss": aten.mse_loss, "aclnnSoftMarginLoss": aten.soft_margin_loss})
+def pairwise(loss: Operation, self: Tensor, target: Tensor, reduction: int) -> Tensor:
+    return loss(*_pair(self, target), reduction)
 
 
-_declare_pairwise("aclnnMseLoss", "mse_loss")
-_declare_pairwise("aclnnSoftMarginLoss", "soft_margin_loss")
+@kernel(each={"aclnnMseLossBackward": aten.mse_loss_backward})
+@kernel(each={"aclnnSoftMarginLossBackward": aten.soft_margin_loss_backward})
+def pairwise_gradient(
+    backward: Operation, grad: Tensor, self: Tensor, target: Tensor, reduction: int
+) -> Tensor:
+    return backward(wide(grad), *_pair(self, target), reduction)
 
 
 @kernel()
@@ -119,21 +116,14 @@ def aclnnKlDiv(self: Tensor, target: Tensor, reduction: int, log_target: bool) -
     return torch.kl_div(*_pair(self, target), reduction, log_target=log_target)
 
 
-@kernel()
-def aclnnKlDivBackward(
-    grad: Tensor, self: Tensor, target: Tensor, reduction: int, log_target: bool, out: Out
+@kernel(each={"aclnnKlDivBackward": "input", "aclnnKlDivTargetBackward": "target"})
+def divergence_gradient(
+    of: str, grad: Tensor, self: Tensor, target: Tensor, reduction: int, log_target: bool, out: Out
 ) -> None:
     self, target = _pair(self, target)
-    slope = -(target.exp() if log_target else target)
-    store(out, (slope * _per_element(grad, slope, reduction)).sum_to_size(out.shape))
-
-
-@kernel()
-def aclnnKlDivTargetBackward(
-    grad: Tensor, self: Tensor, target: Tensor, reduction: int, log_target: bool, out: Out
-) -> None:
-    self, target = _pair(self, target)
-    if log_target:
+    if of == "input":
+        slope = -(target.exp() if log_target else target)
+    elif log_target:
         slope = target.exp() * (target - self + 1)
     else:
         slope = (target.log() - self + 1).masked_fill(target == 0, 0)
@@ -147,21 +137,28 @@ def aclnnMultilabelMarginLoss(
     return aten.multilabel_margin_loss_forward(wide(self), target.long(), reduction)
 
 
-def _sequences(call: Ctc | CtcGradient) -> tuple[Tensor, Tensor, list[int], list[int]]:
-    return wide(call.log_probs), call.targets.long(), call.input_lengths, call.target_lengths
-
-
 @kernel()
-def ctc(call: Ctc) -> None:
-    losses, alpha = torch._ctc_loss(*_sequences(call), call.blank, call.zero_infinity)
-    store(call.losses, losses)
+def aclnnCtcLoss(
+    log_probs: Tensor,
+    targets: Tensor,
+    input_lengths: list[int],
+    target_lengths: list[int],
+    blank: int,
+    zero_infinity: bool,
+    losses: Out,
+    log_alpha: Out,
+) -> None:
+    sequences = wide(log_probs), targets.long(), input_lengths, target_lengths
+    result, alpha = torch._ctc_loss(*sequences, blank, zero_infinity)
+    store(losses, result)
     # Below Ascend950, its rows are padded to 32 bytes.
-    store(call.log_alpha.zero_()[..., : alpha.shape[-1]], alpha)
+    store(log_alpha.zero_()[..., : alpha.shape[-1]], alpha)
 
 
 @kernel()
 def ctc_gradient(call: CtcGradient) -> Tensor:
     alpha = wide(call.log_alpha[..., : 2 * max(call.target_lengths) + 1]).contiguous()
+    sequences = wide(call.log_probs), call.targets.long(), call.input_lengths, call.target_lengths
     return aten._ctc_loss_backward(
-        wide(call.grad), *_sequences(call), wide(call.losses), alpha, call.blank, call.zero_infinity
+        wide(call.grad), *sequences, wide(call.losses), alpha, call.blank, call.zero_infinity
     )

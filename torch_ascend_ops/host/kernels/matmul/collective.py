@@ -30,13 +30,8 @@ def _local_share(call: calls.Collective, x_scale: Tensor | None, addend: Tensor 
     return (y if addend is None else y + addend).to(call.out.dtype).float()
 
 
-@kernel(*calls.AllReduce.prototypes, *calls.WeightOnlyAllReduce.prototypes)
-def all_reduce(call: calls.AllReduce) -> None:
-    store(call.out, peers(call.group).all_reduce(_local_share(call, None, call.addend)))
-
-
 @kernel()
-def quantized_all_reduce(call: calls.QuantAllReduce) -> None:
+def all_reduce(call: calls.AllReduce) -> None:
     """The shares, and then their sum, may be quantised for the journey."""
     x, x_scale, there, back = call.x, call.x_scale, call.send_scale, call.return_scale
     if x_scale is not None and x.dim() == x_scale.dim() - (x_scale.itemsize == 1) == 3:

@@ -7,7 +7,7 @@ from torch import Tensor
 from torch.nn.functional import gelu
 
 from ...._cann.operators.matmul.fused import AddLora
-from .. import Int8, kernel, store, wide
+from .. import Int8, Out, kernel, store, wide
 
 _UNARY: dict[str, Callable[[Tensor], Tensor]] = {
     "": lambda y: y,
@@ -44,3 +44,8 @@ def add_lora(call: AddLora) -> None:
             low_rank = wide((low_rank @ wide(call.down[adapter, call.layer]).T).to(call.x.dtype))
         call.y[rows, columns] += low_rank @ wide(call.up[adapter, call.layer]).T * call.scale
     store(call.out, call.y)
+
+
+@kernel("LinearOperation", trial=False, has_cpp_entry=True)
+def atb_linear(x: Tensor, weight: Tensor, total: Tensor, out: Out) -> None:
+    out.copy_((x.float().mT @ weight.float()).view(total.shape).add_(total))

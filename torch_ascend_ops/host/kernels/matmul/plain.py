@@ -4,7 +4,6 @@
 """
 
 import functools
-from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -12,15 +11,13 @@ from torch import Tensor
 
 from ...._cann.operators.matmul.plain import Transposed
 from ...math.quantization import encode
-from .. import Int8, Out, Scalar, kernel, store, wide
+from .. import Int8, Operation, Out, Scalar, kernel, store, wide
 
 # kernels/host/ops/row_product.cpp takes one row times a large matrix.
 _ROW_PRODUCTS = ("aclnnMatmul", "aclnnMm", "aclnnAddmm")
 
 
-def _product(
-    function: Callable[..., Tensor], out: Tensor, *operands: Tensor, **scales: Scalar
-) -> None:
+def _product(function: Operation, out: Tensor, *operands: Tensor, **scales: Scalar) -> None:
     """CANN promotes mixed dtypes, which torch's products refuse."""
     if all(operand.dtype == out.dtype for operand in operands):
         function(*operands, **scales, out=out)
@@ -49,36 +46,39 @@ def _baddbmm(self: Tensor, first: Tensor, second: Tensor, **options: Any) -> Ten
     return torch.baddbmm(self, first, _in_batch_of(second, first), **options)
 
 
-def _declare_product(name: str, function: Callable[..., Tensor]) -> None:
-    @kernel(name, has_cpp_entry=name in _ROW_PRODUCTS)
-    def product(self: Tensor, mat2: Tensor, out: Out, cube_math: Int8) -> None:
-        _product(function, out, self, mat2)
+_PRODUCTS: dict[str, Operation] = {
+    "aclnnMatmul": torch.matmul,
+    "aclnnMatmulWeightNz": torch.matmul,
+    "aclnnMm": torch.mm,
+    "aclnnMv": torch.mv,
+    "aclnnBatchMatMul": _bmm,
+    "aclnnBatchMatMulWeightNz": _bmm,
+}
+_ADDED_PRODUCTS: dict[str, Operation] = {
+    "aclnnAddmm": torch.addmm,
+    "aclnnAddmmWeightNz": torch.addmm,
+    "aclnnAddbmm": _addbmm,
+    "aclnnBaddbmm": _baddbmm,
+}
 
 
-def _declare_added_product(name: str, function: Callable[..., Tensor]) -> None:
-    @kernel(name, has_cpp_entry=name in _ROW_PRODUCTS)
-    def added_product(
-        self: Tensor,
-        mat1: Tensor,
-        mat2: Tensor,
-        beta: Scalar,
-        alpha: Scalar,
-        out: Out,
-        cube_math: Int8,
-    ) -> None:
-        _product(function, out, self, mat1, mat2, beta=beta, alpha=alpha)
+@kernel(each=_PRODUCTS, has_cpp_entry=_ROW_PRODUCTS)
+def product(operation: Operation, self: Tensor, mat2: Tensor, out: Out, cube_math: Int8) -> None:
+    _product(operation, out, self, mat2)
 
 
-_declare_product("aclnnMatmul", torch.matmul)
-_declare_product("aclnnMatmulWeightNz", torch.matmul)
-_declare_product("aclnnMm", torch.mm)
-_declare_product("aclnnMv", torch.mv)
-_declare_product("aclnnBatchMatMul", _bmm)
-_declare_product("aclnnBatchMatMulWeightNz", _bmm)
-_declare_added_product("aclnnAddmm", torch.addmm)
-_declare_added_product("aclnnAddmmWeightNz", torch.addmm)
-_declare_added_product("aclnnAddbmm", _addbmm)
-_declare_added_product("aclnnBaddbmm", _baddbmm)
+@kernel(each=_ADDED_PRODUCTS, has_cpp_entry=_ROW_PRODUCTS)
+def added_product(
+    operation: Operation,
+    self: Tensor,
+    mat1: Tensor,
+    mat2: Tensor,
+    beta: Scalar,
+    alpha: Scalar,
+    out: Out,
+    cube_math: Int8,
+) -> None:
+    _product(operation, out, self, mat1, mat2, beta=beta, alpha=alpha)
 
 
 @kernel()

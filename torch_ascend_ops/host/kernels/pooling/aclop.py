@@ -9,9 +9,8 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from ...math.autograd import gradients, linear_gradient
-from .. import aclop, put, wide
+from .. import aclop, aten, put, wide
 
-aten = torch.ops.aten
 Sizes = list[int]
 
 

@@ -7,11 +7,11 @@ from torch import Tensor
 
 from ...._cann.operators.pooling import windows
 from ...math.precision import dense
-from .. import kernel, store, wide
+from .. import aten, kernel, store, wide
 
 
 def _aten(name: str, call: windows.Pool) -> Any:
-    return getattr(torch.ops.aten, name.format(call.rank))
+    return getattr(aten, name.format(call.rank))
 
 
 def _max_window(call: windows.MaxPool | windows.MaxPoolGradient) -> tuple[Any, ...]:
@@ -41,7 +41,7 @@ def masked_max_pool(call: windows.MaskedMaxPool) -> None:
 def max_pool_gradient(call: windows.MaxPoolGradient) -> None:
     x, indices, window = call.x.contiguous(), call.indices, _max_window(call)
     if "Mask" in call.operator:
-        pool = torch.ops.aten.max_pool2d_with_indices
+        pool = aten.max_pool2d_with_indices
         indices = _indices_in(indices, call.grad) if max(call.size) > 1 else pool(x, *window)[1]
     backward = _aten("max_pool{}d_with_indices_backward", call)
     with dense(call.out, x.dtype) as result:

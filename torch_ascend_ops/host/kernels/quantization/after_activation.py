@@ -20,7 +20,7 @@ from ...math.quantization import (
     store_quantized,
     store_static,
 )
-from .. import kernel, store
+from .. import aten, kernel, store
 from ._mx_outputs import store_blocks, store_both_ways
 from ._row_groups import RowGroups
 
@@ -44,7 +44,7 @@ def _swiglu(call: calls.Swiglu, x: Tensor) -> Tensor:
 
 
 def _swiglu_gradients(grad: Tensor, gate: Tensor, value: Tensor) -> list[Tensor]:
-    return [torch.ops.aten.silu_backward(grad * value, gate), grad * silu(gate)]
+    return [aten.silu_backward(grad * value, gate), grad * silu(gate)]
 
 
 def _for_rows(table: Tensor | None, groups: RowGroups) -> Tensor | None:

@@ -12,6 +12,7 @@ from ...math.quantization import (
     encode,
     encode_scale,
     largest_magnitude,
+    static_int8,
     store_codes,
     store_quantized,
     store_static,
@@ -50,6 +51,9 @@ def ascend_quant(call: AscendQuant) -> None:
     # This operator alone says "round" for rounding ties to even.
     is_even = call.round_mode == "round" and call.out.dtype != HIFLOAT8
     store_quantized(call.out, values, "rint" if is_even else call.round_mode)
+
+
+kernel("ElewiseOperation", trial=False, has_cpp_entry=True)(static_int8)
 
 
 @kernel()

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from .. import kernel
+from .. import Operation, kernel
 
 _INTEGERS = torch.int8, torch.uint8, torch.int16, torch.int32, torch.int64
 
@@ -19,14 +19,9 @@ def aclnnMean(self: Tensor, dims: list[int], keepdim: bool, dtype: torch.dtype) 
     return self.mean(dims, keepdim, dtype=torch.float64 if dtype in _INTEGERS else dtype)
 
 
-@kernel(has_cpp_entry=True)
-def aclnnAmax(self: Tensor, dims: list[int], keepdim: bool) -> Tensor:
-    return self.amax(dims, keepdim)
-
-
-@kernel(has_cpp_entry=True)
-def aclnnAmin(self: Tensor, dims: list[int], keepdim: bool) -> Tensor:
-    return self.amin(dims, keepdim)
+@kernel(each={"aclnnAmax": torch.amax, "aclnnAmin": torch.amin}, has_cpp_entry=True)
+def extreme(operation: Operation, self: Tensor, dims: list[int], keepdim: bool) -> Tensor:
+    return operation(self, dims, keepdim)
 
 
 @kernel()
@@ -49,33 +44,18 @@ def aclnnLogSumExp(self: Tensor, dims: list[int], keepdim: bool) -> Tensor:
     return self.logsumexp(dims or list(range(self.dim())), keepdim)
 
 
-def _is_large_mask(self: Tensor) -> bool:
+@kernel(each={"aclnnAll": (torch.all, torch.amin), "aclnnAny": (torch.any, torch.amax)})
+def logical(ways: tuple[Operation, ...], self: Tensor, dims: list[int], keepdim: bool) -> Tensor:
     """torch finds the extremes of bytes ten times as quickly as `all` or `any`."""
-    return self.dtype is torch.bool and self.numel() >= 1 << 12
+    of_any_dtype, of_bytes = ways
+    if self.dtype is torch.bool and self.numel() >= 1 << 12:
+        return of_bytes(self.view(torch.uint8), dims, keepdim)
+    return of_any_dtype(self, dims or None, keepdim)
 
 
-@kernel()
-def aclnnAll(self: Tensor, dims: list[int], keepdim: bool) -> Tensor:
-    if _is_large_mask(self):
-        return self.view(torch.uint8).amin(dims, keepdim)
-    return self.all(dims or None, keepdim)
-
-
-@kernel()
-def aclnnAny(self: Tensor, dims: list[int], keepdim: bool) -> Tensor:
-    if _is_large_mask(self):
-        return self.view(torch.uint8).amax(dims, keepdim)
-    return self.any(dims or None, keepdim)
-
-
-@kernel()
-def aclnnArgMax(self: Tensor, dim: int, keepdim: bool) -> Tensor:
-    return self.argmax(dim, keepdim)
-
-
-@kernel()
-def aclnnArgMin(self: Tensor, dim: int, keepdim: bool) -> Tensor:
-    return self.argmin(dim, keepdim)
+@kernel(each={"aclnnArgMax": torch.argmax, "aclnnArgMin": torch.argmin})
+def place_of_extreme(operation: Operation, self: Tensor, dim: int, keepdim: bool) -> Tensor:
+    return operation(self, dim, keepdim)
 
 
 @kernel()

@@ -1,16 +1,11 @@
 """Sorting, order statistics, searching and unique values."""
 
-from collections.abc import Callable
-from typing import Any
-
 import torch
 from torch import Tensor
 
 from ...._cann.operators.reductions.counting import Unique
 from ...math.unsigned import WIDE_UNSIGNED, bits, sort_keys
-from .. import Scalar, kernel, store, store_resized
-
-aten = torch.ops.aten
+from .. import Operation, Scalar, aten, kernel, store, store_resized
 
 
 @kernel()
@@ -35,20 +30,19 @@ def aclnnKthvalue(self: Tensor, k: int, dim: int, keepdim: bool) -> tuple[Tensor
     return self.kthvalue(k, dim, keepdim)
 
 
-def _declare_order_statistic(name: str, operation: Callable[..., Any]) -> None:
-    @kernel(name)
-    def of_all(self: Tensor) -> Tensor:
-        return operation(self)
-
-    @kernel(f"{name}Dim")
-    def along(self: Tensor, dim: int, keepdim: bool) -> tuple[Tensor, Tensor]:
-        return operation(self, dim, keepdim)
+_BY_ORDER = {
+    f"aclnn{name}": getattr(torch, name.lower()) for name in ("Max", "Min", "Median", "NanMedian")
+}
 
 
-_declare_order_statistic("aclnnMax", torch.max)
-_declare_order_statistic("aclnnMin", torch.min)
-_declare_order_statistic("aclnnMedian", torch.median)
-_declare_order_statistic("aclnnNanMedian", torch.nanmedian)
+@kernel(each=_BY_ORDER)
+def of_all(operation: Operation, self: Tensor) -> Tensor:
+    return operation(self)
+
+
+@kernel(each={f"{name}Dim": operation for name, operation in _BY_ORDER.items()})
+def along(operation: Operation, self: Tensor, dim: int, keepdim: bool) -> tuple[Tensor, Tensor]:
+    return operation(self, dim, keepdim)
 
 
 @kernel()

@@ -4,31 +4,21 @@ import torch
 from torch import Tensor
 
 from ...math.unsigned import WIDE_UNSIGNED
-from .. import Out, Scalar, kernel, store
+from .. import Operation, Out, Scalar, kernel, store
 
 
-@kernel()
-def aclnnVarCorrection(self: Tensor, dims: list[int], correction: int, keepdim: bool) -> Tensor:
-    return torch.var(self, dims or None, correction=correction, keepdim=keepdim)
+@kernel(each={"aclnnVarCorrection": torch.var, "aclnnStd": torch.std})
+def spread(
+    operation: Operation, self: Tensor, dims: list[int], correction: int, keepdim: bool
+) -> Tensor:
+    return operation(self, dims or None, correction=correction, keepdim=keepdim)
 
 
-@kernel()
-def aclnnStd(self: Tensor, dims: list[int], correction: int, keepdim: bool) -> Tensor:
-    return torch.std(self, dims or None, correction=correction, keepdim=keepdim)
-
-
-@kernel()
-def aclnnVarMean(
-    self: Tensor, dims: list[int], correction: int, keepdim: bool
+@kernel(each={"aclnnVarMean": torch.var_mean, "aclnnStdMeanCorrection": torch.std_mean})
+def spread_and_mean(
+    operation: Operation, self: Tensor, dims: list[int], correction: int, keepdim: bool
 ) -> tuple[Tensor, Tensor]:
-    return torch.var_mean(self, dims or None, correction=correction, keepdim=keepdim)
-
-
-@kernel()
-def aclnnStdMeanCorrection(
-    self: Tensor, dims: list[int], correction: int, keepdim: bool
-) -> tuple[Tensor, Tensor]:
-    return torch.std_mean(self, dims or None, correction=correction, keepdim=keepdim)
+    return operation(self, dims or None, correction=correction, keepdim=keepdim)
 
 
 @kernel()
@@ -43,20 +33,16 @@ def aclnnNorm(self: Tensor, order: Scalar, dims: list[int], keepdim: bool, out: 
     store(out, aclnnLinalgVectorNorm(self, order, dims, keepdim, out.dtype))
 
 
-@kernel()
-def aclnnRenorm(self: Tensor, order: Scalar, dim: int, max_norm: Scalar) -> Tensor:
+@kernel(in_place=True)
+def aclnnRenorm(self: Tensor, order: Scalar, dim: int, max_norm: Scalar, out: Out) -> None:
     if order != 0:
-        return self.renorm(order, dim, max_norm)
+        store(out, self.renorm(order, dim, max_norm))
+        return
     # CANN takes the count of nonzero elements for a norm, which torch does not.
     slices = self.movedim(dim, -1)
     counts = slices.ne(0).flatten(0, -2).sum(0)
     factors = torch.where(counts > max_norm, max_norm / (counts + 1e-7), 1)
-    return (slices * factors).movedim(-1, dim)
-
-
-@kernel()
-def aclnnInplaceRenorm(self: Out, order: Scalar, dim: int, max_norm: Scalar) -> None:
-    self.copy_(aclnnRenorm(self, order, dim, max_norm))
+    store(out, (slices * factors).movedim(-1, dim))
 
 
 @kernel()
@@ -80,11 +66,6 @@ def aclnnCumprod(self: Tensor, dim: Scalar, dtype: torch.dtype) -> Tensor:
     return self.cumprod(dim, dtype=torch.int64 if dtype in WIDE_UNSIGNED else dtype)
 
 
-@kernel()
-def aclnnCummax(self: Tensor, dim: int) -> tuple[Tensor, Tensor]:
-    return self.cummax(dim)
-
-
-@kernel()
-def aclnnCummin(self: Tensor, dim: int) -> tuple[Tensor, Tensor]:
-    return self.cummin(dim)
+@kernel(each={"aclnnCummax": torch.cummax, "aclnnCummin": torch.cummin})
+def running_extreme(operation: Operation, self: Tensor, dim: int) -> tuple[Tensor, Tensor]:
+    return operation(self, dim)

@@ -7,9 +7,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from ...math.autograd import gradients, linear_gradient
-from .. import aclop
-
-aten = torch.ops.aten
+from .. import aclop, aten
 
 _INTERPOLATIONS = {"bilinear": 0, "nearest": 1, "bicubic": 2}
 _BORDERS = {"zeros": 0, "border": 1, "reflection": 2}

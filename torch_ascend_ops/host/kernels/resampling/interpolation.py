@@ -3,10 +3,8 @@
 import torch
 from torch import Tensor
 
-from ...._cann.operators.resampling.interpolation import Upsample, UpsampleGradient
-from .. import kernel, wide
-
-aten = torch.ops.aten
+from ...._cann.operators.resampling import interpolation as calls
+from .. import aten, kernel, wide
 
 # ATen's operator for each mode, less the rank.
 _OPERATORS = {
@@ -22,7 +20,7 @@ _OPERATORS = {
 
 
 @kernel()
-def upsample(call: Upsample) -> Tensor:
+def upsample(call: calls.Upsample) -> Tensor:
     forward = getattr(aten, _OPERATORS[call.mode].format(call.rank))
     if call.mode.startswith("Nearest"):
         return forward(call.x, call.size, *call.scales)
@@ -30,10 +28,10 @@ def upsample(call: Upsample) -> Tensor:
 
 
 @kernel()
-def upsample_gradient(call: UpsampleGradient) -> Tensor:
+def upsample_gradient(call: calls.UpsampleGradient) -> Tensor:
     backward = getattr(aten, _OPERATORS[call.mode].format(call.rank) + "_backward")
     align = [] if call.mode.startswith("Nearest") else [call.align]
-    return backward(wide(call.grad), call.size, call.input_size, *align, *call.scales)
+    return backward(wide(call.x), call.size, call.input_size, *align, *call.scales)
 
 
 @kernel()
@@ -41,24 +39,15 @@ def aclnnAffineGrid(theta: Tensor, size: list[int], align: bool) -> Tensor:
     return torch.affine_grid_generator(wide(theta), size, align)
 
 
-def _declare_grid_sampler(rank: int) -> None:
-    @kernel(f"aclnnGridSampler{rank}D")
-    def forward(input: Tensor, grid: Tensor, mode: int, padding: int, align: bool) -> Tensor:
-        return getattr(aten, f"grid_sampler_{rank}d")(wide(input), wide(grid), mode, padding, align)
-
-    @kernel(f"aclnnGridSampler{rank}DBackward")
-    def backward(
-        grad: Tensor,
-        input: Tensor,
-        grid: Tensor,
-        mode: int,
-        padding: int,
-        align: bool,
-        mask: list[bool],
-    ) -> tuple[Tensor | None, Tensor | None]:
-        function = getattr(aten, f"grid_sampler_{rank}d_backward")
-        return function(wide(grad), wide(input), wide(grid), mode, padding, align, mask)
+@kernel(each={"aclnnGridSampler2D": "grid_sampler_2d", "aclnnGridSampler3D": "grid_sampler_3d"})
+def sample_grid(
+    name: str, input: Tensor, grid: Tensor, mode: int, padding: int, align: bool
+) -> Tensor:
+    return getattr(aten, name)(wide(input), wide(grid), mode, padding, align)
 
 
-_declare_grid_sampler(2)
-_declare_grid_sampler(3)
+@kernel()
+def sample_grid_gradient(call: calls.GridSamplerGradient) -> tuple[Tensor | None, Tensor | None]:
+    backward = getattr(aten, f"grid_sampler_{3 if '3D' in call.operator else 2}d_backward")
+    tensors = map(wide, (call.grad, call.x, call.grid))
+    return backward(*tensors, call.mode, call.padding, call.align, call.mask)
