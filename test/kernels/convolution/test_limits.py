@@ -4,6 +4,7 @@ import pytest
 import torch
 from torch.nn import functional as F
 
+from support.calls import ASCEND950, halves, on_chip
 from support.limits import Cases, backward, half, ones
 
 ALSO_950 = pytest.mark.matrix("ascend950")
@@ -87,6 +88,20 @@ case(
     "empty",
     ON_310P,
 )
+
+
+def masked(taps):
+    tensors = {"x": halves(4, 1, 8), "weight": halves(taps, 8), "out": halves(4, 1, 8)}
+    on_chip(ASCEND950, "aclnnMaskedCausalConv1d", **tensors)
+
+
+def cached(width):
+    tensors = {"x": halves(1, 1, width), "weight": halves(3, width), "states": halves(1, 2, width)}
+    on_chip(ASCEND950, "aclnnFusedCausalConv1d", **tensors, pad_line=-1, out=halves(1, 1, width))
+
+
+case("fused_sizes", masked, 3, 4, "number of taps is 4")
+case("fused_sizes", cached, 64, 48, "number of features is 48")
 
 
 @pytest.mark.parametrize("each", CASES)

@@ -55,6 +55,14 @@ case(
 )
 
 
+def dilated(step):
+    x = torch.randn(1, 1, 4, 4, 4)
+    assert F.max_pool3d(x.npu(), 2, dilation=step).cpu().equal(F.max_pool3d(x, 2, dilation=step))
+
+
+case("no_dilation", dilated, 1, 2, "CANN takes only 1")
+
+
 @pytest.mark.parametrize("each", CASES)
 def test_limit(each):
     each.check()
