@@ -26,7 +26,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--ascend-strict",
         action="store_true",
-        help="make a call that an Ascend card would refuse raise, and not just be listed",
+        help=f"make a call that an Ascend card would refuse raise, whatever {PREFIX}STRICT says",
     )
     group.addoption(
         "--ascend-soc",

@@ -5,6 +5,7 @@ import torch
 from torch.nn import functional as F
 
 from support.parity import assert_like_cpu, leaf
+from torch_ascend_ops._common.strictness import strictness
 from torch_ascend_ops.host import _findings
 
 ON_950 = pytest.mark.matrix("ascend950", only=True)
@@ -66,7 +67,7 @@ def test_ascend310p_has_no_bfloat16(call):
     with pytest.raises(RuntimeError, match=r"no torch\.bfloat16.*Ascend310P3.*Use torch\.float16"):
         call(x.npu())
     _findings.forget()
-    with _findings.strictness(False):
+    with strictness(False):
         torch.testing.assert_close(call(x.npu()).cpu(), call(x))
     assert {finding.file for finding in _findings.found()} == {__file__}
     _findings.forget()

@@ -10,13 +10,14 @@ from torch.nn import functional as F
 import torch_ascend_ops
 from _torch_ascend_ops_boot import RUN_VARIABLE
 from support.limits import findings_of, half, mask, ones
+from torch_ascend_ops._common.strictness import strictness
 from torch_ascend_ops.host import _findings
 
 
 @pytest.fixture(autouse=True)
 def _lenient():
     _findings.forget()
-    with _findings.strictness(False):
+    with strictness(False):
         yield
     _findings.forget()
 
@@ -44,17 +45,20 @@ def test_what_decides_between_an_error_and_a_finding(monkeypatch, variable, unde
     # Its verdict is now remembered.
     F.group_norm(x, 1, weight)
     _findings.forget()
-    _findings.set_strict(None)
     monkeypatch.delenv("TORCH_ASCEND_OPS_STRICT", raising=False)
     if variable:
         monkeypatch.setenv("TORCH_ASCEND_OPS_STRICT", variable)
     if under_run:
         monkeypatch.setenv(RUN_VARIABLE, "{}")
     if raises:
-        with pytest.raises(RuntimeError, match=r"(?s)161002.*gamma is torch\.float32"):
+        with (
+            strictness(None),
+            pytest.raises(RuntimeError, match=r"(?s)161002.*gamma is torch\.float32"),
+        ):
             F.group_norm(x, 1, weight)
     else:
-        F.group_norm(x, 1, weight)
+        with strictness(None):
+            F.group_norm(x, 1, weight)
     assert len(_findings.found()) == (not raises)
 
 
@@ -82,11 +86,22 @@ REFUSED = {
 @pytest.mark.parametrize(("x", "call", "words"), REFUSED.values(), ids=REFUSED)
 def test_every_kind_of_kernel_follows_the_rule(x, call, words):
     on_npu = x.npu()
-    with _findings.strictness(True), pytest.raises(RuntimeError, match=words):
+    with strictness(True), pytest.raises(RuntimeError, match=words):
         call(on_npu)
     _findings.forget()
     torch.testing.assert_close(call(on_npu).cpu(), call(x))
     assert any(words in finding.message for finding in _findings.found())
+
+
+def test_a_loaded_operator_follows_the_rule(tmp_path):
+    file = tmp_path / "lenient.yaml"
+    file.write_text("operators:\n  - func: swish(Tensor x) -> Tensor\n    kernel: aclnnSilu\n")
+    swish = torch_ascend_ops.load_ops(file).swish
+    x = torch.randn(3, dtype=torch.float64)
+    with strictness(True), pytest.raises(RuntimeError, match=r"x cannot be torch\.float64"):
+        swish(x.npu())
+    torch.testing.assert_close(swish(x.npu()).cpu(), F.silu(x))
+    assert [(each.operator, each.file) for each in _findings.found()] == [("aclnnSilu", __file__)]
 
 
 def test_a_call_whose_result_cannot_be_computed_raises_the_cards_reason():
@@ -124,7 +139,7 @@ COMPLEX_PRODUCTS = {
 def test_a_complex_product_keeps_its_conjugations(call):
     a, b = torch.randn(2, 3, 3, dtype=torch.complex64, generator=torch.Generator().manual_seed(0))
     torch.testing.assert_close(call(a.npu(), b.npu()).cpu(), call(a.clone(), b))
-    with _findings.strictness(True), pytest.raises(RuntimeError, match="complex64"):
+    with strictness(True), pytest.raises(RuntimeError, match="complex64"):
         call(a.npu(), b.npu())
 
 
@@ -193,5 +208,5 @@ REPORTED = {
 @pytest.mark.parametrize(("call", "pattern"), REPORTED.values(), ids=REPORTED)
 def test_a_failure_that_users_met_on_cards_is_caught(call, pattern):
     assert [finding.file for finding in findings_of(call)] == [__file__]
-    with _findings.strictness(True), pytest.raises(RuntimeError, match=pattern):
+    with strictness(True), pytest.raises(RuntimeError, match=pattern):
         call()

@@ -13,6 +13,7 @@ from torch.testing._internal.common_device_type import precisionOverride, tolera
 from torch.testing._internal.opinfo.core import DecorateInfo
 from torch.utils._pytree import tree_leaves, tree_map
 
+from torch_ascend_ops._common.strictness import strictness
 from torch_ascend_ops.host import _findings
 
 from .worker import Outcome
@@ -191,7 +192,7 @@ def names():
 
 def check(name, mode):
     _findings.forget()
-    with warnings.catch_warnings(), _findings.strictness(False):
+    with warnings.catch_warnings(), strictness(False):
         warnings.simplefilter("ignore")
         with _fallbacks_refused() as attempts:
             outcome = _check_entry(ENTRIES[name], mode)

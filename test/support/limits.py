@@ -9,6 +9,7 @@ import torch
 
 from torch_ascend_ops._cann import judge
 from torch_ascend_ops._cann.call import limits_of
+from torch_ascend_ops._common.strictness import strictness
 from torch_ascend_ops.host import _findings
 
 
@@ -45,7 +46,7 @@ class Cases(list):
 def findings_of(call, *arguments):
     """Makes a call leniently."""
     _findings.forget()
-    with _findings.strictness(False):
+    with strictness(False):
         call(*arguments)
     found = _findings.found()
     _findings.forget()

@@ -13,6 +13,7 @@ from _torch_ascend_ops_boot import chips, lifecycle
 
 from .._cann.chips import Chip
 from .._cann.table import ANY_RANK, MAX_RANK, Row, rows_of
+from .._common.strictness import is_strict
 from .._common.tensors import is_empty, tensors_in
 
 Argument = Tensor | Sequence[Tensor] | None
@@ -101,5 +102,6 @@ class KnownLimits:
         return self._faults[key]
 
     def require(self, operator: str, *arguments: Argument) -> None:
-        if fault := self.fault(*arguments):
+        """Unless refusals raise, the call goes to the runtime, which has the last word."""
+        if (fault := self.fault(*arguments)) and is_strict():
             raise RuntimeError(f"{operator}: {self._kernel} does not take this call: {fault}")

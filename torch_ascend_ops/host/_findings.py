@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
 import dataclasses
 import enum
-import os
 import re
 import sys
 import threading
@@ -13,9 +11,6 @@ import traceback
 from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import NamedTuple
-
-import _torch_ascend_ops_boot
-from _torch_ascend_ops_boot.settings import PREFIX
 
 from ._installed import is_library
 
@@ -54,7 +49,6 @@ class Finding:
 _lock = threading.RLock()
 _found: dict[tuple[Kind, str, str, Place], Finding] = {}
 _users_files: set[str] = set()
-_strict: bool | None = None
 # Called after each finding that is new.
 listeners: list[Callable[[], None]] = []
 
@@ -112,28 +106,3 @@ def found() -> list[Finding]:
 def forget() -> None:
     with _lock:
         _found.clear()
-
-
-def is_strict() -> bool:
-    """Whether a call that a card refuses raises, instead of becoming a finding."""
-    if _strict is not None:
-        return _strict
-    if chosen := os.environ.get(f"{PREFIX}STRICT"):
-        return chosen == "1"
-    return _torch_ascend_ops_boot.RUN_VARIABLE not in os.environ
-
-
-def set_strict(strict: bool | None) -> None:
-    """For all threads. None leaves it to TORCH_ASCEND_OPS_STRICT."""
-    global _strict
-    _strict = strict
-
-
-@contextlib.contextmanager
-def strictness(strict: bool) -> Iterator[None]:
-    previous = _strict
-    set_strict(strict)
-    try:
-        yield
-    finally:
-        set_strict(previous)

@@ -17,6 +17,7 @@ import torch_npu
 from _torch_ascend_ops_boot import torch_npu_variables
 from _torch_ascend_ops_boot.libraries import HOST_FOLDER
 
+from .._common.strictness import is_strict
 from .._patches import catalog
 from . import _findings
 
@@ -60,7 +61,7 @@ def _check_visible_devices() -> None:
     numbers = [int(entry) for entry in entries]
     if numbers != sorted(set(numbers)):
         rule = f"{given}, but CANN needs ascending numbers, each once. A card would show no device."
-        if _findings.is_strict():
+        if is_strict():
             raise ValueError(rule)
         _findings.report(_findings.Kind.REFUSED, "aclrtGetDeviceCount", rule)
 

@@ -11,6 +11,7 @@ from torch import Tensor
 from ..._cann import judge
 from ..._cann.call import limits_of
 from ..._cann.chips import Chip
+from ..._common.strictness import is_strict
 from ..._common.torch_internals import hidden_from_dynamo
 from .. import _findings
 from .._plain_torch import needs_python_guards, plain_torch
@@ -74,7 +75,7 @@ def check(name: str, values: list[Any], attributes: Attributes, in_cpp: bool, so
         if kernel:
             check_present(kernel, values, attributes)
         broken = judge.by_table(name, values, chip)
-        if broken and _findings.is_strict():
+        if broken and is_strict():
             raise RefusedError(judge.describe(broken, soc), broken.status)
         has_limits = bool(limits_of(name, chip))
         try:
@@ -95,7 +96,7 @@ def check(name: str, values: list[Any], attributes: Attributes, in_cpp: bool, so
 @hidden_from_dynamo
 def report(name: str, finding: str, status: int) -> None:
     """Told of every call that a card would refuse, and whose result can be computed."""
-    if _findings.is_strict():
+    if is_strict():
         raise RefusedError(finding, status)
     _findings.report(_findings.Kind.REFUSED, name, f"a card would refuse this call: {finding}")
 
