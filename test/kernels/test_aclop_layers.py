@@ -3,7 +3,6 @@
 import pytest
 import torch
 import torch.nn.functional as F
-import torch_npu
 from torch import nn
 
 import torch_ascend_ops
@@ -185,32 +184,3 @@ def test_a_network_in_internal_formats(request, compiles, dtype, tolerance):
     # torch_npu updates a float32 copy of 16-bit running statistics, and drops it.
     block = Block(tracks=dtype == torch.float32)
     assert_reaches("Conv2D Conv2DBackpropFilter", block, leaf(4, 3, 10, 10), **options)
-
-
-@pytest.mark.usefixtures("internal_formats")
-def test_a_tiled_gradient_reaches_a_plain_max_pool():
-    x = torch.randperm(2 * 18 * 36).view(2, 18, 6, 6).half().requires_grad_()
-    ours, grad = x.detach().npu().requires_grad_(), torch.randn(2, 18, 3, 3).half()
-    F.max_pool2d(x, 2).backward(grad)
-    F.max_pool2d(ours, 2).backward(torch_npu.npu_format_cast(grad.npu(), 3))
-    assert ours.grad.cpu().equal(x.grad)
-
-
-@pytest.mark.usefixtures("jit_compile")
-def test_random_numbers_follow_the_seed():
-    def draw(seed):
-        torch.npu.manual_seed(seed)
-        ones = torch.ones(4000).npu()
-        draws = ones.clone().normal_(), ones.clone().uniform_(), (ones / 4).bernoulli()
-        return torch.stack([*draws, F.dropout(ones, 0.25)]).cpu()
-
-    first = draw(1)
-    assert first.equal(draw(1))
-    assert (first != draw(2)).any(1).all()
-    torch.testing.assert_close(first.mean(1), torch.tensor([0, 0.5, 0.25, 1]), atol=0.06, rtol=0)
-
-
-def test_slicing_with_masks():
-    x = torch.arange(24.0).view(2, 3, 4)
-    sliced = torch_npu.npu_indexing(x.npu(), [1, 2, 0], [2, 3, 4], [1, 1, 2], 0, 0, 0, 0, 1)
-    assert sliced.cpu().flatten().equal(x[1, 2:3, ::2].flatten())

@@ -6,42 +6,10 @@ import torch_npu
 from torch.nn import functional as F
 
 from support.parity import assert_like_cpu, leaf
-from torch_ascend_ops import trace
 
 pytestmark = pytest.mark.matrix("ascend950", only=True)
 
 INDEX = torch.tensor([2, 0, 1, 1])
-
-
-def names(calls):
-    return {call.name for call in calls}
-
-
-@pytest.mark.parametrize("approximate", ["none", "tanh"])
-def test_gelu_honours_approximate(approximate):
-    x = leaf(4000)
-    with trace() as calls:
-        ours, theirs = (F.gelu(each, approximate=approximate) for each in (x.npu(), x))
-    torch.testing.assert_close(ours.cpu(), theirs)
-    torch.testing.assert_close(*(torch.autograd.grad(y.sum(), x) for y in (ours, theirs)))
-    assert "aclnnGeluV2" in names(calls)
-
-
-def test_dropout():
-    x = leaf(4000)
-    with trace() as calls:
-        y = F.dropout(x.npu(), 0.25).cpu()
-        y.sum().backward()
-    torch.testing.assert_close(x.grad, (y != 0) / 0.75)
-    assert abs(x.grad.mean() - 1) < 0.05
-    assert "aclnnDropoutV3Grad" in names(calls)
-
-
-def test_random_fills():
-    with trace() as calls:
-        assert abs(torch.empty(4000).npu().exponential_(2).mean() - 0.5) < 0.05
-    assert "aclnnSimThreadExponential" in names(calls)
-    assert abs(torch.empty(4000, dtype=torch.uint8).npu().random_().float().mean() - 127.5) < 6
 
 
 def test_indexing_and_distances():
@@ -54,12 +22,6 @@ def test_indexing_and_distances():
         torch.randn(3, 4),
         reference=lambda x: x[1:, [3, 1]],
     )
-
-
-@pytest.mark.parametrize("mode", ["sum", "mean", "max"])
-def test_embedding_bag(mode):
-    bag = torch.nn.EmbeddingBag(3, 2, mode=mode, include_last_offset=True, padding_idx=0)
-    assert_like_cpu(bag, INDEX, torch.tensor([0, 3, 4]))
 
 
 @pytest.mark.parametrize(

@@ -37,3 +37,8 @@ def assert_near(actual, expected, tolerance=None):
         else:
             rtol, atol = max(torch.finfo(ours.dtype).eps, 1e-5), 1e-5 * largest + 1e-7
         torch.testing.assert_close(ours.double(), theirs, rtol=rtol, atol=atol)
+
+
+def assert_rounds_to(actual, exact):
+    tolerance = 4 * torch.finfo(actual.dtype).eps
+    torch.testing.assert_close(actual.cpu().double(), exact, rtol=tolerance, atol=tolerance)

@@ -154,3 +154,16 @@ def test_subtracting_from_a_number(dtype):
         assert_identical(
             torch.rsub(x.npu(), number, alpha=alpha), torch.rsub(x, number, alpha=alpha)
         )
+
+
+@pytest.mark.parametrize("function", [torch.logaddexp, torch.logaddexp2])
+def test_logaddexp_of_integers(function):
+    x, out = torch.arange(4), torch.empty(4).npu()
+    function(x.npu(), x.flip(0).npu(), out=out)
+    torch.testing.assert_close(out.cpu(), function(x.float(), x.flip(0).float()))
+
+
+def test_addcmul_rounds_each_step_in_float16():
+    x, first, second = torch.randn(3, 200).half()
+    expected = x.numpy() + first.numpy() * second.numpy() * 7
+    assert x.npu().addcmul(first.npu(), second.npu(), value=7).tolist() == expected.tolist()

@@ -51,3 +51,16 @@ def test_torch_npus_own_indexing_operators():
     expected[0, 2:4], expected[1, 0:2] = new[:, :2]
     updated = torch_npu.scatter_update(x.npu(), ROWS.npu(), new[:, :2].npu(), 1)
     assert torch.equal(updated.cpu(), expected)
+
+
+@pytest.mark.matrix("ascend950", only=True)
+@pytest.mark.parametrize("mode", ["sum", "mean", "max"])
+def test_embedding_bag(mode):
+    bag = torch.nn.EmbeddingBag(3, 2, mode=mode, include_last_offset=True, padding_idx=0)
+    assert_like_cpu(bag, torch.tensor([2, 0, 1, 1]), torch.tensor([0, 3, 4]))
+
+
+def test_slicing_with_masks():
+    x = torch.arange(24.0).view(2, 3, 4)
+    sliced = torch_npu.npu_indexing(x.npu(), [1, 2, 0], [2, 3, 4], [1, 1, 2], 0, 0, 0, 0, 1)
+    assert sliced.cpu().flatten().equal(x[1, 2:3, ::2].flatten())

@@ -3,8 +3,10 @@
 import pytest
 import torch
 import torch.nn.functional as F
+import torch_npu
 from torch import nn
 
+from support.aclop import internal_formats  # noqa: F401
 from support.layers import IMAGE, LINE, VOLUME, WAYS
 from support.parity import assert_like_cpu, leaf
 
@@ -45,3 +47,21 @@ def test_unpooling():
 def test_max_pool_refuses_dilation_as_the_910b_does():
     with pytest.raises(RuntimeError, match="CANN takes only 1"):
         F.max_pool2d(torch.ones(1, 4, 4).npu(), 2, dilation=2)
+
+
+@pytest.mark.parametrize("rank", [2, 3])
+@pytest.mark.parametrize("kind", ["avg", "max"])
+def test_pooling_takes_short_lists(kind, rank):
+    pool = getattr(F, f"{kind}_pool{rank}d")
+    assert_like_cpu(lambda x: pool(x, [3], [], [1]), leaf(2, 2, *[6] * rank))
+    assert_like_cpu(lambda x: pool(x, [3], [2], [1]), leaf(2, 2, *[6] * rank))
+
+
+@pytest.mark.filterwarnings("ignore:.*(internal.format|base format)")
+@pytest.mark.usefixtures("internal_formats")
+def test_a_tiled_gradient_reaches_a_plain_max_pool():
+    x = torch.randperm(2 * 18 * 36).view(2, 18, 6, 6).half().requires_grad_()
+    ours, grad = x.detach().npu().requires_grad_(), torch.randn(2, 18, 3, 3).half()
+    F.max_pool2d(x, 2).backward(grad)
+    F.max_pool2d(ours, 2).backward(torch_npu.npu_format_cast(grad.npu(), 3))
+    assert ours.grad.cpu().equal(x.grad)

@@ -7,6 +7,10 @@ import torch
 from torch import distributions
 from torch.nn import functional as F
 
+from support.aclop import jit_compile  # noqa: F401
+from support.parity import leaf
+from torch_ascend_ops import trace
+
 COUNT = 20_000
 
 
@@ -88,3 +92,36 @@ def test_dropout_and_its_gradient_drop_the_same_elements(dtype, shape):
     factor = 2 * (y.cpu() != 0).to(dtype)
     torch.testing.assert_close(y.cpu(), x.cpu() * factor)
     torch.testing.assert_close(x.grad.cpu(), factor)
+
+
+@pytest.mark.matrix("ascend950", only=True)
+def test_dropout_on_ascend950():
+    x = leaf(4000)
+    with trace() as calls:
+        y = F.dropout(x.npu(), 0.25).cpu()
+        y.sum().backward()
+    torch.testing.assert_close(x.grad, (y != 0) / 0.75)
+    assert abs(x.grad.mean() - 1) < 0.05
+    assert "aclnnDropoutV3Grad" in {call.name for call in calls}
+
+
+@pytest.mark.matrix("ascend950", only=True)
+def test_random_fills_on_ascend950():
+    with trace() as calls:
+        assert abs(torch.empty(4000).npu().exponential_(2).mean() - 0.5) < 0.05
+    assert "aclnnSimThreadExponential" in {call.name for call in calls}
+    assert abs(torch.empty(4000, dtype=torch.uint8).npu().random_().float().mean() - 127.5) < 6
+
+
+@pytest.mark.usefixtures("jit_compile")
+def test_aclop_follows_the_seed():
+    def draw(seed):
+        torch.npu.manual_seed(seed)
+        ones = torch.ones(4000).npu()
+        draws = ones.clone().normal_(), ones.clone().uniform_(), (ones / 4).bernoulli()
+        return torch.stack([*draws, F.dropout(ones, 0.25)]).cpu()
+
+    first = draw(1)
+    assert first.equal(draw(1))
+    assert (first != draw(2)).any(1).all()
+    torch.testing.assert_close(first.mean(1), torch.tensor([0, 0.5, 0.25, 1]), atol=0.06, rtol=0)

@@ -32,3 +32,10 @@ def test_both_extremes_of_a_whole_tensor(odd, keepdim):
         actual = [each.cpu() for each in look(x.npu()).aminmax(keepdim=keepdim)]
         expected = [look(x).amin(keepdim=keepdim), look(x).amax(keepdim=keepdim)]
         torch.testing.assert_close(actual, expected, rtol=0, atol=0, equal_nan=True)
+
+
+def test_renorm_by_the_count_of_nonzero_elements():
+    x = torch.tensor([[3.0, 0, 0], [4, 8, -4]])
+    expected = torch.tensor([[3.0, 0, 0], [2, 4, -2]])
+    torch.testing.assert_close(x.npu().renorm(0, 0, 1.5).cpu(), expected)
+    torch.testing.assert_close(x.t().npu().renorm_(0, -1, 1.5).cpu(), expected.t())

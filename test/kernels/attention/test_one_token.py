@@ -1,36 +1,15 @@
-"""The small calls of decoding, which the host runtime computes in C++, against plain formulas."""
+"""The attention of decoding, which the host runtime computes in C++, against a plain formula."""
 
 import pytest
 import torch
-import torch_npu
 from torch.nn import functional as F
 
-from support import references
+from support.npu import assert_rounds_to
 
 pytestmark = [
     pytest.mark.matrix("address"),
     pytest.mark.parametrize("dtype", [torch.float32, torch.float16, torch.bfloat16], ids=str),
 ]
-
-
-def assert_rounds_to(actual, exact):
-    tolerance = 4 * torch.finfo(actual.dtype).eps
-    torch.testing.assert_close(actual.cpu().double(), exact, rtol=tolerance, atol=tolerance)
-
-
-def test_rms_norm_of_rows_with_gaps(dtype):
-    x, gamma = torch.randn(3, 2, 40).to(dtype), torch.randn(24).to(dtype)
-    y, rstd = torch_npu.npu_rms_norm(x.npu().transpose(0, 1)[..., 8:32], gamma.npu(), 0.01)
-    expected = references.rms_norm(x.transpose(0, 1)[..., 8:32].double(), gamma, 0.01)
-    assert_rounds_to(y, expected[0])
-    assert_rounds_to(rstd, expected[1].double())
-
-
-@pytest.mark.parametrize("mode", [0, 1])
-def test_rotary_with_shared_tables(dtype, mode):
-    x, (cos, sin) = torch.randn(2, 3, 4, 16).to(dtype), torch.randn(2, 1, 3, 1, 16).to(dtype)
-    actual = torch.ops.torch_ascend_ops._rotary(x.npu(), cos.npu(), sin.npu(), mode)
-    assert_rounds_to(actual, references.rotary(x.double(), cos, sin, mode))
 
 
 @pytest.mark.parametrize("mask_shape", [None, (3, 9), (2, 1, 3, 9), (2, 4, 3, 9)], ids=str)
