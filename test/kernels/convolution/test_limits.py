@@ -4,7 +4,7 @@ import pytest
 import torch
 from torch.nn import functional as F
 
-from support.calls import ASCEND950, halves, on_chip
+from support.calls import ASCEND310P, ASCEND950, halves, on_chip
 from support.limits import Cases, backward, half, ones
 
 ALSO_950 = pytest.mark.matrix("ascend950")
@@ -80,14 +80,17 @@ case(
     "is 3-D",
     ON_310P,
 )
-case(
-    "no_empty_gradient",
-    lambda b: backward(lambda x: F.conv1d(x, half(1, 1, 1)), b, 1, 2, dtype=torch.float16),
-    1,
-    0,
-    "empty",
-    ON_310P,
-)
+
+
+def gradient_on_310p(batch):
+    """torch answers for an empty batch itself, so only a direct call reaches CANN."""
+    x, window = halves(batch, 1, 2), {"stride": [1], "padding": [0], "dilation": [1], "groups": 1}
+    tensors = {"grad": x, "x": x, "weight": halves(1, 1, 1), "out0": x.clone()}
+    options = {"output_padding": [0], "mask": [True, False, False]}
+    on_chip(ASCEND310P, "aclnnConvolutionBackward", **tensors, **window, **options)
+
+
+case("no_empty_gradient", gradient_on_310p, 1, 0, "empty")
 
 
 def masked(taps):

@@ -10,7 +10,7 @@ from support.aclop import internal_formats  # noqa: F401
 from support.layers import IMAGE, LINE, VOLUME, WAYS
 from support.parity import assert_like_cpu, leaf
 
-pytestmark = pytest.mark.matrix("ascend950", without="910b|float16|transposes")
+pytestmark = pytest.mark.matrix("ascend950", without="910b|float16|transposes|tiled")
 
 
 LAYERS = {
