@@ -12,7 +12,7 @@ import torch_npu
 import torchvision
 
 import torch_ascend_ops
-from torch_ascend_ops.host._plain_torch import plain_torch
+from torch_ascend_ops.host.dispatch.plain_torch import plain_torch
 
 FACTORIES = ("empty", "zeros", "ones", "full", "tensor", "as_tensor", "arange", "eye", "randn")
 METHODS = ("new_empty", "new_zeros", "new_ones", "new_full", "new_tensor")

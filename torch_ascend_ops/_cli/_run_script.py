@@ -20,7 +20,7 @@ _failure: str | None = None
 def failure() -> str | None:
     """What ended the script, unless it succeeded."""
     # If it is loaded, its exit handler has run by now.
-    ending = sys.modules.get("torch_ascend_ops.host._exit")
+    ending = sys.modules.get("torch_ascend_ops.host.startup.at_exit")
     return _failure or next(iter(ending.late_faults if ending else ()), None)
 
 

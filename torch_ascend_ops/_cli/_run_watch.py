@@ -137,15 +137,15 @@ class Watch:
         # A launch from the queue's thread could not be traced to its line.
         os.environ["TASK_QUEUE_ENABLE"] = "0"
         if self._modes.races:
-            from ..host import _races
+            from ..host.observers import races
 
-            _races.start()
+            races.start()
         if self._modes.dry:
-            from ..host import _dry
+            from ..host.observers import dry
 
             # The checking mode writes to every page.
             os.environ[f"{PREFIX}CHECK"] = "0"
-            _dry.start(self._modes.world_size)
+            dry.start(self._modes.world_size)
 
     def report(self) -> Report:
         """docs/run.md describes it. None stands for what cannot be known."""

@@ -57,7 +57,7 @@ REACH_INS = (
         "Asking each tensor for it is slow.",
     ),
     ReachIn(
-        "torch_ascend_ops/host/_embed.py",
+        "torch_ascend_ops/host/startup/embed.py",
         "FLAGS_caffe2_log_level",
         "Hides two warnings of torch_npu's that say nothing about the host runtime.",
     ),

@@ -31,9 +31,9 @@ def require_npu() -> None:
 def attach_to_torch_npu() -> None:
     """Called once, when torch_npu has loaded."""
     if lifecycle.chosen_runtime() == "host":
-        from ..host import _install
+        from ..host.startup import install
 
-        _install.install()
+        install.install()
     register_operators()
 
 

@@ -1,4 +1,4 @@
-// Lets torch_ascend_ops/host/_races.py and _dry.py attach to the runtime.
+// Lets torch_ascend_ops/host/observers/races.py and dry.py attach to the runtime.
 #pragma once
 
 #include <pybind11/pybind11.h>

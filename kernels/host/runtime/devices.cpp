@@ -77,7 +77,7 @@ bool can_reach(int32_t device, int32_t owner) {
 
 using namespace ascend::host;
 
-// Not CANN's. See torch_ascend_ops/host/_start_check.py.
+// Not CANN's. See torch_ascend_ops/host/startup/start_check.py.
 extern "C" void ascend_host_set_start_check(StartCheck check) { start_check = check; }
 
 aclError aclInit(const char*) {

@@ -22,7 +22,7 @@ int32_t devices_for_local_ranks() {
 }
 
 // As for CANN, the list ends before its first entry that is not the number of a device. CANN also
-// refuses one that does not ascend, which is a finding here: see host/_start_check.py.
+// refuses one that does not ascend, which is a finding here: see host/startup/start_check.py.
 std::vector<int32_t> named_in(const char* list, uint32_t installed) {
   std::vector<int32_t> devices;
   std::istringstream entries(list);

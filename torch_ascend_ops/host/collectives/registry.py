@@ -10,7 +10,7 @@ import torch
 import torch.distributed as dist
 
 from ..._common.torch_internals import hidden_from_dynamo
-from .._plain_torch import plain_torch
+from ..dispatch.plain_torch import plain_torch
 from . import _meeting
 from ._gloo import GlooCommunicator
 from ._meeting import Meeting

@@ -14,10 +14,10 @@ from ..._cann.chips import Chip
 from ..._common.strictness import is_strict
 from ..._common.torch_internals import hidden_from_dynamo
 from .. import _findings
-from .._plain_torch import needs_python_guards, plain_torch
 from ..math import narrow, outputs
 from .kernel import ACLNN_KERNELS, ACLOP_KERNELS, Kernel, load_kernels
 from .missing import MissingKernelError
+from .plain_torch import needs_python_guards, plain_torch
 from .trial import check_call, check_present
 
 Shapes = dict[int, torch.Size]

@@ -4,7 +4,7 @@
 // So on that thread a launch never fails. Its fault is kept, and the device's next synchronisation
 // reports it, as a card reports a fault inside a kernel. Later work runs as usual.
 // The same goes for a launch that fails in a stream's backlog, where it has no caller to tell.
-// A fault that is still kept when the script ends fails the process: see host/_exit.py.
+// A fault that is still kept when the script ends fails the process: see host/startup/at_exit.py.
 #pragma once
 
 #include <cstdint>

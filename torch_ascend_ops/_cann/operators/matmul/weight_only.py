@@ -30,6 +30,7 @@ class WeightOnly(Call):
     out: Out
 
     def check(self) -> None:
+        require(self.x.is_floating_point(), "the weight is dequantised to the dtype of x, a float")
         require(
             self.out_scale is not None or self.out_offset is None, "quantOffset needs quantScale"
         )

@@ -10,13 +10,15 @@ from collections.abc import Callable
 
 from _torch_ascend_ops_boot import RUN_VARIABLE
 
-from .._patches import catalog
-from .._patches.cpu_programs import mends
-from . import _default_backend, _findings, _profiler, _start_check
+from ..._patches import catalog
+from ..._patches.cpu_programs import mends
+from .. import _findings
+from ..observers import profiler
+from . import default_backend, start_check
 
 
 def _finish_work() -> None:
-    if module := sys.modules.get(f"{__package__}._exit"):
+    if module := sys.modules.get(f"{__package__}.at_exit"):
         module.finish()
 
 
@@ -26,9 +28,9 @@ def _report_cpu_call(call: str, fault: str) -> None:
 
 
 def _connect_and_initialize(initialize: Callable[[], None]) -> None:
-    from . import _embed
+    from . import embed
 
-    _embed.first_use()
+    embed.first_use()
     initialize()
 
 
@@ -36,10 +38,10 @@ def _connect_and_initialize(initialize: Callable[[], None]) -> None:
 def install() -> None:
     catalog.FIRST_USE.wrap(_connect_and_initialize)
     catalog.DEFERRED_ERROR.replace(lambda defined: defined or RuntimeError)
-    # First, so that `_default_backend` hands a CPU graph to torch's own Inductor.
+    # First, so that `default_backend` hands a CPU graph to torch's own Inductor.
     mends.install(_report_cpu_call if RUN_VARIABLE in os.environ else None)
-    _default_backend.install()
-    _profiler.install()
-    _start_check.install()
+    default_backend.install()
+    profiler.install()
+    start_check.install()
     # Now, so that it runs after the user's handlers, and just before torch_npu's.
     atexit.register(_finish_work)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from .._patches import catalog
+from ..._patches import catalog
 
 _ANALYSIS = "torch_npu.profiler.analysis"
 _PARSER = f"{_ANALYSIS}._profiling_parser"

@@ -17,9 +17,9 @@ import torch_npu
 from _torch_ascend_ops_boot import torch_npu_variables
 from _torch_ascend_ops_boot.libraries import HOST_FOLDER
 
-from .._common.strictness import is_strict
-from .._patches import catalog
-from . import _findings
+from ..._common.strictness import is_strict
+from ..._patches import catalog
+from .. import _findings
 
 _VISIBLE = "ASCEND_RT_VISIBLE_DEVICES"
 _ALLOCATOR_VARIABLES = ("PYTORCH_NPU_ALLOC_CONF", "PYTORCH_ALLOC_CONF", "PYTORCH_CUDA_ALLOC_CONF")

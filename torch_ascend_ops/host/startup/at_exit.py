@@ -14,8 +14,8 @@ import torch
 import torch_npu
 from torch_npu.npu._recovery import WATCHDOG_STATUS_STOP
 
-from . import _bridge
-from .collectives import registry
+from .. import _bridge
+from ..collectives import registry
 
 # After the report of `run`.
 _LAST = -1000

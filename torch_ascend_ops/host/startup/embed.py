@@ -13,15 +13,17 @@ from collections.abc import Iterator
 import torch
 import torch_npu
 
-from .._common.dtypes import ACL_DTYPES, NARROW_ACL_DTYPES
-from .._common.torch_internals import thread_pool, torch_symbol
-from .._launch import trace
-from .._launch.environment import IMPLEMENTATION_OFFSET
-from .._patches import catalog
-from . import _bridge, _conjugates, _exit, _uncaptured
-from ._plain_torch import EXCLUDED, INCLUDED, plain_torch
-from .collectives import registry
-from .dispatch import phases
+from ..._common.dtypes import ACL_DTYPES, NARROW_ACL_DTYPES
+from ..._common.torch_internals import thread_pool, torch_symbol
+from ..._launch import trace
+from ..._launch.environment import IMPLEMENTATION_OFFSET
+from ..._patches import catalog
+from .. import _bridge
+from ..collectives import registry
+from ..dispatch import phases
+from ..dispatch.plain_torch import EXCLUDED, INCLUDED, plain_torch
+from ..observers import uncaptured
+from . import at_exit, conjugates
 
 _LOG_ERRORS_ONLY = 2
 
@@ -51,11 +53,11 @@ def _connect() -> None:
         phases, torch._C._from_dlpack, dtypes, thread_pool(), *plain_keys, IMPLEMENTATION_OFFSET
     )
     _bridge.lend_transport(registry)
-    _uncaptured.install()
-    _conjugates.install()
+    uncaptured.install()
+    conjugates.install()
     trace.add_runtime_source(_bridge.set_observer)
     _keep_a_missing_queue_off()
-    _exit.cover_forked_worker()
+    at_exit.cover_forked_worker()
     libc = ctypes.CDLL(None)
     # At exit torch_npu joins its threads, which a forked child lacks, and may crash there.
     os.register_at_fork(after_in_child=lambda: libc.on_exit(libc._exit, None))

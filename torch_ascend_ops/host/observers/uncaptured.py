@@ -13,9 +13,9 @@ from typing import Any
 import torch
 import torch_npu
 
-from .._common.torch_internals import hidden_from_dynamo
-from .._dispatcher.replacement import quietly, replaced_kernel
-from ._findings import Kind, report
+from ..._common.torch_internals import hidden_from_dynamo
+from ..._dispatcher.replacement import quietly, replaced_kernel
+from .._findings import Kind, report
 
 _OPERANDS = ("Tensor_float", "float_Tensor", "Tensor_Tensor", "float_float")
 _MESSAGE = (

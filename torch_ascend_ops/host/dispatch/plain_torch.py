@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import torch
 from torch._C import DispatchKey, DispatchKeySet
 
-from . import _stock_defaults
+from . import stock_defaults
 
 # Those of a new thread, which has no autocast, functorch or dispatch mode.
 INCLUDED = DispatchKeySet(DispatchKey.BackendSelect).add(DispatchKey.ADInplaceOrView)
@@ -18,7 +18,7 @@ _is_profiled = torch._C._autograd._profiler_enabled
 
 def needs_python_guards() -> bool:
     """Whether `plain_torch` has more to do than the bridge's quicker copy of it does."""
-    return _is_profiled() or _stock_defaults.are_changed()
+    return _is_profiled() or stock_defaults.are_changed()
 
 
 @contextlib.contextmanager
@@ -38,8 +38,8 @@ def plain_torch() -> Iterator[None]:
         torch._C.DisableTorchFunction(),
         torch._C._ForceDispatchKeyGuard(INCLUDED, EXCLUDED),
         _unprofiled() if _is_profiled() else contextlib.nullcontext(),
-        _stock_defaults.stock_defaults()
-        if _stock_defaults.are_changed()
+        stock_defaults.stock_defaults()
+        if stock_defaults.are_changed()
         else contextlib.nullcontext(),
     ):
         yield

@@ -16,10 +16,10 @@ from torch import Tensor
 from torch._ops import OpOverload
 from torch.utils._python_dispatch import TorchDispatchMode
 
-from .._common.torch_internals import hidden_from_dynamo, share_storage
-from .._patches import catalog
-from . import _bridge
-from ._findings import Kind, Place, report, users_place
+from ..._common.torch_internals import hidden_from_dynamo, share_storage
+from ..._patches import catalog
+from .. import _bridge
+from .._findings import Kind, Place, report, users_place
 
 _COPY = "aclrtMemcpy"
 # They read a CPU tensor's memory without calling an operator, or with dispatch modes off.

@@ -14,8 +14,8 @@ import torch
 from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
-from .._common.tensors import tensors_in
-from .._patches import catalog
+from ..._common.tensors import tensors_in
+from ..._patches import catalog
 
 # Only some CPUs have TF32, which `set_float32_matmul_precision("high")` asks for.
 _REDUCED = ("bf16", "tf32") if torch.cpu._is_amx_tile_supported() else ("bf16",)

@@ -5,10 +5,11 @@ from __future__ import annotations
 import sys
 from types import FrameType
 
-from .._common.torch_internals import hidden_from_dynamo
-from . import _bridge, _dry_ranks
-from ._findings import Kind, report
-from .dispatch import trial
+from ..._common.torch_internals import hidden_from_dynamo
+from .. import _bridge
+from .._findings import Kind, report
+from ..dispatch import trial
+from . import dry_ranks
 
 _Gap = _bridge.Gap
 _FINDINGS = {
@@ -32,7 +33,7 @@ _FINDINGS = {
         "the script reads back a value, and gets what it had copied to the device.",
     ),
 }
-_DISPATCHERS = ("torch._ops", f"{__package__}._races")
+_DISPATCHERS = ("torch._ops", f"{__package__}.races")
 _BOOKKEEPERS = ("torch.distributed.", "torch.nn.parallel.", "torch_npu.distributed.")
 
 
@@ -55,6 +56,6 @@ def start(world_size: int | None) -> None:
     """Call it before the device is first used. With a `world_size`, no other rank exists."""
     _bridge.run_dry(_report)
     trial.avoid_full_size_trials()
-    _dry_ranks.send_nothing(is_alone=bool(world_size))
+    dry_ranks.send_nothing(is_alone=bool(world_size))
     if world_size:
-        _dry_ranks.stand_for_rank_zero(world_size)
+        dry_ranks.stand_for_rank_zero(world_size)

@@ -14,9 +14,9 @@ import torch
 from torch import Tensor
 from torch.utils._pytree import tree_map_only
 
-from .._common.torch_internals import hidden_from_dynamo
-from .._dispatcher.replacement import quietly, replaced_kernel
-from .._patches import catalog
+from ..._common.torch_internals import hidden_from_dynamo
+from ..._dispatcher.replacement import quietly, replaced_kernel
+from ..._patches import catalog
 
 _Key = torch._C.DispatchKey
 

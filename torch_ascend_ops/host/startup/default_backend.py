@@ -13,7 +13,7 @@ from torch.utils._pytree import tree_leaves
 
 from _torch_ascend_ops_boot import after_import
 
-from .._patches import catalog, npu_strides
+from ..._patches import catalog, npu_strides
 
 
 def _uses_npu(module: GraphModule, inputs: Sequence[Any]) -> bool:
