@@ -30,16 +30,24 @@ class Limit:
 
 
 def limit(
-    chips: Collection[Chip] = tuple(Chip), *, source: str, operators: Collection[str] | None = None
+    chips: Collection[Chip] = tuple(Chip),
+    *,
+    source: str,
+    operators: Collection[str] | None = None,
+    when: str = "",
 ) -> Callable[[_Method], _Method]:
     """Mark a method of a `Call` as a limit of those chips, and of all its operators or of some.
 
     It runs after `check` has passed, and its first fault counts. `source` is the file that states it.
+    With `when`, it holds only for calls whose attribute of that name is true.
     """
 
     def mark(method: _Method) -> _Method:
-        vars(method)["limit"] = Limit(method.__name__, chips, operators, source)
-        return method
+        def faults(call: Call) -> Faults:
+            return method(call) if not when or getattr(call, when) else iter(())
+
+        vars(faults)["limit"] = Limit(method.__name__, chips, operators, source)
+        return typing.cast(_Method, faults)
 
     return mark
 

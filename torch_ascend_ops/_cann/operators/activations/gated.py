@@ -4,9 +4,22 @@ import math
 
 from torch import Tensor
 
-from .. import ON_310P, ON_910B, Broken, Call, Faults, limit, require, untileable, up_to, within
+from .. import (
+    ON_310P,
+    ON_910B,
+    Broken,
+    Call,
+    Faults,
+    Maybe,
+    limit,
+    require,
+    untileable,
+    up_to,
+    within,
+)
 
 _ROOT = "hicann/ops-nn: activation"
+_GRADIENT_TILING = f"{_ROOT}/ge_glu_grad_v2/op_host/ge_glu_grad_v2_tiling.cpp"
 _ALIGNMENT = 64
 
 
@@ -37,7 +50,7 @@ class GeGlu(Halved):
 
     uses_tanh: int
 
-    @limit(ON_310P, source=f"{_ROOT}/ge_glu_v2/op_kernel/ge_glu_v2.cpp, ge_glu_grad_v2_tiling.cpp")
+    @limit(ON_310P, source=f"{_ROOT}/ge_glu_v2/op_kernel/ge_glu_v2.cpp; {_GRADIENT_TILING}")
     def tanh_only(self) -> Faults:
         if not self.uses_tanh:
             yield untileable("approximate is 0; this chip has only GELU's tanh formula", "Pass 1")
@@ -54,9 +67,13 @@ class GeluMul(Halved):
 
 
 class ClippedSwiGlu(Halved):
-    prototypes = {"aclnnClippedSwiglu": "x _ dim _ bound"}
+    prototypes = {"aclnnClippedSwiglu": "x group_sizes dim alpha bound bias interleaved"}
 
+    group_sizes: Maybe
+    alpha: float
     bound: float
+    bias: float
+    interleaved: bool
 
     @limit(source=f"{_ROOT}/clipped_swiglu/docs/aclnnClippedSwiglu.md")
     def positive_bound(self) -> Faults:

@@ -9,7 +9,20 @@ import torch
 from torch import Tensor
 
 from ...lengths import spans_of
-from .. import ON_910B, Broken, Call, Faults, Ints, Maybe, Out, limit, require, require_shape
+from .. import (
+    ON_910B,
+    Broken,
+    Call,
+    Faults,
+    Ints,
+    Maybe,
+    Out,
+    Status,
+    at_most,
+    limit,
+    require,
+    require_shape,
+)
 from .terms import Band, Masking, Sequence, cropped, paired
 
 _ROOT = "hicann/ascend-transformer-boost: src/ops/ops_infer"
@@ -225,8 +238,7 @@ class PagedAttention(AtbAttention):
         if self.is_nz or self.key.dim() != 4:
             return
         _, slots, _, head_size = self.key.shape
-        if head_size > 576:
-            yield Broken(f"the head size is {head_size}; the limit is 576")
+        yield from at_most("the head size", head_size, 576, status=Status.PARAM_INVALID)
         # MLA has a kernel of its own for blocks of 256.
         if head_size > 256 and slots > 128 and slots != 256:
             yield Broken(f"the block size is {slots}; with a head size over 256, the limit is 128")
@@ -286,9 +298,7 @@ class RingAttention(AtbAttention):
 
     def check(self) -> None:
         super().check()
-        require(
-            self.lse.shape == (self.heads, len(self.out)), "softmax_lse must be [heads, tokens]"
-        )
+        require_shape("softmax_lse", self.lse, self.heads, len(self.out))
         require(
             self.is_first or (self.earlier_out is not None and self.earlier_lse is not None),
             "after the first ring, pre_out and prev_lse are needed",

@@ -5,8 +5,6 @@ from torch import Tensor
 from .. import Call, Faults, Maybe, Out, limit, manual_page, require, require_shape, up_to, within
 from .terms import require_gradients
 
-_PAGE = manual_page("npu_fused_floyd_attention")
-
 
 class Floyd(Call):
     query: Tensor
@@ -31,7 +29,7 @@ class Floyd(Call):
             require_shape("a softmax statistic", statistic, batch, heads, starts, ends, 8)
         require_shape("attentionOut", self.out, *self.query.shape)
 
-    @limit(source=_PAGE)
+    @limit(source=manual_page("npu_fused_floyd_attention"))
     def sizes(self) -> Faults:
         yield from within("N", self.query.shape[2], up_to(2**20, 16))
         yield from within("M", self.query.shape[3], up_to(2**20, 128))

@@ -18,6 +18,7 @@ from .. import (
     limit,
     manual_page,
     require,
+    require_among,
     untileable,
 )
 from .inference_parameters import InferenceParameters
@@ -51,7 +52,9 @@ _ALIGNMENT = 16
 _PAD_HEADS = "Pad the query, key and value with zeros, and keep the scale"
 _REPEAT_HEADS = "Repeat the heads of the key and value"
 
-_limit = functools.partial(limit, operators=(_PROMPT, _DECODE, *_FUSED))
+_limit = functools.partial(limit, operators=(_PROMPT, _DECODE, *_FUSED), when="has_scores")
+_prompt_limit = functools.partial(_limit, source=_PROMPT_TILING, when="is_classic_prompt")
+_decode_limit = functools.partial(_limit, source=_DECODE_TILING, when="is_classic_decode")
 
 
 class Inference(InferenceParameters):
@@ -72,36 +75,31 @@ class Inference(InferenceParameters):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._is_prompt = self.operator == _PROMPT or (
-            self.operator in _FUSED and self.q.length > 1
-        )
+        self.is_prompt = self.operator == _PROMPT or (self.operator in _FUSED and self.q.length > 1)
         # Packed sequences, MLA and tree masks have kernels of their own, with other limits.
-        self._is_classic = self.has_scores and not (
+        self.is_classic = self.has_scores and not (
             self.is_packed or self.query_rope is not None or self.sparse_mode == SparseMode.TREE
         )
-        self._is_classic_prompt = self._is_classic and self._is_prompt
-        self._is_classic_decode = self._is_classic and not self._is_prompt
+        self.is_classic_prompt = self.is_classic and self.is_prompt
+        self.is_classic_decode = self.is_classic and not self.is_prompt
 
     @_limit(BELOW_950, source=_BOTH)
     def head_size(self) -> Faults:
-        if self.has_scores:
-            yield from at_most("the head size", self.q.head_size, 512, "Use more heads")
+        return at_most("the head size", self.q.head_size, 512, "Use more heads")
 
-    @_limit(BELOW_950, source=_BOTH)
+    @_limit(BELOW_950, source=_BOTH, when="is_classic")
     def head_count(self) -> Faults:
-        if self._is_classic:
-            heads = self.heads if self._is_prompt else self.k.heads
-            yield from at_most("the number of heads", heads, 256, "Split the heads over two calls")
+        heads = self.heads if self.is_prompt else self.k.heads
+        return at_most("the number of heads", heads, 256, "Split the heads over two calls")
 
-    @_limit(BELOW_950, source=_BOTH)
+    @_limit(BELOW_950, source=_BOTH, when="is_classic")
     def group_size(self) -> Faults:
-        if self._is_classic:
-            subject = "the number of query heads for each key head"
-            yield from at_most(subject, self.heads // self.k.heads, 64, _REPEAT_HEADS)
+        subject = "the number of query heads for each key head"
+        return at_most(subject, self.heads // self.k.heads, 64, _REPEAT_HEADS)
 
     @_limit(BELOW_950, source=f"{_BOTH}; {_PAGE}")
     def key_heads_are_stated(self) -> Faults:
-        is_checked = self.has_scores and (self.operator != _DECODE or self.layout == "BSH")
+        is_checked = self.operator != _DECODE or self.layout == "BSH"
         if is_checked and (stated := self.key_heads or self.heads) != self.k.heads:
             yield untileable(
                 f"the key has {self.k.heads} heads; num_key_value_heads, which defaults to "
@@ -109,11 +107,11 @@ class Inference(InferenceParameters):
                 f"Pass num_key_value_heads={self.k.heads}",
             )
 
-    @_limit(BELOW_950, source=_BOTH)
+    @_limit(BELOW_950, source=_BOTH, when="is_classic")
     def value_head_size(self) -> Faults:
         ours, keys = self.v.head_size, self.k.head_size
-        if self._is_classic and (ours > keys or (ours < keys and not self._is_prompt)):
-            relation = "may not exceed" if self._is_prompt else "must equal"
+        if ours > keys or (ours < keys and not self.is_prompt):
+            relation = "may not exceed" if self.is_prompt else "must equal"
             yield untileable(
                 f"the value's head size is {ours}; it {relation} the key's, {keys}", _PAD_HEADS
             )
@@ -124,25 +122,24 @@ class Inference(InferenceParameters):
                 f"the head size is {size}; it must be a multiple of {_ALIGNMENT}", _PAD_HEADS
             )
 
-    @limit(BELOW_950, source=_FUSED_TILING, operators=_FUSED)
+    @_prompt_limit(BELOW_950, source=_FUSED_TILING, operators=_FUSED)
     def fused_prompt_is_aligned(self) -> Faults:
         """The prompt operator pads its own inputs, and the fused one does not."""
-        if self._is_classic_prompt:
-            yield from self._unaligned_heads()
+        return self._unaligned_heads()
 
-    @_limit(BELOW_950, source=_PROMPT_TILING)
+    @_prompt_limit(BELOW_950)
     def prompt_mode(self) -> Faults:
-        if self._is_classic_prompt and self.sparse_mode > SparseMode.BAND:
+        if self.sparse_mode > SparseMode.BAND:
             yield untileable(f"the sparse mode is {self.sparse_mode}; it must be from 0 to 4")
-        if self._is_classic_prompt and self.sparse_mode and self.mask is None:
+        if self.sparse_mode and self.mask is None:
             yield untileable(
                 f"there is no atten_mask; sparse mode {self.sparse_mode} needs one",
                 "For modes 2 to 4, pass torch.ones(2048, 2048, dtype=torch.bool).triu(1)",
             )
 
-    @_limit(BELOW_950, source=_PROMPT_TILING)
+    @_prompt_limit(BELOW_950)
     def prompt_mask(self) -> Faults:
-        if self.mask is None or not self._is_classic_prompt:
+        if self.mask is None:
             return
         columns = self.k.length if self.block_table is None else max(self.key_lengths or [0])
         shape, scores = list(self.mask.shape), [self.q.length, columns]
@@ -157,20 +154,18 @@ class Inference(InferenceParameters):
                 "Expand it to [B, 1, Sq, Skv]",
             )
 
-    @_limit(BELOW_950, source=_PROMPT_TILING)
+    @_prompt_limit(BELOW_950)
     def prompt_band(self) -> Faults:
-        if self._is_classic_prompt:
-            yield from self.empty_band("tokens")
+        return self.empty_band("tokens")
 
-    @_limit(BELOW_950, source=_DECODE_TILING)
+    @_decode_limit(BELOW_950)
     def decode_length(self) -> Faults:
-        if self._is_classic_decode:
-            remedy = "Use npu_prompt_flash_attention for a prompt"
-            yield from at_most("the query's length", self.q.length, 16, remedy)
+        remedy = "Use npu_prompt_flash_attention for a prompt"
+        return at_most("the query's length", self.q.length, 16, remedy)
 
-    @_limit(BELOW_950, source=_DECODE_TILING)
+    @_decode_limit(BELOW_950)
     def decode_mask(self) -> Faults:
-        if self.mask is None or not self._is_classic_decode or self.q.length > 1:
+        if self.mask is None or self.q.length > 1:
             return
         if self.sparse_mode in (SparseMode.CAUSAL_FROM_BOTTOM_RIGHT, SparseMode.BAND):
             return
@@ -183,18 +178,18 @@ class Inference(InferenceParameters):
                 "Expand it to [B, 1, 1, Skv]",
             )
 
-    @_limit(BELOW_950, source=_DECODE_TILING)
+    @_decode_limit(BELOW_950)
     def decode_precision(self) -> Faults:
-        if self._is_classic_decode and self.inner_precise not in (0, 1):
+        if self.inner_precise not in (0, 1):
             yield untileable(f"inner_precise is {self.inner_precise}; for one token it is 0 or 1")
 
     @_limit(BELOW_950, source=f"{_BOTH}; {_MANUAL}")
     def block_size(self) -> Faults:
-        if self.block_table is None or not self.has_scores:
+        if self.block_table is None:
             return
         size, multiple, most = self.page_size, _ALIGNMENT, 1024
-        if self._is_classic:
-            multiple = 128 if self._is_prompt else BLOCK_BYTES // min(2, self.key.element_size())
+        if self.is_classic:
+            multiple = 128 if self.is_prompt else BLOCK_BYTES // min(2, self.key.element_size())
             most = 512
         if size % multiple or size > most:
             yield untileable(
@@ -206,12 +201,12 @@ class Inference(InferenceParameters):
     def left_padding(self) -> Faults:
         is_padded = self.query_padding is not None or self.key_padding is not None
         is_scattered = self.is_packed or self.block_table is not None
-        if self.has_scores and self._is_prompt and is_padded and is_scattered:
+        if self.is_prompt and is_padded and is_scattered:
             yield untileable("a packed or paged prompt takes no padding size")
 
     @_limit(BELOW_950, source=_MANUAL)
     def latent_sizes(self) -> Faults:
-        if self.query_rope is None or not self.has_scores:
+        if self.query_rope is None:
             return
         size, rope = self.q.head_size, Sizes.of(self.query_rope, self.layout, self.heads).head_size
         if size not in (128, 512) or rope != 64 or (size == 512 and self.k.heads != 1):
@@ -221,43 +216,39 @@ class Inference(InferenceParameters):
                 "Join the rope parts to the query and the key",
             )
 
-    @_limit(ON_310P, source=_BOTH)
+    @_limit(ON_310P, source=_BOTH, when="is_classic")
     def sizes_on_310p(self) -> Faults:
-        if self._is_classic:
-            yield from at_most("the batch", self.q.batch, 128 if self._is_prompt else 256)
-            yield from at_most("the sequence's length", max(self.q.length, self.k.length), 65536)
+        yield from at_most("the batch", self.q.batch, 128 if self.is_prompt else 256)
+        yield from at_most("the sequence's length", max(self.q.length, self.k.length), 65536)
 
-    @_limit(ON_310P, source=_PROMPT_TILING)
+    @_prompt_limit(ON_310P)
     def masked_prompt_on_310p(self) -> Faults:
         rows, columns = self.q.length, self.k.length
-        is_masked = self._is_classic_prompt and self.mask is not None
-        if is_masked and (rows != columns or rows % _ALIGNMENT):
+        if self.mask is not None and (rows != columns or rows % _ALIGNMENT):
             yield untileable(
                 f"there are {rows} queries and {columns} keys; with a mask, they must be the same "
                 f"multiple of {_ALIGNMENT}",
                 "Pad the sequences, and mask the padding",
             )
 
-    @_limit(ON_310P, source=_PROMPT_TILING)
+    @_prompt_limit(ON_310P)
     def no_window_on_310p(self) -> Faults:
         is_ahead_whole = self.next_tokens == 0 or self.next_tokens >= self.k.length
-        if self._is_classic_prompt and (self.pre_tokens < self.q.length or not is_ahead_whole):
+        if self.pre_tokens < self.q.length or not is_ahead_whole:
             yield untileable(
                 f"pre_tokens is {self.pre_tokens} and next_tokens is {self.next_tokens}; each must "
                 "cover the whole sequence, except that next_tokens may be 0",
                 "Put the window in the mask",
             )
 
-    @_limit(ON_310P, source=_DECODE_TILING)
+    @_decode_limit(ON_310P)
     def decode_is_aligned_on_310p(self) -> Faults:
-        if self._is_classic_decode:
-            yield from self._unaligned_heads()
+        return self._unaligned_heads()
 
-    @_limit(ON_310P, source=_DECODE_TILING)
+    @_decode_limit(ON_310P)
     def shared_heads_on_310p(self) -> Faults:
         group, size = self.heads // self.k.heads, self.q.head_size
-        is_shared = self._is_classic_decode and group > 1
-        if is_shared and (self.layout != "BNSD" or size > 128 or group > 32):
+        if group > 1 and (self.layout != "BNSD" or size > 128 or group > 32):
             yield untileable(
                 f"{group} query heads of size {size} share a key head in layout "
                 f"{self.layout}; that needs layout BNSD, at most 32 of them, and a size of at most 128",
@@ -272,10 +263,10 @@ class Update(Call, of="aclnnAttentionUpdate"):
 
     def check(self) -> None:
         counts = len(self.lse), len(self.parts)
-        require(self.wants_lse in (0, 1), f"update_type is {self.wants_lse}, not 0 or 1")
+        require_among("update_type", self.wants_lse, (0, 1))
         require(counts[0] == counts[1] > 0, "there are {} lse for {} outputs".format(*counts))
 
-    @limit(source=_MANUAL.replace("fused_infer_attention_score", "attention_update"))
+    @limit(source=manual_page("npu_attention_update"))
     def parts_to_join(self) -> Faults:
         if (count := len(self.parts)) > 16:
             yield untileable(f"there are {count} parts; the limit is 16", "Join them in two steps")

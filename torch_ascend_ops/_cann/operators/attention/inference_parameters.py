@@ -209,11 +209,8 @@ class InferenceParameters(Dense):
     def check(self) -> None:
         super().check()
         require_together("the two shared prefixes", self.key_prefix, self.value_prefix)
-        out = Sizes.of(self.out, self.out_layout, self.heads)
-        require(
-            out == (*self.q[:3], self.v.head_size) or not self.value.numel(),
-            f"the output cannot have shape {list(self.out.shape)}",
-        )
+        if self.value.numel():
+            self.check_output(self.out_layout)
         if self.query_rope is not None and self.key_rope is not None:
             rope = Sizes.of(self.query_rope, self.layout, self.heads)
             require(

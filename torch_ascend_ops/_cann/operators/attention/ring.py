@@ -2,9 +2,23 @@
 
 from torch import Tensor
 
-from .. import ON_910B, Call, Faults, Maybe, Out, limit, require, require_shape, up_to, within
+from .. import (
+    ON_910B,
+    Call,
+    Faults,
+    Maybe,
+    Out,
+    limit,
+    reference_page,
+    require,
+    require_shape,
+    up_to,
+    within,
+)
 
-_PAGE = "hicann/ops-transformer: attention/ring_attention_update/docs/aclnnRingAttentionUpdateV2.md"
+_PAGE = reference_page(
+    "ops-transformer", "attention/ring_attention_update", "aclnnRingAttentionUpdateV2"
+)
 
 
 class RingUpdate(Call, of="aclnnRingAttentionUpdateV2"):

@@ -142,6 +142,7 @@ class Dense(Call):
     layout: str
     # It chooses a precision, and here that is always float32.
     inner_precise: int = 0
+    out: Tensor
     # `__post_init__` measures the query, the key and the value.
     q: Sizes = field(init=False)
     k: Sizes = field(init=False)
@@ -175,6 +176,10 @@ class Dense(Call):
             f"query, key and value do not fit; as BNSD, they are {[*map(list, (q, k, v))]}",
         )
         require_shape("the sink", self.sink, self.heads)
+
+    def check_output(self, layout: str) -> None:
+        fits = Sizes.of(self.out, layout, self.heads) == (*self.q[:3], self.v.head_size)
+        require(fits, f"the output cannot have shape {list(self.out.shape)}")
 
     def empty_band(self, tokens: str) -> Faults:
         """The default mode has a band too, from the top left. Operators differ in spelling `tokens`."""

@@ -4,7 +4,19 @@ import itertools
 
 from torch import Tensor
 
-from .. import ABOVE_310P, ON_910B, Broken, Faults, Maybe, Out, at_most, limit, untileable
+from .. import (
+    ABOVE_310P,
+    ON_910B,
+    Broken,
+    Faults,
+    Maybe,
+    Out,
+    Status,
+    at_most,
+    limit,
+    manual_page,
+    untileable,
+)
 from .terms import PAGE, SparseMode, require_gradients
 from .training_parameters import ALIBI_ROWS, PseType, Training
 
@@ -29,7 +41,7 @@ _FORWARD = *_BATCHED, *_PACKED, "aclnnFlashAttentionScoreV4"
 _HOST = "hicann/ops-transformer: attention/flash_attention_score/op_host"
 _TILING = f"{_HOST}/flash_attention_score_tiling_general.cpp"
 # The source for Ascend950 is not published.
-_MANUAL = "for Ascend950, Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-npu_fusion_attention.md"
+_MANUAL = f"for Ascend950, {manual_page('npu_fusion_attention')}"
 _API = f"{_HOST}/op_api/aclnn_flash_attention_score.cpp; {_MANUAL}"
 
 
@@ -64,11 +76,11 @@ class Forward(Training):
 
     @limit(ABOVE_310P, source=_API, operators=_FORWARD)
     def head_size(self) -> Faults:
-        if self.query.numel() and self.q.head_size > 768:
-            yield Broken(
-                f"the head size is {self.q.head_size}; the limit is 768",
-                "Use more heads, or scaled_dot_product_attention, which composes this case from matmuls",
-            )
+        remedy = (
+            "Use more heads, or scaled_dot_product_attention, which composes this case from matmuls"
+        )
+        if self.query.numel():
+            yield from at_most("the head size", self.q.head_size, 768, remedy, Status.PARAM_INVALID)
 
     @limit(ABOVE_310P, source=PAGE, operators=[*_BATCHED, "aclnnFlashAttentionScoreV4"])
     def counts(self) -> Faults:
@@ -122,10 +134,9 @@ class Forward(Training):
                 "Expand it to that shape",
             )
 
-    @limit(ON_910B, source=_TILING, operators=_BATCHED)
+    @limit(ON_910B, source=_TILING, operators=_BATCHED, when="has_scores")
     def band(self) -> Faults:
-        if self.has_scores:
-            yield from self.empty_band("tockens")
+        return self.empty_band("tockens")
 
     @limit(ON_910B, source=_TILING, operators=_BATCHED)
     def prefix_mask_has_a_batch(self) -> Faults:

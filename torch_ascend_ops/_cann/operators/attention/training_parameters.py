@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from ...lengths import size, spans_from
-from .. import Ints, Maybe, require, require_among, require_broadcast, require_shape
+from .. import Ints, Maybe, given, require, require_among, require_broadcast, require_shape
 from .terms import Band, Dense, Masking, Sequence, Sizes, SparseMode, paired
 
 # A compressed ALiBi bias is this many of the full one's last rows.
@@ -50,14 +50,11 @@ class Training(Dense):
     out_dtype: int = 0
     weight_scale: Maybe = None
 
-    out: Tensor
-
     def __post_init__(self) -> None:
         self.layout = self.layout.upper()
         require_among("the layout", self.layout, ("BNSD", "BSND", "BSH", "SBH", "TND"))
         self.is_packed = self.layout == "TND"
-        if self.sink is not None and not self.sink.numel():
-            self.sink = None
+        self.sink = given(self.sink)
         self.q = Sizes.of(self.query, self.layout, self.heads)
         key_heads = self.key.shape[-1] // max(1, self.q.head_size) if self.key.dim() else 0
         self.k, self.v = (Sizes.of(each, self.layout, key_heads) for each in (self.key, self.value))
@@ -145,10 +142,7 @@ class Training(Dense):
         require(self.q.batch == self.k.batch, "query, key and value do not fit in their batch")
         if not self.query.dtype == self.key.dtype == self.value.dtype:
             raise TypeError("query, key and value must have one dtype")
-        require(
-            Sizes.of(self.out, self.layout, self.heads) == (*self.q[:3], self.v.head_size),
-            f"the output cannot have shape {list(self.out.shape)}",
-        )
+        self.check_output(self.layout)
         for at in self.sequences:
             bias, hidden, _ = self.masking(at)
             require_broadcast("pse", bias, *self.q[:2], *at.shape)

@@ -18,7 +18,6 @@ from .. import (
     untileable,
 )
 
-_PAGE = manual_page("npu_mla_prolog_v3")
 _V2, _V3 = ACLNN_OPERATORS = "aclnnMlaPrologV2WeightNz", "aclnnMlaPrologV3WeightNz"
 _WEIGHTS = "x query_down query_up key_up key_down query_gamma key_gamma sin cos"
 _SCALES = "x_scale query_down_scale query_up_scale key_down_scale latent_scale rope_scale smoothing"
@@ -123,7 +122,7 @@ class MlaProlog(Call):
             "kv_cache has quant_scale_ckv if, and only if, it is quantised",
         )
 
-    @limit(source=_PAGE, operators=ACLNN_OPERATORS)
+    @limit(source=manual_page("npu_mla_prolog_v3"), operators=ACLNN_OPERATORS)
     def latent_sizes(self) -> Faults:
         sizes = [*self.key_up.shape[1:], self.cos.shape[-1]]
         if sizes not in ([128, 512, 64], [192, 512, 64]):

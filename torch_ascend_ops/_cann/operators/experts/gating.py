@@ -12,6 +12,7 @@ from .. import (
     require,
     require_among,
     require_shape,
+    require_together,
 )
 
 SOFTMAX, SIGMOID = 0, 1
@@ -115,7 +116,6 @@ class Balancing(Call, of="aclnnMoeUpdateExpert"):
     def check(self) -> None:
         rank, size = self.rank, self.world_size
         require_among("balance_mode", self.by_token, (0, 1))
-        is_paired = (self.weights is None) == (self.threshold is None)
-        require(is_paired, "pruning needs both scales and a threshold")
+        require_together("for pruning, the scales and a threshold", self.weights, self.threshold)
         require_shape("active_mask", self.active, len(self.experts))
         require(self.by_token or 0 <= rank < size, f"rank {rank} is not in a world of size {size}")

@@ -73,10 +73,14 @@ class GroupedAdd(Grouped):
 
 
 class GroupedSwiglu(Grouped):
-    # Each version has either tensors or lists of them.
-    weight: Tensor | list[Tensor]
-    scale: Tensor | list[Tensor]
-    assist: Tensor | list[Tensor] | None
+    prototypes = {
+        "aclnnGroupedMatmulSwigluQuantV2": _SWIGLU,
+        "aclnnGroupedMatmulSwigluQuantWeightNzV2": _SWIGLU,
+    }
+
+    weight: list[Tensor]
+    scale: list[Tensor]
+    assist: list[Tensor] | None
     x_scale: Tensor
     # It repeats what the scale's shape and dtype say.
     dequant_mode: int = 0
@@ -113,20 +117,9 @@ class GroupedSwigluV1(GroupedSwiglu):
             x weight assist offset scale x_scale group_list out scale_out offset_out"""
     }
 
-    weight: Tensor
-    scale: Tensor
-    assist: Maybe
-
-
-class GroupedSwigluV2(GroupedSwiglu):
-    prototypes = {
-        "aclnnGroupedMatmulSwigluQuantV2": _SWIGLU,
-        "aclnnGroupedMatmulSwigluQuantWeightNzV2": _SWIGLU,
-    }
-
-    weight: list[Tensor]
-    scale: list[Tensor]
-    assist: list[Tensor] | None
+    weight: Tensor  # type: ignore[assignment]
+    scale: Tensor  # type: ignore[assignment]
+    assist: Maybe  # type: ignore[assignment]
 
 
 class GroupedFinalize(Grouped):

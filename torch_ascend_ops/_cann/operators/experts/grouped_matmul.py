@@ -1,6 +1,6 @@
 """Grouped matrix products: each expert multiplies its own rows by its own weight."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 import torch
 from torch import Tensor
@@ -129,22 +129,12 @@ class GroupedMatmul(Call):
 
     @limit(ON_910B, source=_SOURCE)
     def groups_fit(self) -> Faults:
+        fits = partial(at_most, status=Status.PARAM_INVALID)
         row = max(each.shape[-2 if _is_transposed(each) else -1] for each in self.x + self.weight)
-        yield from at_most(
-            "the length of a row in memory", row, LONGEST_ROW, status=Status.PARAM_INVALID
-        )
-        yield from at_most(
-            "the length of a list of tensors",
-            max(len(self.x), len(self.weight)),
-            128,
-            status=Status.PARAM_INVALID,
-        )
-        yield from at_most(
-            "the number of groups",
-            0 if self.group_list is None else len(self.group_list),
-            1024,
-            status=Status.PARAM_INVALID,
-        )
+        yield from fits("the length of a row in memory", row, LONGEST_ROW)
+        yield from fits("the length of a list of tensors", max(len(self.x), len(self.weight)), 128)
+        if self.group_list is not None:
+            yield from fits("the number of groups", len(self.group_list), 1024)
 
     @limit(ON_910B, source=_SOURCE)
     def depth_is_outermost(self) -> Faults:

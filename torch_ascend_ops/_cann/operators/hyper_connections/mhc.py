@@ -8,9 +8,20 @@ import functools
 
 from torch import Tensor
 
-from .. import Call, Faults, Float32, Maybe, Out, limit, require, require_shape, up_to, within
+from .. import (
+    Call,
+    Faults,
+    Float32,
+    Maybe,
+    Out,
+    limit,
+    manual_page,
+    require,
+    require_shape,
+    up_to,
+    within,
+)
 
-_PAGE = "Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-npu_{}.md"
 # What Sinkhorn's normalisation saves has rows of this length.
 LANES = 8
 
@@ -18,7 +29,7 @@ LANES = 8
 class Streams(Call):
     x: Tensor
 
-    @limit(source=_PAGE.format("mhc_pre"), operators=["aclnnMhcPreV2", "aclnnMhcSinkhorn"])
+    @limit(source=manual_page("npu_mhc_pre"), operators=["aclnnMhcPreV2", "aclnnMhcSinkhorn"])
     def stream_count(self) -> Faults:
         return within("the number of streams", self.x.shape[-2], [4, 6, 8])
 
@@ -111,7 +122,7 @@ class Sinkhorn(Squares, of="aclnnMhcSinkhorn"):
     def check(self) -> None:
         require(self.iterations > 0, f"there must be an iteration, and there are {self.iterations}")
 
-    @limit(source=_PAGE.format("mhc_sinkhorn"))
+    @limit(source=manual_page("npu_mhc_sinkhorn"))
     def iteration_count(self) -> Faults:
         return within("the number of iterations", self.iterations, up_to(100))
 

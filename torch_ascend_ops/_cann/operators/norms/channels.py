@@ -1,9 +1,24 @@
-"""Group and batch normalisation, of an x that is [batch, channel, ...]."""
+"""Group and batch normalisation, of an x that is [batch, channel, ...].
+
+Batch normalisation, like layer normalisation, takes any size that torch does.
+"""
 
 from torch import Tensor
 
 from ...chips import ABOVE_310P, ON_910B
-from .. import Broken, Call, Faults, Maybe, limit, require, require_shape, up_to, within
+from .. import (
+    Broken,
+    Call,
+    Faults,
+    Float32,
+    Maybe,
+    Out,
+    limit,
+    require,
+    require_shape,
+    up_to,
+    within,
+)
 
 _ROOT = "hicann/ops-nn: norm"
 _GROUP_BACKWARD = f"{_ROOT}/group_norm_grad/op_host/op_api/aclnn_group_norm_backward.cpp"
@@ -92,8 +107,10 @@ class GatheredStatistics(Call, of="aclnnSyncBatchNormGatherStats"):
     sums: Tensor
     squares: Tensor
     counts: Tensor
-    running_mean: Tensor
-    running_var: Tensor
+    running_mean: Out
+    running_var: Out
+    momentum: Float32
+    eps: Float32
 
     def check(self) -> None:
         ranks, channels = self.sums.shape

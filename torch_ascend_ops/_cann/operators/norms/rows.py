@@ -39,7 +39,7 @@ class RowNorm(Call):
 
     @limit(
         ON_310P,
-        source=f"{_ROOT}/rms_norm/docs/aclnnRmsNorm.md, aclnnRmsNormGrad.md, aclnnAddLayerNorm.md",
+        source=f"{_ROOT}/{{rms_norm,rms_norm_grad,add_layer_norm}}/docs/aclnn*.md",
         operators=["aclnnRmsNorm", "aclnnRmsNormGrad", "aclnnAddLayerNorm"],
     )
     def row_fills_a_block(self) -> Faults:

@@ -5,9 +5,19 @@ Tokens are packed as [token, head, features], and several value heads may share 
 
 from torch import Tensor
 
-from .. import Call, Faults, Float32, Maybe, Out, limit, require, require_shape, up_to, within
-
-_PAGE = "Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-npu_{}_gated_delta_rule.md"
+from .. import (
+    Call,
+    Faults,
+    Float32,
+    Maybe,
+    Out,
+    limit,
+    manual_page,
+    require,
+    require_shape,
+    up_to,
+    within,
+)
 
 
 class DeltaRule(Call):
@@ -53,7 +63,7 @@ class DeltaRuleByToken(DeltaRule):
         require_shape("gk", self.key_gate, *self.beta.shape, self.key.shape[2])
         require_shape("numAcceptedTokens", self.accepted, len(self.lengths))
 
-    @limit(source=_PAGE.format("recurrent"))
+    @limit(source=manual_page("npu_recurrent_gated_delta_rule"))
     def head_count_and_size(self) -> Faults:
         return self.heads_within(256, 512)
 
@@ -70,6 +80,6 @@ class DeltaRuleByChunk(DeltaRule):
         require_shape("actualSeqLengths", self.lengths, len(self.states))
         require_shape("finalState", self.final, *self.states.shape)
 
-    @limit(source=_PAGE.format("chunk"))
+    @limit(source=manual_page("npu_chunk_gated_delta_rule"))
     def head_count_and_size(self) -> Faults:
         return self.heads_within(64, 128)

@@ -10,12 +10,13 @@ import math
 from torch import Tensor
 
 from ...chips import ABOVE_310P, BELOW_950, BLOCK_BYTES, ON_310P, ON_910B
-from .. import Broken, Call, Faults, Maybe, limit, require_among, untileable
+from .. import Broken, Call, Faults, Maybe, at_most, limit, require_among, untileable
 
 _FOLDER = "hicann/ops-transformer: posembedding"
 _ROOT = f"{_FOLDER}/rotary_position_embedding"
 _HALF_TILING = f"{_ROOT}/op_host/rope_rotate_half_tiling.cpp"
 _MANUAL = f"{_ROOT}/docs/aclnnRotaryPositionEmbedding.md"
+_BOTH = f"{_HALF_TILING}; {_MANUAL}"
 
 _PACKED_RANK = 3
 # The least of any Ascend910B. With more, slightly more calls are refused.
@@ -49,6 +50,10 @@ class Turn(Call):
     def is_plain(self) -> bool:
         return self.has_limits and self.x.dim() == self.cos.dim() == 4
 
+    @property
+    def is_plain_half(self) -> bool:
+        return self.mode == Pairing.HALF and self.is_plain
+
     def check(self) -> None:
         if self.rotation is None:
             require_among("the mode", self.mode, range(len(Pairing)))
@@ -64,35 +69,30 @@ class Rotary(Turn):
         "aclnnRotaryPositionEmbeddingV2": "x cos sin mode rotation",
     }
 
-    @limit(source=f"{_HALF_TILING}; {_MANUAL}")
+    @limit(source=_BOTH, when="has_limits")
     def tables_match(self) -> Faults:
         x, cos, sin = self.x.shape, self.cos.shape, self.sin.shape
-        if not self.has_limits or len(x) == _PACKED_RANK:
-            return
-        if not (self.is_plain and cos == sin and cos[-1] == x[-1]):
+        if len(x) != _PACKED_RANK and not (self.is_plain and cos == sin and cos[-1] == x[-1]):
             yield untileable(
                 f"x has shape {list(x)} and cos {list(cos)} and sin {list(sin)}; all must have 4 "
                 "dimensions and the same last size, and cos and sin one shape",
                 "Add dimensions of size 1, as in cos[None, None]",
             )
 
-    @limit(ABOVE_310P, source=f"{_HALF_TILING}; {_MANUAL}")
+    @limit(ABOVE_310P, source=_BOTH, when="has_limits")
     def head_size(self) -> Faults:
         most = 896 if self.chip in ON_910B and self.mode == Pairing.HALF else 1024
-        if self.has_limits and self.x.shape[-1] > most:
-            yield untileable(f"the head size is {self.x.shape[-1]}; the limit is {most}")
+        return at_most("the head size", self.x.shape[-1], most)
 
-    @limit(ON_310P, source=f"{_HALF_TILING}; {_MANUAL}")
+    @limit(ON_310P, source=_BOTH, when="has_limits")
     def halves_of_four_sizes(self) -> Faults:
-        if self.has_limits and self.mode == Pairing.INTERLEAVE:
+        if self.mode == Pairing.INTERLEAVE:
             yield untileable("the mode is interleave; this chip has only mode half")
-        if self.has_limits and (size := self.x.shape[-1]) not in (32, 64, 96, 128):
+        if (size := self.x.shape[-1]) not in (32, 64, 96, 128):
             yield untileable(f"the head size is {size}; it must be 32, 64, 96 or 128")
 
-    @limit(BELOW_950, source=_MANUAL)
+    @limit(BELOW_950, source=_MANUAL, when="is_plain")
     def repeats(self) -> Faults:
-        if not self.is_plain:
-            return
         subject = "B and N"
         counts = [self.x.shape[dim] for dim in range(3) if self.cos.shape[dim] == 1]
         if self.mode == Pairing.INTERLEAVE:
@@ -102,17 +102,15 @@ class Rotary(Turn):
                 f"{subject}, over which cos repeats, must be under 1000", "Split the batch"
             )
 
-    @limit(source=f"{_HALF_TILING}; {_MANUAL}")
+    @limit(source=_BOTH, when="is_plain")
     def not_only_the_batch_repeats(self) -> Faults:
-        if self.is_plain and self.cos.shape[0] < self.x.shape[0] and 1 not in self.cos.shape[1:3]:
+        if self.cos.shape[0] < self.x.shape[0] and 1 not in self.cos.shape[1:3]:
             yield self.misfit(
                 "a cos that repeats over the batch must repeat over the heads too", _EXPAND
             )
 
-    @limit(BELOW_950, source=_HALF_TILING)
+    @limit(BELOW_950, source=_HALF_TILING, when="is_plain_half")
     def heads_before_sequence(self) -> Faults:
-        if self.mode != Pairing.HALF or not self.is_plain:
-            return
         (batch, heads, length, size), cos = self.x.shape, self.cos.shape
         if cos[2] == 1 or cos[0] == batch or cos[1] == heads:
             return
@@ -126,12 +124,11 @@ class Rotary(Turn):
             rule = f"must be a multiple of {2 * per_block}, unless S is about 80 x B x N or more"
             yield self.misfit(f"in layout [B, N, S, D], a head size under 80 {rule}", remedy)
 
-    @limit(ON_910B, source=f"{_ROOT}/op_host/rope_interleaved_tiling.cpp")
+    @limit(ON_910B, source=f"{_ROOT}/op_host/rope_interleaved_tiling.cpp", when="is_plain")
     def interleaved_layout(self) -> Faults:
-        if self.mode != Pairing.INTERLEAVE or not self.is_plain:
-            return
         first, second, third, _ = self.x.shape
-        if self.cos.shape[:3] not in [(first, 1, 1), (1, second, 1), (1, 1, third)]:
+        layouts = (first, 1, 1), (1, second, 1), (1, 1, third)
+        if self.mode == Pairing.INTERLEAVE and self.cos.shape[:3] not in layouts:
             yield self.misfit(
                 "in mode interleave, cos is [1, 1, S, D], [1, S, 1, D] or [S, 1, 1, D]",
                 "Merge the dimensions that cos varies over into one",
@@ -143,10 +140,8 @@ class RotaryGradient(Turn):
 
     prototypes = {"aclnnRotaryPositionEmbeddingGrad": "x cos sin _ mode"}
 
-    @limit(ON_910B, source=f"{_ROOT}_grad/op_host/rope_half_grad_tiling.cpp")
+    @limit(ON_910B, source=f"{_ROOT}_grad/op_host/rope_half_grad_tiling.cpp", when="is_plain_half")
     def backward_layout(self) -> Faults:
-        if self.mode != Pairing.HALF or not self.is_plain:
-            return
         first, second, third, _ = self.x.shape
         layouts = [
             ((first, second, third), True),

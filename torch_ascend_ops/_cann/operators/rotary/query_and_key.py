@@ -3,10 +3,10 @@
 from torch import Tensor
 
 from ...chips import BELOW_950, BLOCK_BYTES, ON_910B
-from .. import Broken, Call, Faults, Ints, Out, limit, require, untileable
+from .. import Broken, Call, Faults, Ints, Out, limit, manual_page, require, untileable
 from .embeddings import Pairing
 
-_MANUAL = "Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-"
+_PAGE = manual_page("apply_rotary_pos_emb")
 _BSND, _SBND, _BNSD, _TND = _LAYOUTS = range(1, 5)
 
 
@@ -29,17 +29,17 @@ class RotaryInPlace(Call):
         require(self.layout in _LAYOUTS, f"the layout is {self.layout}, not from 1 to 4")
         self.pairing = Pairing[name]
 
-    @limit(source=f"{_MANUAL}apply_rotary_pos_emb.md")
+    @limit(source=_PAGE)
     def one_head_of_angles(self) -> Faults:
         if self.cos.shape[2 if self.layout in (_BSND, _SBND) else 1] != 1:
             yield Broken(f"cos has shape {list(self.cos.shape)}, not one head")
 
-    @limit(BELOW_950, source=f"{_MANUAL}apply_rotary_pos_emb.md")
+    @limit(BELOW_950, source=_PAGE)
     def applied_in_one_way(self) -> Faults:
         if self.layout not in (_BSND, _TND) or self.mode not in (None, "half"):
             yield untileable("the layout must be BSND or TND, and the rotary mode half")
 
-    @limit(BELOW_950, source=f"{_MANUAL}apply_rotary_pos_emb.md")
+    @limit(BELOW_950, source=_PAGE)
     def applied_shapes(self) -> Faults:
         query, cos = list(self.query.shape), list(self.cos.shape)
         if (size := query[-1]) not in (64, 128):
@@ -90,7 +90,7 @@ class RotaryByPosition(Call):
             fits = len(x) == tokens and x.shape[1] % size == 0 and out.shape == x.shape
             require(fits, f"shape {list(x.shape)} is not [{tokens}, heads x {size}]")
 
-    @limit(ON_910B, source=f"{_MANUAL}npu_mrope.md")
+    @limit(ON_910B, source=manual_page("npu_mrope"))
     def mrope_is_aligned(self) -> Faults:
         turned, multiple = self.table.shape[1], 2 * BLOCK_BYTES // self.table.element_size()
         if self.head_size % multiple or turned % multiple:

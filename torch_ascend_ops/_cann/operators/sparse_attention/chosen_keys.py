@@ -3,6 +3,7 @@
 from torch import Tensor
 
 from .. import (
+    ABOVE_310P,
     ON_910B,
     ON_950,
     UNPUBLISHED,
@@ -12,13 +13,13 @@ from .. import (
     Maybe,
     Out,
     limit,
+    manual_page,
     require,
     require_shape,
     within,
 )
 from .terms import PAGE, SparseAttention, SparseGradient, check_statistics
 
-_PAGE = PAGE.format("sparse_flash_attention")
 _FORWARD = """
     query key value chosen table query_lengths key_lengths query_rope key_rope {} scale block_size
     layout key_layout sparse_mode before after attention_mode wants_statistics out largest total"""
@@ -49,19 +50,16 @@ class ChosenForward(_Chosen):
         if self.wants_statistics:
             check_statistics(self.query, self.key, (self.largest, self.total))
 
-    @limit(source=_PAGE, operators=prototypes)
+    @limit(source=PAGE, operators=prototypes)
     def latent_sizes(self) -> Faults:
         yield from within("the head size", self.query.shape[-1], [512])
         if self.key_rope is not None:
             yield from within("the rope's size", self.key_rope.shape[-1], [64])
 
-    @limit(ON_910B, source=_PAGE)
+    @limit(ABOVE_310P, source=PAGE)
     def sparse_block_size(self) -> Faults:
-        return within("the sparse block size", self.block_size, [2**power for power in range(8)])
-
-    @limit(ON_950, source=_PAGE)
-    def sparse_block_size_on_950(self) -> Faults:
-        return within("the sparse block size", self.block_size, [1])
+        sizes = [1] if self.chip in ON_950 else [2**power for power in range(8)]
+        return within("the sparse block size", self.block_size, sizes)
 
 
 class QuantisedForward(ChosenForward):
@@ -168,7 +166,7 @@ class BlocksForward(Blocks):
     out: Out
     lse: Out | None
 
-    @limit(ON_910B, source=PAGE.format("block_sparse_attention"))
+    @limit(ON_910B, source=manual_page("npu_block_sparse_attention"))
     def block_sizes(self) -> Faults:
         yield from within("the head size", self.query.shape[-1], [64, 128])
         yield from within("a block's keys beyond a multiple of 128", self.block_shape[1] % 128, [0])

@@ -2,8 +2,8 @@
 
 from torch import Tensor
 
-from .. import Faults, Ints, Maybe, Out, limit, require, require_shape, up_to, within
-from .terms import PAGE, Sparse, check_scores, check_statistics
+from .. import Faults, Ints, Maybe, Out, limit, manual_page, require, require_shape, up_to, within
+from .terms import Sparse, check_scores, check_statistics
 
 _MASKING, _GRADIENTS = "sparse_mode before after", "d_query d_key d_weights"
 _OPERANDS = "main_query main_key query key weights"
@@ -26,7 +26,7 @@ class Indexer(Sparse):
         for statistic in statistics:
             require_shape("a softmax statistic", statistic, *batch, 1, tokens)
 
-    @limit(source=PAGE.format("lightning_indexer"))
+    @limit(source=manual_page("npu_lightning_indexer"))
     def indexer_sizes(self) -> Faults:
         yield from within("the indexer's head size", self.query.shape[-1], [128])
         yield from within("the indexer's number of heads", self.query.shape[-2], up_to(64))

@@ -1,6 +1,6 @@
 """Native sparse attention (NSA): compress the keys, rank blocks by them, and attend to the best."""
 
-from functools import cached_property
+from functools import cached_property, partial
 
 from torch import Tensor
 
@@ -14,21 +14,20 @@ from .. import (
     Maybe,
     Out,
     limit,
+    reference_page,
     require,
     require_among,
     require_shape,
     up_to,
     within,
 )
-from .terms import Causal, SparseAttention, SparseGradient, Tokens
+from ..attention.terms import SparseMode
+from .terms import SparseAttention, SparseGradient, Tokens
 
-_PAGE = "hicann/ops-transformer: attention/{}/docs/aclnn{}.md"
-_SELECTED_PAGE = _PAGE.format("nsa_selected_attention", "NsaSelectedAttention")
+_page = partial(reference_page, "ops-transformer")
+_SELECTED_PAGE = _page("attention/nsa_selected_attention", "aclnnNsaSelectedAttention")
 _RUNNING_TOTALS, _PLAIN_LENGTHS = 0, 1
-
-
-def _require_packed(layout: str | None) -> None:
-    require(layout in (None, "TND"), f"the layout is {layout}, not TND")
+_PACKED = None, "TND"
 
 
 class _Compressing(Call):
@@ -55,9 +54,7 @@ class _Compressing(Call):
             yield Broken(f"the stride is {self.stride}, and the block size {self.size}")
 
 
-class Compress(_Compressing):
-    prototypes = {"aclnnNsaCompress": "x weight lengths layout size stride lengths_kind"}
-
+class Compress(_Compressing, of="aclnnNsaCompress"):
     @cached_property
     def starts(self) -> list[int]:
         """Where each window starts."""
@@ -65,7 +62,7 @@ class Compress(_Compressing):
         return [at for span in spans for at in range(span.start, span.stop - size + 1, self.stride)]
 
     def check(self) -> None:
-        _require_packed(self.layout)
+        require_among("the layout", self.layout, _PACKED)
         require(self.lengths_kind == _RUNNING_TOTALS, "the lengths must be running totals")
         Tokens(self.x, "TND", self.lengths).check("input")
         super().check()
@@ -75,7 +72,9 @@ class Compress(_Compressing):
         if self.lengths[-1] != len(self.x):
             yield Broken(f"the sequences' lengths must end in {len(self.x)}")
 
-    @limit(source=_PAGE.format("nsa_compress", "NsaCompress"), operators=prototypes)
+    @limit(
+        source=_page("attention/nsa_compress", "aclnnNsaCompress"), operators=["aclnnNsaCompress"]
+    )
     def window_sizes(self) -> Faults:
         yield from self._window_sizes(128)
         yield from within("the number of heads", self.x.shape[-2], up_to(128))
@@ -111,14 +110,14 @@ class CompressIntoCache(_Compressing):
         require(self.lengths_kind == _PLAIN_LENGTHS, "the lengths must not be running totals")
         self.tokens.check("input")
         if self.table is None:
-            _require_packed(self.layout)
+            require_among("the layout", self.layout, _PACKED)
         else:
             require(self.x.shape[1] == self.page_size, f"input's pages are not of {self.page_size}")
         super().check()
         require_shape("slotMapping", self.slots, len(self.lengths))
         require_shape("the cache", self.cache, len(self.cache), *self.x.shape[-2:])
 
-    @limit(source=_PAGE.format("nsa_compress_with_cache", "NsaCompressWithCache"))
+    @limit(source=_page("attention/nsa_compress_with_cache", "aclnnNsaCompressWithCache"))
     def window_sizes(self) -> Faults:
         return self._window_sizes(64)
 
@@ -153,12 +152,12 @@ class _Training(_Nsa):
     total: Tensor
 
     @property
-    def causal(self) -> Causal:
+    def causal(self) -> int:
         """A card takes any mask to be the causal one, without reading it."""
-        return Causal.NO if self.mask is None else Causal.FROM_START
+        return SparseMode.DEFAULT if self.mask is None else SparseMode.CAUSAL_FROM_TOP_LEFT
 
     def check(self) -> None:
-        _require_packed(self.layout)
+        require_among("the layout", self.layout, _PACKED)
         super().check()
         counts = len(self.query_lengths), len(self.key_lengths)
         require(counts[0] == counts[1], "query and key must have as many sequences")
@@ -209,7 +208,7 @@ class _Decoding(_Nsa):
 class Ranking(_Nsa):
     """Its keys are windows of `size` tokens, compressed. It writes which blocks are `best`."""
 
-    causal = Causal.NO
+    causal = SparseMode.DEFAULT
 
     # The blocks that must be chosen.
     forced: Maybe
@@ -230,7 +229,7 @@ class Ranking(_Nsa):
         if self.block_ends is not None and len(self.block_ends) != len(self.key_lengths):
             yield Broken("actualSelSeqKvLen needs one value a sequence")
 
-    @limit(source=_PAGE.format("nsa_compress_attention", "NsaCompressAttention"))
+    @limit(source=_page("attention/nsa_compress_attention", "aclnnNsaCompressAttention"))
     def window_sizes(self) -> Faults:
         yield from within("the compression's block size", self.size, up_to(128, 16))
         yield from within("the stride", self.stride, up_to(64, 16))
@@ -301,6 +300,6 @@ class SelectedWhileDecoding(_Decoding):
             query key value chosen mask table query_lengths key_lengths layout heads key_heads
             block_size count page_size scale sparse_mode out"""
     }
-    causal = Causal.FROM_END
+    causal = SparseMode.CAUSAL_FROM_BOTTOM_RIGHT
 
     chosen: Tensor

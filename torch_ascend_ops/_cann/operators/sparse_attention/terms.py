@@ -1,6 +1,5 @@
 """What the sparse operators share. Queries and keys are [token..., head, features]."""
 
-import enum
 from collections.abc import Iterable
 from functools import cached_property
 from typing import ClassVar, NamedTuple
@@ -15,15 +14,17 @@ from .. import (
     Maybe,
     Out,
     limit,
+    manual_page,
     require,
     require_among,
     require_shape,
+    require_together,
     up_to,
     within,
 )
 from ..attention.terms import require_gradients
 
-PAGE = "Ascend/op-plugin: docs/zh/custom_APIs/torch_npu/torch_npu-npu_{}.md"
+PAGE = manual_page("npu_sparse_flash_attention")
 _WITH_ONE_KEY_HEAD = (
     *("aclnnLightningIndexer", "aclnnQuantLightningIndexer", "aclnnKvQuantSparseFlashAttention"),
     *("aclnnSparseFlashAttention", "aclnnSparseFlashAttentionV2"),
@@ -32,13 +33,6 @@ _RANKS = {"BSND": 4, "TND": 3, "PA_BSND": 4}
 _UNBOUNDED = 2**31 - 1
 
 Lengths = Tensor | list[int] | None
-
-
-class Causal(enum.Enum):
-    NO = enum.auto()
-    FROM_START = enum.auto()
-    # The last query sees the last key.
-    FROM_END = enum.auto()
 
 
 class Tokens(NamedTuple):
@@ -81,7 +75,7 @@ def check_scores(query: Tensor, key: Tensor, query_rope: Maybe, key_rope: Maybe)
     heads, key_heads = query.shape[-2], key.shape[-2]
     require(key_heads and heads % key_heads == 0, f"{key_heads} key heads cannot serve {heads}")
     require_shape("key", key, *key.shape[:-1], query.shape[-1])
-    require((query_rope is None) == (key_rope is None), "queryRope and keyRope go together")
+    require_together("queryRope and keyRope", query_rope, key_rope)
     if key_rope is not None:
         require_shape("queryRope", query_rope, *query.shape[:-1], *key_rope.shape[-1:])
         require_shape("keyRope", key_rope, *key.shape[:-1], *key_rope.shape[-1:])
@@ -127,8 +121,9 @@ class Sparse(Call):
         return Tokens(self.key, layout, self.key_lengths, self.table, self.has_totals)
 
     @property
-    def causal(self) -> Causal:
-        return Causal.FROM_END if self.sparse_mode else Causal.NO
+    def causal(self) -> int:
+        """The `SparseMode` that takes effect."""
+        return self.sparse_mode
 
     def check_choice(self, name: str, choice: Tensor, *count: int) -> None:
         require_shape(name, choice, *self.query.shape[:-2], self.key.shape[-2], *count)
@@ -143,12 +138,12 @@ class Sparse(Call):
         if self.chosen is not None:
             self.check_choice("sparseIndices", self.chosen, *self.chosen.shape[-1:])
 
-    @limit(source=PAGE.format("sparse_flash_attention"))
+    @limit(source=PAGE)
     def one_layout(self) -> Faults:
         if self.table is None and self.queries.layout != self.keys.layout:
             yield Broken("query and key need one layout, unless the key is paged")
 
-    @limit(source=PAGE.format("sparse_flash_attention"), operators=_WITH_ONE_KEY_HEAD)
+    @limit(source=PAGE, operators=_WITH_ONE_KEY_HEAD)
     def key_sizes(self) -> Faults:
         if self.table is not None:
             yield from within("the page size", self.key.shape[1], up_to(1024, 16))
@@ -156,6 +151,7 @@ class Sparse(Call):
 
 
 class SparseAttention(Sparse):
+    # Without it, the key serves.
     value: Maybe
     sinks: Maybe = None
     out: Tensor

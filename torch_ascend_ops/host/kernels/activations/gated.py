@@ -4,6 +4,7 @@ import torch
 from torch import Tensor
 from torch.nn.functional import gelu, silu
 
+from ...._cann.operators.activations.gated import ClippedSwiGlu
 from ...math.activations import FAST_GELU_SLOPE, fast_gelu
 from .. import kernel, wide
 
@@ -61,20 +62,13 @@ def aclnnGeluMul(x: Tensor, approximate: str | None) -> Tensor:
 
 
 @kernel()
-def aclnnClippedSwiglu(
-    x: Tensor,
-    group_sizes: Tensor | None,
-    dim: int,
-    alpha: float,
-    limit: float,
-    bias: float,
-    interleaved: bool,
-) -> Tensor:
+def clipped_swiglu(call: ClippedSwiGlu) -> Tensor:
     """A row is all that follows `dim`. Rows beyond the groups, which a card skips, are zero."""
+    x, dim, limit, group_sizes = call.x, call.dim, call.bound, call.group_sizes
     rows = wide(x).reshape(x.shape[:dim].numel(), x.shape[dim:].numel())
-    gate, value = (rows[:, ::2], rows[:, 1::2]) if interleaved else _halves(rows, 1)
+    gate, value = (rows[:, ::2], rows[:, 1::2]) if call.interleaved else _halves(rows, 1)
     gate = gate.clamp(max=limit)
-    y = (gate * alpha).sigmoid_().mul_(gate).mul_(value.clamp(-limit, limit).add_(bias))
+    y = (gate * call.alpha).sigmoid_().mul_(gate).mul_(value.clamp(-limit, limit).add_(call.bias))
     if group_sizes is not None:
         y.masked_fill_(torch.arange(len(y), device=y.device)[:, None] >= group_sizes.sum(), 0)
     return y.reshape(x.tensor_split(2, dim)[0].shape)

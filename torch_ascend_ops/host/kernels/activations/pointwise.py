@@ -1,5 +1,6 @@
-"""Activation functions, each beside its gradient."""
+"""Activation functions of one element at a time, and their gradients."""
 
+from functools import partial
 from typing import Any
 
 import torch
@@ -26,10 +27,28 @@ def _write_gradient(out: Tensor, operator: Any, *arguments: object, **options: o
     write(out, operation, *arguments)
 
 
-def _declare(name: str, operation: Operation, *, in_place: bool) -> None:
-    @kernel(f"aclnn{name}", broadcasts=True, in_place=in_place)
-    def activation(self: Tensor, out: Out) -> None:
-        write(out, operation, self)
+def _ending(scalars: str) -> dict[str, Any]:
+    return {**dict.fromkeys(scalars.split(), Scalar), "out": Out, "return": None}
+
+
+def _declare(name: str, operation: Operation, scalars: str = "", *, in_place: bool = False) -> None:
+    """Its prototype is x, those scalars, and the output."""
+
+    def activation(*arguments: Any) -> None:
+        write(arguments[-1], operation, *arguments[:-1])
+
+    activation.__annotations__ = {"self": Tensor, **_ending(scalars)}
+    kernel(name, broadcasts=True, in_place=in_place)(activation)
+
+
+def _declare_gradient(name: str, operator: Any, scalars: str = "", **options: object) -> None:
+    """Its prototype is the result's gradient, the saved x or result, those scalars, and the output."""
+
+    def gradient(*arguments: Any) -> None:
+        _write_gradient(arguments[-1], operator, *arguments[:-1], **options)
+
+    gradient.__annotations__ = {"grad": Tensor, "saved": Tensor, **_ending(scalars)}
+    kernel(name, broadcasts=True)(gradient)
 
 
 def _hardsigmoid(self: Tensor, **out: Tensor) -> Tensor:
@@ -39,22 +58,32 @@ def _hardsigmoid(self: Tensor, **out: Tensor) -> Tensor:
     return torch.sub(self.clamp(2, 3), 2, alpha=1, **out)
 
 
-_declare("Hardsigmoid", _hardsigmoid, in_place=True)
-_declare("Hardswish", _nn.hardswish, in_place=True)
-_declare("Mish", _nn.mish, in_place=True)
-_declare("Silu", _nn.silu, in_place=False)
+_declare("aclnnElu", _nn.elu, "alpha scale input_scale", in_place=True)
+# CANN defines the first version as the tanh approximation. Below Ascend950 torch_npu calls it
+# whatever `approximate` is, unless TORCH_NPU_USE_COMPATIBLE_IMPL=1.
+_declare("aclnnGelu", partial(functional.gelu, approximate="tanh"))
+_declare("aclnnHardshrink", torch.hardshrink, "threshold")
+_declare("aclnnHardsigmoid", _hardsigmoid, in_place=True)
+_declare("aclnnHardswish", _nn.hardswish, in_place=True)
+_declare("aclnnHardtanh", _nn.hardtanh, "low high", in_place=True)
+_declare("aclnnLeakyRelu", _nn.leaky_relu, "slope", in_place=True)
+_declare("aclnnMish", _nn.mish, in_place=True)
+_declare("aclnnRelu", partial(torch.clamp_min, min=0), in_place=True)
+_declare("aclnnSilu", _nn.silu)
+_declare("aclnnSoftplus", functional.softplus, "beta threshold")
+_declare("aclnnSoftshrink", functional.softshrink, "threshold")
+_declare("aclnnThreshold", torch.threshold, "threshold value", in_place=True)
 
-
-def _declare_gradient(name: str, operator: Any) -> None:
-    @kernel(f"aclnn{name}", broadcasts=True)
-    def gradient(grad: Tensor, saved: Tensor, out: Out) -> None:
-        _write_gradient(out, operator, grad, saved)
-
-
-_declare_gradient("HardsigmoidBackward", aten.hardsigmoid_backward)
-_declare_gradient("SigmoidBackward", aten.sigmoid_backward)
-_declare_gradient("SiluBackward", aten.silu_backward)
-_declare_gradient("TanhBackward", aten.tanh_backward)
+_declare_gradient("aclnnGeluBackward", aten.gelu_backward, approximate="tanh")
+_declare_gradient("aclnnHardshrinkBackward", aten.hardshrink_backward, "threshold")
+_declare_gradient("aclnnHardsigmoidBackward", aten.hardsigmoid_backward)
+_declare_gradient("aclnnHardtanhBackward", aten.hardtanh_backward, "low high")
+_declare_gradient("aclnnSigmoidBackward", aten.sigmoid_backward)
+_declare_gradient("aclnnSiluBackward", aten.silu_backward)
+_declare_gradient("aclnnSoftplusBackward", aten.softplus_backward, "beta threshold")
+_declare_gradient("aclnnSoftshrinkBackward", aten.softshrink_backward, "threshold")
+_declare_gradient("aclnnTanhBackward", aten.tanh_backward)
+_declare_gradient("aclnnThresholdBackward", aten.threshold_backward, "threshold")
 
 
 @kernel(broadcasts=True)
@@ -67,33 +96,6 @@ def aclnnMishBackward(grad: Tensor, self: Tensor, out: Out) -> None:
     store(out, aten.mish_backward(grad, self))
 
 
-@kernel(broadcasts=True, in_place=True)
-def aclnnRelu(self: Tensor, out: Out) -> None:
-    write(out, torch.clamp_min, self, 0)
-
-
-@kernel(broadcasts=True, in_place=True)
-def aclnnThreshold(self: Tensor, threshold: Scalar, value: Scalar, out: Out) -> None:
-    write(out, torch.threshold, self, threshold, value)
-
-
-@kernel(broadcasts=True)
-def aclnnThresholdBackward(grad: Tensor, self: Tensor, threshold: Scalar, out: Out) -> None:
-    _write_gradient(out, aten.threshold_backward, grad, self, threshold)
-
-
-# CANN defines the first version as the tanh approximation. Below Ascend950 torch_npu calls it
-# whatever `approximate` is, unless TORCH_NPU_USE_COMPATIBLE_IMPL=1.
-@kernel(broadcasts=True)
-def aclnnGelu(self: Tensor, out: Out) -> None:
-    write(out, functional.gelu, self, approximate="tanh")
-
-
-@kernel(broadcasts=True)
-def aclnnGeluBackward(grad: Tensor, self: Tensor, out: Out) -> None:
-    _write_gradient(out, aten.gelu_backward, grad, self, approximate="tanh")
-
-
 @kernel(broadcasts=True)
 def aclnnGeluV2(self: Tensor, approximate: int, out: Out) -> None:
     write(out, functional.gelu, self, approximate="tanh" if approximate else "none")
@@ -102,11 +104,6 @@ def aclnnGeluV2(self: Tensor, approximate: int, out: Out) -> None:
 @kernel(broadcasts=True)
 def aclnnGeluBackwardV2(grad: Tensor, self: Tensor, approximate: str, out: Out) -> None:
     _write_gradient(out, aten.gelu_backward, grad, self, approximate=approximate)
-
-
-@kernel(broadcasts=True, in_place=True)
-def aclnnElu(self: Tensor, alpha: Scalar, scale: Scalar, input_scale: Scalar, out: Out) -> None:
-    write(out, _nn.elu, self, alpha, scale, input_scale)
 
 
 @kernel(broadcasts=True)
@@ -127,58 +124,11 @@ def aclnnCelu(self: Tensor, alpha: Scalar, out: Out) -> None:
     store(out, torch.celu(self, alpha))
 
 
-@kernel(broadcasts=True, in_place=True)
-def aclnnLeakyRelu(self: Tensor, slope: Scalar, out: Out) -> None:
-    write(out, _nn.leaky_relu, self, slope)
-
-
 @kernel(broadcasts=True)
 def aclnnLeakyReluBackward(
     grad: Tensor, self: Tensor, slope: Scalar, is_result: bool, out: Out
 ) -> None:
     _write_gradient(out, aten.leaky_relu_backward, grad, self, slope, is_result)
-
-
-@kernel(broadcasts=True, in_place=True)
-def aclnnHardtanh(self: Tensor, low: Scalar, high: Scalar, out: Out) -> None:
-    write(out, _nn.hardtanh, self, low, high)
-
-
-@kernel(broadcasts=True)
-def aclnnHardtanhBackward(grad: Tensor, self: Tensor, low: Scalar, high: Scalar, out: Out) -> None:
-    _write_gradient(out, aten.hardtanh_backward, grad, self, low, high)
-
-
-@kernel(broadcasts=True)
-def aclnnHardshrink(self: Tensor, threshold: Scalar, out: Out) -> None:
-    write(out, torch.hardshrink, self, threshold)
-
-
-@kernel(broadcasts=True)
-def aclnnHardshrinkBackward(grad: Tensor, self: Tensor, threshold: Scalar, out: Out) -> None:
-    _write_gradient(out, aten.hardshrink_backward, grad, self, threshold)
-
-
-@kernel(broadcasts=True)
-def aclnnSoftshrink(self: Tensor, threshold: Scalar, out: Out) -> None:
-    write(out, functional.softshrink, self, threshold)
-
-
-@kernel(broadcasts=True)
-def aclnnSoftshrinkBackward(grad: Tensor, self: Tensor, threshold: Scalar, out: Out) -> None:
-    _write_gradient(out, aten.softshrink_backward, grad, self, threshold)
-
-
-@kernel(broadcasts=True)
-def aclnnSoftplus(self: Tensor, beta: Scalar, threshold: Scalar, out: Out) -> None:
-    write(out, functional.softplus, self, beta, threshold)
-
-
-@kernel(broadcasts=True)
-def aclnnSoftplusBackward(
-    grad: Tensor, self: Tensor, beta: Scalar, threshold: Scalar, out: Out
-) -> None:
-    _write_gradient(out, aten.softplus_backward, grad, self, beta, threshold)
 
 
 # The gradient does without `buffer`, so nothing is kept in it.

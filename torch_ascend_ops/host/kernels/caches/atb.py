@@ -1,5 +1,7 @@
 """ATB's prologue of multi-head latent attention, with int8 weights."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 
@@ -9,21 +11,12 @@ from ...math.cache_scales import for_cache
 from ...math.norms import rms_norm
 from ...math.quantization import decode_scale, encode, quantized, static_int8
 from ...math.rope import rotate
-from .. import Maybe, kernel
+from .. import kernel
 
 
-def _projected(
-    call: MlaPreprocess,
-    x: Tensor,
-    gamma: Tensor,
-    beta: Tensor,
-    scale: Maybe,
-    offset: Maybe,
-    weight: Tensor,
-    descale: Tensor,
-    bias: Maybe,
-) -> Tensor:
+def _projected(call: MlaPreprocess, x: Tensor, *parameters: Any) -> Tensor:
     """Normalised, quantised, and multiplied by the weight."""
+    gamma, beta, scale, offset, weight, descale, bias = parameters
     y = rms_norm(x, gamma, call.epsilon)[0] + beta
     matrix = paging.untiled(weight).squeeze(0) if weight.dim() == 4 else weight
     if call.is_static and scale is not None:

@@ -5,6 +5,7 @@ import math
 import torch
 from torch import Tensor
 
+from ...._cann.operators.experts.atb import ExpertChoice, GroupTopk
 from ...._cann.operators.experts.gating import SIGMOID, Balancing, GatingGradient, GroupGating
 from ...math.outputs import store_or_clear
 from .. import Maybe, Out, kernel
@@ -53,11 +54,12 @@ def aclnnMoeGatingTopKSoftmaxV2(
     store_or_clear(softmax_out, scores if wants_softmax and not renorm else None)
 
 
-def _in_best_groups(call: GroupGating, scores: Tensor) -> Tensor:
-    groups = scores.unflatten(1, (call.group_count, -1))
-    best = _best(groups.topk(1 + call.sums_two).values.sum(-1), call.k_group)
-    is_dropped = scores.new_ones(groups.shape[:2], dtype=torch.bool).scatter_(1, best, False)
-    return groups.masked_fill(is_dropped[..., None], -math.inf).flatten(1)
+def _in_best_groups(scores: Tensor, groups: int, kept: int, summed: int, filler: float) -> Tensor:
+    """The scores of the groups whose best few have the largest sums, and `filler` in the others."""
+    grouped = scores.unflatten(1, (groups, -1))
+    best = _best(grouped.float().topk(summed).values.sum(-1), kept)
+    is_dropped = scores.new_ones(grouped.shape[:2], dtype=torch.bool).scatter_(1, best, False)
+    return grouped.masked_fill(is_dropped[..., None], filler).flatten(1)
 
 
 @kernel()
@@ -68,11 +70,33 @@ def gate_by_groups(call: GroupGating) -> _Choice:
         experts = call.experts_by_id.index_select(0, call.input_ids).long()
     else:
         biased = scores if call.bias is None else scores + call.bias
-        experts = _best(_in_best_groups(call, biased), call.k)
+        groups = call.group_count, call.k_group, 1 + call.sums_two
+        experts = _best(_in_best_groups(biased, *groups, -math.inf), call.k)
     weights = scores.gather(1, experts)
     if call.renorm or call.norm_type == SIGMOID:
         weights = weights / (weights.sum(1, keepdim=True) + call.eps)
     return weights * call.scaling, experts, scores
+
+
+@kernel(trial=False, has_cpp_entry=True)
+def group_topk(call: GroupTopk) -> None:
+    call.out.copy_(_in_best_groups(call.x, call.groups, call.kept, call.summed, 0))
+
+
+@kernel(trial=False, has_cpp_entry=True)
+def choose_experts(call: ExpertChoice) -> None:
+    scores = call.x.float().sigmoid()
+    ranked = _in_best_groups(scores + call.bias, call.groups, call.kept, call.summed, 0)
+    chosen = _best(ranked, call.k)
+    shares = scores.gather(1, chosen)
+    call.weights.copy_(
+        shares / shares.sum(1, keepdim=True) * call.scale if call.normalises else shares
+    )
+    if call.maps and call.copies is not None and call.placement is not None:
+        # Tokens take an expert's copies in turn.
+        turns = torch.arange(len(scores))[:, None] % call.copies[chosen].clamp(min=1)
+        chosen = call.placement[chosen, turns]
+    call.experts.copy_(chosen)
 
 
 @kernel()

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from .. import aclop
-from .batch_norm import other_dims, per_channel
+from .batch_norm import aclnnBatchNormElemt, other_dims, per_channel
 from .fused import group_norm, layer_norm_gradients
 
 Tensors = tuple[Tensor, ...]
@@ -16,24 +16,19 @@ Tensors = tuple[Tensor, ...]
 _LAYER_NORM_EPSILON = 1e-5
 
 
-def _per_channel(x: Tensor, *values: Tensor) -> list[Tensor]:
-    return [per_channel(each, x) for each in values]
-
-
 def _channel_sums(x: Tensor) -> Tensor:
     return x.sum(other_dims(x), dtype=torch.float64).float()
 
 
 @aclop("BNInfer")
 def _batch_norm(x: Tensor, *parameters: Tensor, epsilon: float) -> Tensor:
-    scale, offset, mean, variance = _per_channel(x, *parameters)
-    return (x - mean).mul_(scale * (variance + epsilon).rsqrt()).add_(offset)
+    scale, offset, mean, variance = parameters
+    return aclnnBatchNormElemt(x, scale, offset, mean, (variance + epsilon).rsqrt(), epsilon)
 
 
 @aclop("BNInferGrad")
-def _batch_norm_infer_grad(grad: Tensor, *parameters: Tensor, epsilon: float) -> Tensor:
-    scale, variance = _per_channel(grad, *parameters)
-    return grad * (scale * (variance + epsilon).rsqrt())
+def _batch_norm_infer_grad(grad: Tensor, scale: Tensor, variance: Tensor, epsilon: float) -> Tensor:
+    return grad * per_channel(scale * (variance + epsilon).rsqrt(), grad)
 
 
 @aclop("BNTrainingReduce", "BN3DTrainingReduce", outputs=2)
@@ -64,13 +59,13 @@ def _batch_norm_update(*tensors: Tensor, epsilon: float, factor: float) -> Tenso
 
 @aclop("BNTrainingUpdateGrad", "BN3DTrainingUpdateGrad", outputs=2)
 def _batch_norm_parameter_grads(grad: Tensor, x: Tensor, *saved: Tensor, epsilon: float) -> Tensors:
-    mean, variance = _per_channel(x, *saved)
+    mean, variance = (per_channel(each, x) for each in saved)
     return _channel_sums(grad * (x - mean) * (variance + epsilon).rsqrt()), _channel_sums(grad)
 
 
 @aclop("BNTrainingReduceGrad", "BN3DTrainingReduceGrad")
 def _batch_norm_input_grad(grad: Tensor, x: Tensor, *rest: Tensor, epsilon: float) -> Tensor:
-    d_scale, d_offset, scale, mean, variance = _per_channel(x, *rest)
+    d_scale, d_offset, scale, mean, variance = (per_channel(each, x) for each in rest)
     rstd = (variance + epsilon).rsqrt()
     return (grad - (d_offset + (x - mean) * rstd * d_scale) * x.size(1) / x.numel()) * scale * rstd
 

@@ -3,9 +3,10 @@
 import torch
 from torch import Tensor
 
+from ...._cann.operators.norms.channels import GatheredStatistics
 from ..._chip import is_950
 from ...math.precision import Gradients, dense
-from .. import Float32, Maybe, Out, kernel, store, wide
+from .. import Maybe, Out, kernel, store, wide
 
 
 def other_dims(x: Tensor) -> list[int]:
@@ -128,19 +129,11 @@ def aclnnBatchNormReduce(x: Tensor) -> tuple[Tensor, Tensor]:
 
 
 @kernel()
-def aclnnSyncBatchNormGatherStats(
-    sums: Tensor,
-    square_sums: Tensor,
-    counts: Tensor,
-    running_mean: Out,
-    running_var: Out,
-    momentum: Float32,
-    eps: Float32,
-) -> tuple[Tensor, Tensor]:
-    total = counts.float().sum()
-    mean = wide(sums).sum(0) / total
-    variance = wide(square_sums).sum(0) / total - mean.square()
-    return _gathered((running_mean, running_var), mean, variance, total, momentum, eps)
+def gather_sums(call: GatheredStatistics) -> tuple[Tensor, Tensor]:
+    total, running = call.counts.float().sum(), (call.running_mean, call.running_var)
+    mean = wide(call.sums).sum(0) / total
+    variance = wide(call.squares).sum(0) / total - mean.square()
+    return _gathered(running, mean, variance, total, call.momentum, call.eps)
 
 
 @kernel()

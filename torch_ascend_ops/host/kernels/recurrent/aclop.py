@@ -1,4 +1,7 @@
-"""One layer and direction of an LSTM or a GRU. Their matrices are [feature, gates]."""
+"""One layer and direction of an LSTM or a GRU. Their matrices are [feature, gates].
+
+A GRU's gates are in the order reset, update, new.
+"""
 
 from typing import Any
 

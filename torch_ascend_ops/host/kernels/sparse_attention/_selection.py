@@ -16,10 +16,9 @@ import torch
 from torch import Tensor
 
 from ...._cann.lengths import size
-from ...._cann.operators.attention.terms import paired
+from ...._cann.operators.attention.terms import SparseMode, paired
 from ...._cann.operators.sparse_attention.chosen_keys import Blocks
 from ...._cann.operators.sparse_attention.terms import (
-    Causal,
     Sparse,
     SparseAttention,
     SparseGradient,
@@ -130,8 +129,8 @@ def pieces(call: Sparse, *all_scores: Scores) -> Iterator[Piece]:
             span = range(start, min(start + step, count))
             rows = (*batch, slice(all_rows.start + span.start, all_rows.start + span.stop))
             last = torch.full((len(span), 1, 1), length - 1)
-            if call.causal is not Causal.NO:
-                shift = length - count if call.causal is Causal.FROM_END else 0
+            if call.causal != SparseMode.DEFAULT:
+                shift = 0 if call.causal == SparseMode.CAUSAL_FROM_TOP_LEFT else length - count
                 last = last.minimum(torch.tensor(span).view(-1, 1, 1) + shift)
             if chosen is None:
                 positions = torch.arange(max(1, int(last.max()) + 1)).view(1, 1, -1)
