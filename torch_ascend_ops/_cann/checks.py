@@ -23,6 +23,11 @@ def require_shape(name: str, tensor: Tensor | None, *shape: int) -> None:
         raise ValueError(f"{name} has shape {list(tensor.shape)}, not {list(shape)}")
 
 
+def require_count(name: str, tensor: Tensor | None, count: int) -> None:
+    if tensor is not None and tensor.numel() != count:
+        raise ValueError(f"{name} has {tensor.numel()} elements, not {count}")
+
+
 def require_among(name: str, value: object, choices: Collection[object]) -> None:
     if value not in choices:
         raise ValueError(f"{name} is {value!r}, not one of {list(choices)}")

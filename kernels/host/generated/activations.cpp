@@ -9,8 +9,8 @@ extern "C" aclnnStatus aclnnCeluGetWorkspaceSize(const aclTensor* self_, const a
 }
 ACLNN_PHASE_TWO(aclnnCelu)
 
-extern "C" aclnnStatus aclnnClippedSwigluGetWorkspaceSize(const aclTensor* x_, const aclTensor* group_sizes_, int64_t dim_, double alpha_, double limit_, double bias_, bool interleaved_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnClippedSwiglu", {x_, group_sizes_, dim_, alpha_, limit_, bias_, interleaved_, out_}, size, executor);
+extern "C" aclnnStatus aclnnClippedSwigluGetWorkspaceSize(const aclTensor* x_, const aclTensor* group_sizes_, int64_t dim_, double alpha_, double bound_, double bias_, bool interleaved_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnClippedSwiglu", {x_, group_sizes_, dim_, alpha_, bound_, bias_, interleaved_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnClippedSwiglu)
 
@@ -49,8 +49,8 @@ extern "C" aclnnStatus aclnnGeluGetWorkspaceSize(const aclTensor* self_, aclTens
 }
 ACLNN_PHASE_TWO(aclnnGelu)
 
-extern "C" aclnnStatus aclnnGeluBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* self_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnGeluBackward", {grad_, self_, out_}, size, executor);
+extern "C" aclnnStatus aclnnGeluBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* saved_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnGeluBackward", {grad_, saved_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnGeluBackward)
 
@@ -84,8 +84,8 @@ extern "C" aclnnStatus aclnnHardshrinkGetWorkspaceSize(const aclTensor* self_, c
 }
 ACLNN_PHASE_TWO(aclnnHardshrink)
 
-extern "C" aclnnStatus aclnnHardshrinkBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* self_, const aclScalar* threshold_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnHardshrinkBackward", {grad_, self_, threshold_, out_}, size, executor);
+extern "C" aclnnStatus aclnnHardshrinkBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* saved_, const aclScalar* threshold_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnHardshrinkBackward", {grad_, saved_, threshold_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnHardshrinkBackward)
 
@@ -114,8 +114,8 @@ extern "C" aclnnStatus aclnnHardtanhGetWorkspaceSize(const aclTensor* self_, con
 }
 ACLNN_PHASE_TWO(aclnnHardtanh)
 
-extern "C" aclnnStatus aclnnHardtanhBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* self_, const aclScalar* low_, const aclScalar* high_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnHardtanhBackward", {grad_, self_, low_, high_, out_}, size, executor);
+extern "C" aclnnStatus aclnnHardtanhBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* saved_, const aclScalar* low_, const aclScalar* high_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnHardtanhBackward", {grad_, saved_, low_, high_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnHardtanhBackward)
 
@@ -279,8 +279,8 @@ extern "C" aclnnStatus aclnnSoftplusGetWorkspaceSize(const aclTensor* self_, con
 }
 ACLNN_PHASE_TWO(aclnnSoftplus)
 
-extern "C" aclnnStatus aclnnSoftplusBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* self_, const aclScalar* beta_, const aclScalar* threshold_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnSoftplusBackward", {grad_, self_, beta_, threshold_, out_}, size, executor);
+extern "C" aclnnStatus aclnnSoftplusBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* saved_, const aclScalar* beta_, const aclScalar* threshold_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnSoftplusBackward", {grad_, saved_, beta_, threshold_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnSoftplusBackward)
 
@@ -289,8 +289,8 @@ extern "C" aclnnStatus aclnnSoftshrinkGetWorkspaceSize(const aclTensor* self_, c
 }
 ACLNN_PHASE_TWO(aclnnSoftshrink)
 
-extern "C" aclnnStatus aclnnSoftshrinkBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* self_, const aclScalar* threshold_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnSoftshrinkBackward", {grad_, self_, threshold_, out_}, size, executor);
+extern "C" aclnnStatus aclnnSoftshrinkBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* saved_, const aclScalar* threshold_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnSoftshrinkBackward", {grad_, saved_, threshold_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnSoftshrinkBackward)
 
@@ -314,7 +314,7 @@ extern "C" aclnnStatus aclnnThresholdGetWorkspaceSize(const aclTensor* self_, co
 }
 ACLNN_PHASE_TWO(aclnnThreshold)
 
-extern "C" aclnnStatus aclnnThresholdBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* self_, const aclScalar* threshold_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnThresholdBackward", {grad_, self_, threshold_, out_}, size, executor);
+extern "C" aclnnStatus aclnnThresholdBackwardGetWorkspaceSize(const aclTensor* grad_, const aclTensor* saved_, const aclScalar* threshold_, aclTensor* out_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnThresholdBackward", {grad_, saved_, threshold_, out_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnThresholdBackward)

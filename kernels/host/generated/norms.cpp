@@ -129,7 +129,7 @@ extern "C" aclnnStatus aclnnRmsNormGradGetWorkspaceSize(const aclTensor* grad_, 
 }
 ACLNN_PHASE_TWO(aclnnRmsNormGrad)
 
-extern "C" aclnnStatus aclnnSyncBatchNormGatherStatsGetWorkspaceSize(const aclTensor* sums_, const aclTensor* square_sums_, const aclTensor* counts_, aclTensor* running_mean_, aclTensor* running_var_, float momentum_, float eps_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
-  return delegate("aclnnSyncBatchNormGatherStats", {sums_, square_sums_, counts_, running_mean_, running_var_, momentum_, eps_, out0_, out1_}, size, executor);
+extern "C" aclnnStatus aclnnSyncBatchNormGatherStatsGetWorkspaceSize(const aclTensor* sums_, const aclTensor* squares_, const aclTensor* counts_, aclTensor* running_mean_, aclTensor* running_var_, float momentum_, float eps_, aclTensor* out0_, aclTensor* out1_, uint64_t* size, aclOpExecutor** executor) {
+  return delegate("aclnnSyncBatchNormGatherStats", {sums_, squares_, counts_, running_mean_, running_var_, momentum_, eps_, out0_, out1_}, size, executor);
 }
 ACLNN_PHASE_TWO(aclnnSyncBatchNormGatherStats)

@@ -11,6 +11,7 @@ from ..checks import (
     require,
     require_among,
     require_broadcast,
+    require_count,
     require_shape,
     require_together,
     untileable,

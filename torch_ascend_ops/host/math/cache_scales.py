@@ -55,9 +55,8 @@ class CacheScale(NamedTuple):
             pages = factor.reshape(len(factor), -1, factor.shape[-1]).mT
             return paging.read(pages, table[number], tokens).T[..., None]
 
-        return (stored if self.offset is None else stored + spread(self.offset)) * spread(
-            self.scale
-        )
+        shifted = stored if self.offset is None else stored + spread(self.offset)
+        return shifted * spread(self.scale)
 
 
 def unpacked(stored: Tensor) -> Tensor:

@@ -4,19 +4,8 @@ import math
 
 from torch import Tensor
 
-from .. import (
-    ON_310P,
-    ON_910B,
-    Broken,
-    Call,
-    Faults,
-    Maybe,
-    limit,
-    require,
-    untileable,
-    up_to,
-    within,
-)
+from ...checks import require, untileable, up_to, within
+from .. import ON_310P, ON_910B, Broken, Call, Faults, Maybe, limit
 
 _ROOT = "hicann/ops-nn: activation"
 _GRADIENT_TILING = f"{_ROOT}/ge_glu_grad_v2/op_host/ge_glu_grad_v2_tiling.cpp"

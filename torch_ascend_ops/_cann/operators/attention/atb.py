@@ -8,21 +8,9 @@ from typing import ClassVar
 import torch
 from torch import Tensor
 
+from ...checks import at_most, require, require_shape
 from ...lengths import spans_of
-from .. import (
-    ON_910B,
-    Broken,
-    Call,
-    Faults,
-    Ints,
-    Maybe,
-    Out,
-    Status,
-    at_most,
-    limit,
-    require,
-    require_shape,
-)
+from .. import ON_910B, Broken, Call, Faults, Ints, Maybe, Out, Status, limit
 from .terms import Band, Masking, Sequence, cropped, paired
 
 _ROOT = "hicann/ascend-transformer-boost: src/ops/ops_infer"

@@ -8,19 +8,8 @@ import functools
 
 from torch import Tensor
 
-from .. import (
-    BELOW_950,
-    BLOCK_BYTES,
-    ON_310P,
-    Call,
-    Faults,
-    at_most,
-    limit,
-    manual_page,
-    require,
-    require_among,
-    untileable,
-)
+from ...checks import at_most, require, require_among, untileable
+from .. import BELOW_950, BLOCK_BYTES, ON_310P, Call, Faults, limit, manual_page
 from .inference_parameters import InferenceParameters
 from .terms import Sizes, SparseMode
 

@@ -2,19 +2,8 @@
 
 from torch import Tensor
 
-from .. import (
-    ON_910B,
-    Call,
-    Faults,
-    Maybe,
-    Out,
-    limit,
-    reference_page,
-    require,
-    require_shape,
-    up_to,
-    within,
-)
+from ...checks import require, require_shape, up_to, within
+from .. import ON_910B, Call, Faults, Maybe, Out, limit, reference_page
 
 _PAGE = reference_page(
     "ops-transformer", "attention/ring_attention_update", "aclnnRingAttentionUpdateV2"

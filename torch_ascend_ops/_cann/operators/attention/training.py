@@ -4,19 +4,8 @@ import itertools
 
 from torch import Tensor
 
-from .. import (
-    ABOVE_310P,
-    ON_910B,
-    Broken,
-    Faults,
-    Maybe,
-    Out,
-    Status,
-    at_most,
-    limit,
-    manual_page,
-    untileable,
-)
+from ...checks import at_most, untileable
+from .. import ABOVE_310P, ON_910B, Broken, Faults, Maybe, Out, Status, limit, manual_page
 from .terms import PAGE, SparseMode, require_gradients
 from .training_parameters import ALIBI_ROWS, PseType, Training
 

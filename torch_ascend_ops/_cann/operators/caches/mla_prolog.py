@@ -4,19 +4,9 @@ import enum
 
 from torch import Tensor
 
+from ...checks import require, require_among, require_shape, untileable
 from ...paging import features, nz_in_disguise
-from .. import (
-    Call,
-    Faults,
-    Maybe,
-    Out,
-    limit,
-    manual_page,
-    require,
-    require_among,
-    require_shape,
-    untileable,
-)
+from .. import Call, Faults, Maybe, Out, limit, manual_page
 
 _V2, _V3 = ACLNN_OPERATORS = "aclnnMlaPrologV2WeightNz", "aclnnMlaPrologV3WeightNz"
 _WEIGHTS = "x query_down query_up key_up key_down query_gamma key_gamma sin cos"

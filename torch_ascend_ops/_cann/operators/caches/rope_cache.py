@@ -1,7 +1,5 @@
 """Fused steps that normalise a layer's keys, turn them, quantise them and store them in its cache."""
 
-import functools
-
 from torch import Tensor
 
 from ...chips import BLOCK_BYTES, ON_910B
@@ -15,6 +13,7 @@ from .. import (
     limit,
     require,
     require_among,
+    require_count,
     require_shape,
     untileable,
 )
@@ -69,9 +68,8 @@ class KvWrite(FusedWrite):
     epsilon: float
     wants_outputs: bool
 
-    @functools.cached_property
-    def mode(self) -> str:
-        return self.cache_mode or "Norm"
+    def __post_init__(self) -> None:
+        self.mode = self.cache_mode or "Norm"
 
     def pages(self, cache: Tensor) -> Tensor:
         if self.mode == "Norm":
@@ -80,11 +78,8 @@ class KvWrite(FusedWrite):
 
     def check(self) -> None:
         require_among("cache_mode", self.mode, _CACHE_MODES)
-        (batch, heads, length, size), normed, turned = (
-            self.x.shape,
-            len(self.gamma),
-            self.cos.shape[3],
-        )
+        batch, heads, length, size = self.x.shape
+        normed, turned = len(self.gamma), self.cos.shape[3]
         sizes = (turned, normed) if self.value is None else (normed, self.value.shape[3])
         require(
             size == (sum(sizes) if self.value is None else normed)
@@ -95,14 +90,12 @@ class KvWrite(FusedWrite):
         self.check_cache("k_cache", self.key_cache, self.key_scale, heads * sizes[0])
         self.check_cache("ckv_cache", self.value_cache, self.value_scale, heads * sizes[1])
         count = batch * (-(-length // self.key_cache.shape[1]) if "BLK" in self.mode else length)
-        require(
-            self.index.numel() == count, f"index has {self.index.numel()} elements, not {count}"
-        )
+        require_count("index", self.index, count)
 
     @limit(source=_README)
     def blocks_are_aligned(self) -> Faults:
         multiple = BLOCK_BYTES // min(self.key_cache.itemsize, self.value_cache.itemsize)
-        if self.cache_mode not in (None, "Norm") and (size := self.key_cache.shape[1]) % multiple:
+        if self.mode != "Norm" and (size := self.key_cache.shape[1]) % multiple:
             yield untileable(f"the block size is {size}; it must be a multiple of {multiple}")
 
     @limit(source=_README, operators=["aclnnKvRmsNormRopeCache"])
@@ -110,7 +103,7 @@ class KvWrite(FusedWrite):
         if self.x.shape[1] != 1:
             yield untileable(f"kv has {self.x.shape[1]} heads; without v it has one")
         is_quantised = self.key_scale is not None or self.value_scale is not None
-        if is_quantised and self.cache_mode in (None, "Norm") and self.chip in ON_910B:
+        if is_quantised and self.mode == "Norm" and self.chip in ON_910B:
             yield untileable("a cache of mode Norm cannot be quantised", "Use a paged cache")
 
 
@@ -140,7 +133,7 @@ class QkvWrite(FusedWrite):
         return slots_inside(cache)
 
     def check(self) -> None:
-        require(self.cache_mode in (None, "PA_NZ"), f"cache_mode is {self.cache_mode!r}, not PA_NZ")
+        require_among("cache_mode", self.cache_mode, (None, "PA_NZ"))
         self.check_cache("k_cache", self.key_cache, self.key_scale, features(self.key))
         self.check_cache("v_cache", self.value_cache, self.value_scale, features(self.value))
         require_shape("index", self.index, len(self.x))
@@ -179,10 +172,6 @@ class DequantisingWrite(FusedWrite):
             and splits[0] % size == 0,
             f"size_splits is {splits}, for {x.shape[-1]} features and {heads} key heads of {size}",
         )
-        require(
-            self.value_cache.shape == self.key_cache.shape, "the two caches must have one shape"
-        )
+        require_shape("v_cache", self.value_cache, *self.key_cache.shape)
         count = x.shape[:-1].numel() if self.cache_mode == "page" else len(x)
-        require(
-            self.index.numel() == count, f"indices has {self.index.numel()} elements, not {count}"
-        )
+        require_count("indices", self.index, count)

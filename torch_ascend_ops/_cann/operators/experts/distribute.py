@@ -8,20 +8,8 @@ from functools import cached_property
 
 from torch import Tensor
 
-from ...checks import require, require_among, require_shape
-from .. import (
-    ON_910B,
-    Broken,
-    Call,
-    Faults,
-    Float32,
-    Maybe,
-    Out,
-    at_most,
-    limit,
-    manual_page,
-    without,
-)
+from ...checks import at_most, require, require_among, require_shape
+from .. import ON_910B, Broken, Call, Faults, Float32, Maybe, Out, limit, manual_page, without
 
 STATIC, PER_TOKEN, BLOCKS, MX = range(1, 5)
 _RETURNS_INT8 = 2

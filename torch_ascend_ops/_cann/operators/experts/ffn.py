@@ -6,18 +6,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from .. import (
-    Call,
-    Faults,
-    Ints,
-    Maybe,
-    at_most,
-    limit,
-    manual_page,
-    require,
-    require_among,
-    untileable,
-)
+from ...checks import at_most, require, require_among, untileable
+from .. import Call, Faults, Ints, Maybe, limit, manual_page
 from .groups import ENDS, LONGEST_ROW, SIZES, Experts, Groups, groups_from
 
 _ACTIVATIONS = "fastgelu", "gelu", "relu", "silu", "geglu", "reglu", "swiglu"

@@ -2,20 +2,11 @@
 
 from torch import Tensor
 
-from .. import (
-    Call,
-    Faults,
-    Maybe,
-    at_most,
-    limit,
-    manual_page,
-    require,
-    require_among,
-    require_shape,
-    require_together,
-)
+from ...checks import at_most, require, require_among, require_shape, require_together
+from .. import ON_910B, Broken, Call, Faults, Maybe, Out, limit, manual_page
 
 SOFTMAX, SIGMOID = 0, 1
+_ATB_SIGMOID = 8
 _OPTIONS = "k k_group group_count sums_two renorm norm_type out_flag scaling eps"
 
 
@@ -119,3 +110,60 @@ class Balancing(Call, of="aclnnMoeUpdateExpert"):
         require_together("for pruning, the scales and a threshold", self.weights, self.threshold)
         require_shape("active_mask", self.active, len(self.experts))
         require(self.by_token or 0 <= rank < size, f"rank {rank} is not in a world of size {size}")
+
+
+class GroupChoice(Call):
+    """ATB keeps the groups of experts whose best few scores have the largest sums."""
+
+    x: Tensor
+    groups: int
+    kept: int
+    summed: int
+
+    def check(self) -> None:
+        experts, groups, summed = self.x.shape[1], self.groups, self.summed
+        require(groups > 0 == experts % groups, f"{experts} experts do not make {groups} groups")
+        require(1 <= self.kept <= groups, f"{self.kept} of {groups} groups cannot be kept")
+        require(1 <= summed <= experts // groups, f"a group does not have {summed} experts")
+
+
+class GroupTopk(GroupChoice):
+    prototypes = {"GroupTopkOperation": "x numbers groups kept summed out"}
+
+    # 0, 1, 2 and so on, which the chip's sort needs.
+    numbers: Tensor
+    out: Out
+
+
+class ExpertChoice(GroupChoice):
+    prototypes = {
+        "AtbFusedAddTopkDiv": """
+            x bias copies placement groups kept summed k activation normalises scale maps weights
+            experts"""
+    }
+
+    bias: Tensor
+    copies: Maybe
+    placement: Maybe
+    k: int
+    activation: int
+    normalises: bool
+    scale: float
+    maps: bool
+    weights: Out
+    experts: Out
+
+    def check(self) -> None:
+        require(self.activation == _ATB_SIGMOID, "the activation must be the sigmoid")
+        super().check()
+        fits = self.bias.shape == self.x.shape[1:] and 0 < self.k <= self.x.shape[1]
+        require(fits, "add_num or k does not fit x")
+        for out in (self.weights, self.experts):
+            require_shape("an output", out, len(self.x), self.k)
+        has_tables = self.copies is not None and self.placement is not None
+        require(has_tables or not self.maps, "the mapping needs its tensors")
+
+    @limit(ON_910B, source="Ascend/op-plugin: op_plugin/python/atb/_atb_api_docs.py")
+    def experts_in_a_group(self) -> Faults:
+        if (count := self.x.shape[1] // self.groups) > 32:
+            yield Broken(f"a group has {count} experts; the limit is 32", "Use more groups")

@@ -5,21 +5,8 @@ from functools import cached_property
 from torch import Tensor
 
 from ...._common.tensors import tensors_in
-from ...checks import require, require_among, require_shape
-from .. import (
-    ON_910B,
-    Call,
-    Faults,
-    Float32,
-    Ints,
-    Maybe,
-    Out,
-    Status,
-    at_most,
-    limit,
-    manual_page,
-    without,
-)
+from ...checks import at_most, require, require_among, require_shape
+from .. import ON_910B, Call, Faults, Float32, Ints, Maybe, Out, Status, limit, manual_page, without
 from .grouped_matmul import ALONG_K
 from .groups import ENDS, LONGEST_ROW, Experts, check_group_list, listed_experts
 

@@ -5,20 +5,8 @@ from functools import cached_property
 import torch
 from torch import Tensor
 
-from ...checks import require, require_among, require_shape
-from .. import (
-    ON_910B,
-    Call,
-    Faults,
-    Ints,
-    Maybe,
-    Out,
-    at_most,
-    limit,
-    manual_page,
-    untileable,
-    without,
-)
+from ...checks import at_most, require, require_among, require_shape, untileable
+from .. import ON_910B, Call, Faults, Ints, Maybe, Out, limit, manual_page, without
 
 # The values of quant_mode. The kernel has a table of the others, which are dynamic.
 PLAIN, STATIC, HIFLOAT8_CAST, HIFLOAT8_STATIC = -1, 0, 6, 7

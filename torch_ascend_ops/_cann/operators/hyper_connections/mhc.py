@@ -8,19 +8,8 @@ import functools
 
 from torch import Tensor
 
-from .. import (
-    Call,
-    Faults,
-    Float32,
-    Maybe,
-    Out,
-    limit,
-    manual_page,
-    require,
-    require_shape,
-    up_to,
-    within,
-)
+from ...checks import require, require_shape, up_to, within
+from .. import Call, Faults, Float32, Maybe, Out, limit, manual_page
 
 # What Sinkhorn's normalisation saves has rows of this length.
 LANES = 8

@@ -5,20 +5,9 @@ Batch normalisation, like layer normalisation, takes any size that torch does.
 
 from torch import Tensor
 
+from ...checks import require, require_count, require_shape, up_to, within
 from ...chips import ABOVE_310P, ON_910B
-from .. import (
-    Broken,
-    Call,
-    Faults,
-    Float32,
-    Maybe,
-    Out,
-    limit,
-    require,
-    require_shape,
-    up_to,
-    within,
-)
+from .. import Broken, Call, Faults, Float32, Maybe, Out, limit
 
 _ROOT = "hicann/ops-nn: norm"
 _GROUP_BACKWARD = f"{_ROOT}/group_norm_grad/op_host/op_api/aclnn_group_norm_backward.cpp"
@@ -94,11 +83,9 @@ class BatchNorm(Call, of="aclnnBatchNorm"):
     training: bool
 
     def check(self) -> None:
-        channels = self.x.shape[1]
         # ATen leaves this check to its callers, and would read past the end.
         for each in (self.weight, self.bias, self.running_mean, self.running_var):
-            if each is not None and each.numel() != channels:
-                raise ValueError(f"a parameter has {each.numel()} elements for {channels} channels")
+            require_count("a parameter", each, self.x.shape[1])
         has_statistics = self.running_mean is not None and self.running_var is not None
         require(self.training or has_statistics, "evaluation needs running statistics")
 

@@ -3,8 +3,9 @@
 import torch
 from torch import Tensor
 
+from ...checks import require, require_count, require_shape
 from ...chips import BLOCK_BYTES, ON_310P
-from .. import UNPUBLISHED, Broken, Call, Faults, Maybe, limit, require, require_shape
+from .. import UNPUBLISHED, Broken, Call, Faults, Maybe, limit
 
 _ROOT = "hicann/ops-nn: norm"
 
@@ -77,6 +78,21 @@ class NormOfSumGradient(RowNorm):
         require_shape("the gradient", self.grad, *self.x.shape)
         require_shape("the sum's gradient", self.sum_grad, *self.x.shape)
         super().check()
-        rows = self.x.shape[: -self.gamma.dim()].numel()
-        fits = self.mean.numel() == self.rstd.numel() == rows
-        require(fits, f"mean and rstd must have {rows} elements")
+        for statistic in (self.mean, self.rstd):
+            require_count("mean or rstd", statistic, self.x.shape[: -self.gamma.dim()].numel())
+
+
+class AtbRmsNorm(Call):
+    """Its result is int8."""
+
+    prototypes = {"RmsNormOperation": "x gamma beta _ _ _ out"}
+
+    x: Tensor
+    gamma: Tensor
+    beta: Tensor
+    out: Tensor
+
+    def check(self) -> None:
+        require_shape("the output", self.out, *self.x.shape)
+        fits = self.gamma.numel() == self.beta.numel() == self.x.shape[-1]
+        require(fits, "gamma and beta must be as long as a row")

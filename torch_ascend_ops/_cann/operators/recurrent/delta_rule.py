@@ -5,19 +5,8 @@ Tokens are packed as [token, head, features], and several value heads may share 
 
 from torch import Tensor
 
-from .. import (
-    Call,
-    Faults,
-    Float32,
-    Maybe,
-    Out,
-    limit,
-    manual_page,
-    require,
-    require_shape,
-    up_to,
-    within,
-)
+from ...checks import require, require_shape, up_to, within
+from .. import Call, Faults, Float32, Maybe, Out, limit, manual_page
 
 
 class DeltaRule(Call):
@@ -27,8 +16,8 @@ class DeltaRule(Call):
     beta: Tensor
     states: Tensor
     lengths: Tensor
-    gate: Maybe
     scale: Float32
+    gate: Maybe
     out: Out
 
     def check(self) -> None:
@@ -68,11 +57,7 @@ class DeltaRuleByToken(DeltaRule):
         return self.heads_within(256, 512)
 
 
-class DeltaRuleByChunk(DeltaRule):
-    prototypes = {
-        "aclnnChunkGatedDeltaRule": "query key value beta states lengths scale gate out final"
-    }
-
+class DeltaRuleByChunk(DeltaRule, of="aclnnChunkGatedDeltaRule"):
     final: Out
 
     def check(self) -> None:

@@ -2,8 +2,9 @@
 
 from torch import Tensor
 
+from ...checks import require, require_shape, untileable
 from ...chips import BELOW_950, BLOCK_BYTES, ON_910B
-from .. import Broken, Call, Faults, Ints, Out, limit, manual_page, require, untileable
+from .. import Broken, Call, Faults, Ints, Out, limit, manual_page
 from .embeddings import Pairing
 
 _PAGE = manual_page("apply_rotary_pos_emb")
@@ -99,3 +100,24 @@ class RotaryByPosition(Call):
                 f"both must be multiples of {multiple}",
                 "Use npu_rotary_mul",
             )
+
+
+class AtbRotary(Call, of="RopeOperation"):
+    query: Tensor
+    key: Tensor
+    cos: Tensor
+    sin: Tensor
+    # No result needs them.
+    lengths: Tensor
+    # A head is cut into so many, and each two are turned together.
+    parts: int
+    query_out: Out
+    key_out: Out
+
+    def __post_init__(self) -> None:
+        (tokens, size), parts = self.cos.shape, self.parts
+        pairings = {size: Pairing.INTERLEAVE, 4: Pairing.QUARTER, 2: Pairing.HALF}
+        require(parts in pairings, f"a head of {size} features cannot be turned in {parts} parts")
+        require_shape("sin", self.sin, tokens, size)
+        self.pairing = pairings[parts]
+        self.heads = [x.view(tokens, -1, size) for x in (self.query, self.key)]

@@ -65,11 +65,8 @@ def advance_one(call: AdvanceOne) -> None:
     count, table, block_size = call.queries, call.block_table, call.block_size
     at = call.lengths[:count].clone()
     blocks = table.flatten()[at // block_size] + table.shape[1] * torch.arange(count)
-    call.tokens[:count], call.positions[:count], call.lengths[:count] = (
-        call.sampled[:, 0],
-        at,
-        at + 1,
-    )
+    call.tokens[:count] = call.sampled[:, 0]
+    call.positions[:count], call.lengths[:count] = at, at + 1
     call.slots[:count] = blocks * block_size + at % block_size
     call.tokens[count], call.positions[count], call.slots[count] = 0, 0, -1
 

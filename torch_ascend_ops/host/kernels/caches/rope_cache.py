@@ -34,10 +34,8 @@ def write_kv(call: KvWrite) -> None:
     if call.value is None:
         key, value = rotate(rest, call.cos, call.sin, Pairing.INTERLEAVE_HALF), normalised
     else:
-        key, value = (
-            rotate_start(normalised, call.cos, call.sin, Pairing.INTERLEAVE_HALF),
-            call.value,
-        )
+        key = rotate_start(normalised, call.cos, call.sin, Pairing.INTERLEAVE_HALF)
+        value = call.value
     (batch, _, length, _), block_size = call.x.shape, call.pages(call.key_cache).shape[1]
     slots = call.index.reshape(batch, -1)
     if call.mode == "Norm":

@@ -5,8 +5,14 @@ import math
 import torch
 from torch import Tensor
 
-from ...._cann.operators.experts.atb import ExpertChoice, GroupTopk
-from ...._cann.operators.experts.gating import SIGMOID, Balancing, GatingGradient, GroupGating
+from ...._cann.operators.experts.gating import (
+    SIGMOID,
+    Balancing,
+    ExpertChoice,
+    GatingGradient,
+    GroupGating,
+    GroupTopk,
+)
 from ...math.outputs import store_or_clear
 from .. import Maybe, Out, kernel
 from ._copies import positions, require_values

@@ -118,6 +118,5 @@ def unpermute_by_map_gradient(call: calls.MapUnpermuteGradient) -> tuple[Tensor,
     if probs is None or call.permuted is None:
         return shares, None
     cells, dots = _cells(call, tokens, probs.shape[1]), (shares.float() * call.permuted).sum(1)
-    return shares.float() * probs[cells][:, None], dots.new_zeros(probs.shape).index_put_(
-        cells, dots
-    )
+    d_probs = dots.new_zeros(probs.shape).index_put_(cells, dots)
+    return shares.float() * probs[cells][:, None], d_probs

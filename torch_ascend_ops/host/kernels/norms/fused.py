@@ -1,8 +1,10 @@
-"""Normalisations that are fused with a residual sum or an activation."""
+"""Normalisations that are fused with a residual sum, an activation or quantisation."""
 
 import torch
 from torch import Tensor
 
+from ...math.norms import rms_norm
+from ...math.quantization import static_int8
 from .. import Maybe, Out, aclop, kernel, store, wide
 from .plain import aclnnGroupNorm, aclnnGroupNormBackward, aclnnRmsNorm, unwritten_on_310p
 
@@ -150,3 +152,10 @@ def aclnnGroupNormSwishGrad(
     dx, d_gamma, d_beta = aclnnGroupNormBackward(dy, x, mean, rstd, gamma, *sizes, [True] * 3)
     assert dx is not None
     return dx, d_gamma, d_beta
+
+
+@kernel("RmsNormOperation", trial=False, has_cpp_entry=True)
+def quantised_rms_norm(
+    x: Tensor, gamma: Tensor, beta: Tensor, scale: Tensor, offset: Tensor, epsilon: float
+) -> Tensor:
+    return static_int8(rms_norm(x, gamma.flatten(), epsilon)[0] + beta.flatten(), scale, offset)

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from ...._cann.operators.rotary.query_and_key import RotaryByPosition, RotaryInPlace
+from ...._cann.operators.rotary.query_and_key import AtbRotary, RotaryByPosition, RotaryInPlace
 from ...math.rope import Pairing, arranged, rotate, rotate_start, turned
 from .. import Out, kernel, store, wide
 
@@ -76,3 +76,9 @@ def rotate_by_position(call: RotaryByPosition) -> None:
     for x, out in ((call.query, call.query_out), (call.key, call.key_out)):
         heads = x.unflatten(1, (-1, call.head_size))
         store(out, rotate_start(heads, doubled[:, :1], doubled[:, 1:], pairing).flatten(1))
+
+
+@kernel(trial=False, has_cpp_entry=True)
+def rope(call: AtbRotary) -> None:
+    for x, out in zip(call.heads, (call.query_out, call.key_out), strict=True):
+        out.copy_(rotate(x, call.cos[:, None], call.sin[:, None], call.pairing).view(out.shape))
