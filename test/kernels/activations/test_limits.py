@@ -1,13 +1,27 @@
 """Each limit, with a call just inside it and one just outside."""
 
+from functools import partial
+
 import pytest
 import torch_npu
 
-from support.limits import Cases, half
+from support.limits import Cases, half, mask
 
 ON_310P = pytest.mark.matrix("ascend310p", only=True)
 CASES = Cases()
 case = CASES.add
+
+
+def scaled_softmax(columns=32, rows=32, makes_mask=False):
+    torch_npu.npu_scaled_masked_softmax(
+        half(1, 1, 32, columns), mask(1, 1, rows, columns), 1, makes_mask
+    )
+
+
+def biased_softmax(columns):
+    torch_npu.npu_masked_softmax_with_rel_pos_bias(
+        half(1, 1, 2, columns), None, half(1, 2, columns)
+    )
 
 
 case("aligned_halves", lambda n: torch_npu.npu_swiglu(half(4, n)), 64, 80, "80 bytes", ON_310P)
@@ -19,6 +33,15 @@ case(
     "tanh formula",
     ON_310P,
 )
+case("row_length_and_count", lambda n: torch_npu.npu_gelu_mul(half(2, n)), 1024, 1026, "to 1024")
+case("row_length_and_count", lambda n: torch_npu.npu_gelu_mul(half(n, 2)), 200_000, 200_001, "rows")
+case(
+    "positive_bound", lambda x: torch_npu.npu_clipped_swiglu(half(2, 4), limit=x), 1, 0, "positive"
+)
+case("row_length", scaled_softmax, 4096, 4128, "to 4096")
+case("whole_mask", partial(scaled_softmax, 32), 32, 1, "mask has shape")
+case("whole_mask", partial(scaled_softmax, 32, 32), False, True, "fixed_triu_mask")
+case("aligned_rows", biased_softmax, 16, 8, "multiple of 32", ON_310P)
 
 
 @pytest.mark.parametrize("each", CASES)

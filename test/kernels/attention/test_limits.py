@@ -1,6 +1,7 @@
 """Each limit, with a call just inside it and one just outside."""
 
 import pytest
+import torch
 import torch_npu
 
 from support.limits import Cases, backward, half, mask, ones
@@ -21,6 +22,17 @@ def packed(queries=(2, 5), keys=(3, 7), **options):
 
 def triangle(mode, **options):
     return {"atten_mask": mask(2048, 2048), "sparse_mode": mode, **options}
+
+
+def floyd(size):
+    shapes = (16, 128), (16, 128), (16, 128), (128, 128), (128, 128)
+    torch_npu.npu_fused_floyd_attention(*(half(1, 1, *each, size) for each in shapes))
+
+
+def ring_update(size):
+    part = half(2, 1, size), ones(2, 1, 8), ones(2, 1, 8)
+    ends = torch.tensor([0, 2]).npu()
+    torch_npu.npu_ring_attention_update(*part, *part, actual_seq_qlen=ends, input_layout="TND")
 
 
 case(
@@ -143,6 +155,15 @@ case(
     -2,
     "must see a key",
 )
+case(
+    "compressed_mask",
+    lambda side: fused(atten_mask=mask(side, side), sparse_mode=3),
+    2048,
+    1024,
+    "needs a [2048, 2048] mask",
+)
+case("sizes", floyd, 32, 16, "32 or 64 or 128")
+case("packed_head_size", ring_update, 64, 32, "multiple of 64")
 
 
 @pytest.mark.parametrize("each", CASES)

@@ -16,6 +16,14 @@ def group_norm_gradient(channels, groups):
     backward(lambda x: F.group_norm(x, groups, ones(channels), ones(channels)), 2, channels, 1)
 
 
+def swish_gradient(channels):
+    backward(lambda x: torch_npu.npu_group_norm_swish(x, 1, *ones(2, channels))[0], 1, channels, 2)
+
+
+def add_and_cast(rows):
+    torch_npu.npu_add_rms_norm_cast(half(2, 16), half(rows, 16), half(16))
+
+
 case(
     "positive_eps",
     lambda eps: F.group_norm(ones(2, 2, 2), 1, eps=eps),
@@ -63,6 +71,8 @@ case(
     "at least 16",
     ON_310P,
 )
+case("channels_in_a_group", swish_gradient, 4000, 4001, "to 4000")
+case("addends_match", add_and_cast, 2, 1, "shape of x1")
 
 
 @pytest.mark.parametrize("each", CASES)

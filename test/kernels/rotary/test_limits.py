@@ -42,6 +42,10 @@ def interleave(rows):
     torch_npu.npu_interleave_rope(zeros(2, 1, 1, 64), *zeros(2, rows, 1, 1, 64))
 
 
+def angles_by_head(heads):
+    torch_npu.npu_apply_rotary_pos_emb(*zeros(2, 1, 3, 2, 64), *zeros(2, 1, 3, heads, 64))
+
+
 case(
     "tables_match",
     lambda s: rotary((1, 2, 4, 16), s),
@@ -137,6 +141,7 @@ case(
 case("applied_shapes", apply_rotary, 64, 96, "64 or 128")
 case("applied_shapes", lambda rows: apply_rotary(rows=rows), 2, 1, "a row for each token")
 case("mrope_is_aligned", mrope, 32, 48, "multiples of 32")
+case("one_head_of_angles", angles_by_head, 1, 2, "not one head")
 
 
 @pytest.mark.parametrize("each", CASES)
