@@ -53,6 +53,13 @@ def findings_of(call, *arguments):
     return found
 
 
+def refused_result(call, *arguments, **options):
+    """Of a call that breaks a limit, and goes on."""
+    results = []
+    assert findings_of(lambda: results.append(call(*arguments, **options)))
+    return results[0]
+
+
 def ones(*shape, dtype=torch.float32):
     return torch.ones(shape, dtype=dtype).npu()
 

@@ -3,11 +3,14 @@
 from functools import partial
 
 import pytest
+import torch
 import torch_npu
 
-from support.limits import Cases, half, mask
+from support.limits import Cases, half, mask, refused_result
+from support.npu import assert_near
 
 ON_310P = pytest.mark.matrix("ascend310p", only=True)
+ON_950 = pytest.mark.matrix("ascend950", only=True)
 CASES = Cases()
 case = CASES.add
 
@@ -38,12 +41,19 @@ case("row_length_and_count", lambda n: torch_npu.npu_gelu_mul(half(n, 2)), 200_0
 case(
     "positive_bound", lambda x: torch_npu.npu_clipped_swiglu(half(2, 4), limit=x), 1, 0, "positive"
 )
-case("row_length", scaled_softmax, 4096, 4128, "to 4096")
-case("whole_mask", partial(scaled_softmax, 32), 32, 1, "mask has shape")
-case("whole_mask", partial(scaled_softmax, 32, 32), False, True, "fixed_triu_mask")
+case("row_length", scaled_softmax, 8192, 8224, "to 8192", ON_950)
+case("whole_mask", partial(scaled_softmax, 32), 32, 1, "mask has shape", ON_950)
+case("whole_mask", partial(scaled_softmax, 32, 32), False, True, "fixed_triu_mask", ON_950)
 case("aligned_rows", biased_softmax, 16, 8, "multiple of 32", ON_310P)
 
 
 @pytest.mark.parametrize("each", CASES)
 def test_limit(each):
     each.check()
+
+
+@ON_950
+def test_the_fixed_triangle_is_applied():
+    x = torch.randn(1, 1, 32, 32)
+    y = refused_result(torch_npu.npu_scaled_masked_softmax, x.npu(), mask(1, 1, 32, 32), 1, True)
+    assert_near(y, (x + torch.full_like(x, -torch.inf).triu(1)).softmax(-1))

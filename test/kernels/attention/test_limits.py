@@ -4,7 +4,8 @@ import pytest
 import torch
 import torch_npu
 
-from support.limits import Cases, backward, half, mask, ones
+from support.limits import Cases, backward, half, mask, ones, refused_result
+from support.npu import assert_near, on_npu
 
 ALSO_950 = pytest.mark.matrix("ascend950")
 CASES = Cases()
@@ -169,3 +170,16 @@ case("packed_head_size", ring_update, 64, 32, "multiple of 64")
 @pytest.mark.parametrize("each", CASES)
 def test_limit(each):
     each.check()
+
+
+def test_a_triangle_of_the_wrong_size_still_means_causal():
+    query, key, value = torch.randn(3, 1, 2, 5, 16)
+    options = {"atten_mask": torch.ones(8, 8, dtype=torch.bool).triu(1).npu(), "sparse_mode": 2}
+    operands = *on_npu((query, key, value)), 2, "BNSD"
+    out, *_ = refused_result(torch_npu.npu_fusion_attention, *operands, **options)
+    assert_near(
+        out,
+        torch.nn.functional.scaled_dot_product_attention(
+            query, key, value, is_causal=True, scale=1
+        ),
+    )

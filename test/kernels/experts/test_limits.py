@@ -6,7 +6,8 @@ import pytest
 import torch
 import torch_npu
 
-from support.limits import Cases, ints, zeros
+from support.limits import Cases, ints, refused_result, zeros
+from support.npu import assert_near, on_npu
 from torch_ascend_ops._cann import judge
 
 CASES = Cases()
@@ -126,3 +127,10 @@ def refusal_to_dispatch(tokens=8, k=2, experts=4, global_batch=0):
 def test_dispatch_fits_and_global_batch_holds_all(size, inside, outside, words):
     assert refusal_to_dispatch(**{size: inside}) is None
     assert words in refusal_to_dispatch(**{size: outside}).rule
+
+
+def test_rows_after_the_last_group_are_zeros():
+    x, weights = torch.randn(4, 2), list(torch.randn(2, 2, 2))
+    options = {"group_list": [1, 3], "split_item": 2, "group_type": 0}
+    (y,) = refused_result(torch_npu.npu_grouped_matmul, *on_npu(([x], weights)), **options)
+    assert_near(y, torch.cat([x[:1] @ weights[0], x[1:3] @ weights[1], torch.zeros(1, 2)]))

@@ -1,10 +1,12 @@
 """Each limit, with a call just inside it and one just outside."""
 
 import pytest
+import torch
 import torch_npu
 from torch.nn import functional as F
 
-from support.limits import Cases, backward, half, ones
+from support.limits import Cases, backward, half, ones, refused_result
+from support.npu import assert_near, on_npu
 
 ALSO_950 = pytest.mark.matrix("ascend950")
 ON_310P = pytest.mark.matrix("ascend310p", only=True)
@@ -78,3 +80,9 @@ case("addends_match", add_and_cast, 2, 1, "shape of x1")
 @pytest.mark.parametrize("each", CASES)
 def test_limit(each):
     each.check()
+
+
+def test_an_addend_of_one_row_is_added_to_every_row():
+    x, row, gamma = torch.randn(2, 16), torch.randn(1, 16), torch.randn(16)
+    y, *_ = refused_result(torch_npu.npu_add_layer_norm, *on_npu((x, row, gamma, gamma)))
+    assert_near(y, F.layer_norm(x + row, [16], gamma, gamma))

@@ -6,7 +6,8 @@ import pytest
 import torch
 import torch_npu
 
-from support.limits import Cases, backward, half, ints, ones, zeros
+from support.limits import Cases, backward, half, ints, ones, refused_result, zeros
+from support.npu import assert_near, on_npu
 
 ON_950 = pytest.mark.matrix("ascend950", only=True)
 ALSO_950 = pytest.mark.matrix("ascend950")
@@ -147,3 +148,10 @@ case("one_head_of_angles", angles_by_head, 1, 2, "not one head")
 @pytest.mark.parametrize("each", CASES)
 def test_limit(each):
     each.check()
+
+
+def test_each_head_is_turned_by_its_own_angles():
+    query, key, cos, sin = torch.randn(4, 1, 3, 2, 64)
+    found = refused_result(torch_npu.npu_apply_rotary_pos_emb, *on_npu((query, key, cos, sin)))
+    expected = [x * cos + torch.cat([-x[..., 32:], x[..., :32]], -1) * sin for x in (query, key)]
+    assert_near(list(found), expected)

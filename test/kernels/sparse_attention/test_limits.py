@@ -6,18 +6,17 @@ import pytest
 import torch
 import torch_npu
 
-from support.limits import Cases, ints, zeros
+from support.limits import Cases, ints, refused_result, zeros
+from support.npu import assert_near, on_npu
 
 ON_950 = pytest.mark.matrix("ascend950", only=True)
 CASES = Cases()
 case = CASES.add
 
 
-def indexer(size=128, key_layout="BSND"):
-    query, key, options = zeros(1, 1, 8, size), zeros(1, 16, 1, size), {"layout_key": key_layout}
-    if key_layout == "TND":
-        key, options["actual_seq_lengths_key"] = key[0], ints(1) + 16
-    torch_npu.npu_lightning_indexer(query, key, zeros(1, 1, 8), sparse_count=8, **options)
+def indexer(size):
+    operands = zeros(1, 1, 8, size), zeros(1, 16, 1, size), zeros(1, 1, 8)
+    torch_npu.npu_lightning_indexer(*operands, sparse_count=8)
 
 
 def chosen(size=512, key_heads=1, block_size=1):
@@ -25,6 +24,15 @@ def chosen(size=512, key_heads=1, block_size=1):
     ropes = {"query_rope": zeros(1, 1, 2, 64), "key_rope": zeros(1, 4, key_heads, 64)}
     options = {"sparse_block_size": block_size, "attention_mode": 2, **ropes}
     torch_npu.npu_sparse_flash_attention(zeros(1, 1, 2, size), key, key, choice, 1.0, **options)
+
+
+def packed_query(key_layout):
+    key, lengths = zeros(1, 4, 1, 512) if key_layout == "BSND" else zeros(4, 1, 512), ints(1) + 1
+    options = {"actual_seq_lengths_query": lengths, "actual_seq_lengths_kv": lengths}
+    operands = zeros(1, 2, 512), key, key, ints(1, 1, 1), 1.0
+    torch_npu.npu_sparse_flash_attention(
+        *operands, layout_query="TND", layout_kv=key_layout, **options
+    )
 
 
 def blocks(size=64, key_heads=1):
@@ -56,7 +64,7 @@ def selected(block_size=16, size=192):
 
 
 case("indexer_sizes", indexer, 128, 64, "must be 128")
-case("one_layout", partial(indexer, 128), "BSND", "TND", "one layout")
+case("one_layout", packed_query, "TND", "BSND", "one layout")
 case("latent_sizes", chosen, 512, 256, "must be 512")
 case("key_sizes", partial(chosen, 512), 1, 2, "key heads is 2")
 case("sparse_block_size", partial(chosen, 512, 1), 4, 3, "block size is 3")
@@ -76,3 +84,11 @@ case("head_sizes", partial(selected, 16), 192, 128, "must be 192")
 @pytest.mark.parametrize("each", CASES)
 def test_limit(each):
     each.check()
+
+
+def test_compression_passes_over_gaps_and_spare_tokens():
+    x, weight = torch.randn(96, 1, 16).half(), torch.randn(16, 1).half()
+    operands = *on_npu((x, weight)), 16, 32
+    y = refused_result(torch_npu.npu_nsa_compress, *operands, actual_seq_len=[48])
+    windows = torch.stack([x[:16], x[32:48]]).double()
+    assert_near(y, (windows * weight[..., None]).sum(1))
