@@ -1,14 +1,12 @@
 """Quantised KV caches: which elements share a scale, and how values go in and come out."""
 
-from __future__ import annotations
-
 import enum
-from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from ..._cann.checks import require
+from ..._cann.types import Maybe
 from . import paging
 from .quantization import decode, decode_scale, encode, unpack
 
@@ -23,40 +21,30 @@ class Granularity(enum.IntEnum):
     PAGED_TOKEN = 4
     PAGED_TOKEN_AND_HEAD = 5
 
-    @classmethod
-    def of(cls, mode: int) -> Granularity:
-        if mode > max(cls):
-            raise NotImplementedError(f"the host runtime has quantisation modes 0 to 5, not {mode}")
-        return cls(mode)
 
+def restored(
+    stored: Tensor, scaling: tuple[Tensor, Maybe, int], number: int, tokens: slice, table: Maybe
+) -> Tensor:
+    """(stored + offset) * scale, for those tokens of that sequence, as [1, head, token, dim]."""
+    (scale, offset, mode), heads = scaling, stored.shape[1]
+    if mode > max(Granularity):
+        raise NotImplementedError(f"the host runtime has quantisation modes 0 to 5, not {mode}")
 
-class CacheScale(NamedTuple):
-    """A value is (stored + offset) * scale."""
+    def spread(factor: Tensor) -> Tensor:
+        if factor.numel() == 1:
+            return factor.reshape(1)
+        if mode in (Granularity.CHANNEL, Granularity.HEAD):
+            return factor.reshape(heads, 1, -1)
+        if mode == Granularity.TOKEN:
+            return factor.reshape(-1, factor.shape[-1])[number, tokens, None]
+        if mode == Granularity.TOKEN_AND_HEAD:
+            return factor.reshape(-1, heads, factor.shape[-1])[number, :, tokens, None]
+        if table is None:
+            raise ValueError("paged scales need a block table")
+        pages = factor.reshape(len(factor), -1, factor.shape[-1]).mT
+        return paging.read(pages, table[number], tokens).T[..., None]
 
-    scale: Tensor
-    offset: Tensor | None
-    granularity: Granularity
-
-    def restored(self, stored: Tensor, number: int, tokens: slice, table: Tensor | None) -> Tensor:
-        """`stored` is those tokens of the sequence of that number, as [1, head, token, dim]."""
-        heads = stored.shape[1]
-
-        def spread(factor: Tensor) -> Tensor:
-            if factor.numel() == 1:
-                return factor.reshape(1)
-            if self.granularity in (Granularity.CHANNEL, Granularity.HEAD):
-                return factor.reshape(heads, 1, -1)
-            if self.granularity == Granularity.TOKEN:
-                return factor.reshape(-1, factor.shape[-1])[number, tokens, None]
-            if self.granularity == Granularity.TOKEN_AND_HEAD:
-                return factor.reshape(-1, heads, factor.shape[-1])[number, :, tokens, None]
-            if table is None:
-                raise ValueError("paged scales need a block table")
-            pages = factor.reshape(len(factor), -1, factor.shape[-1]).mT
-            return paging.read(pages, table[number], tokens).T[..., None]
-
-        shifted = stored if self.offset is None else stored + spread(self.offset)
-        return shifted * spread(self.scale)
+    return (stored if offset is None else stored + spread(offset)) * spread(scale)
 
 
 def unpacked(stored: Tensor) -> Tensor:
@@ -66,8 +54,8 @@ def unpacked(stored: Tensor) -> Tensor:
 def for_cache(
     tokens: Tensor,
     dtype: torch.dtype,
-    scale: Tensor | None,
-    offset: Tensor | None = None,
+    scale: Maybe,
+    offset: Maybe = None,
     *,
     divides: bool = False,
 ) -> Tensor:
@@ -83,7 +71,7 @@ def for_cache(
     return encode(scaled if offset is None else scaled + spread(offset), dtype)
 
 
-def as_float(scale: Tensor | None) -> float:
+def as_float(scale: Maybe) -> float:
     """A scale for a whole tensor."""
     if scale is None:
         return 1.0

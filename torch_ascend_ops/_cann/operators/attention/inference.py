@@ -9,19 +9,20 @@ import functools
 from torch import Tensor
 
 from ...checks import at_most, require, require_among, untileable
-from .. import BELOW_950, BLOCK_BYTES, ON_310P, Call, Faults, limit, manual_page
+from .. import BELOW_950, BLOCK_BYTES, ON_310P, Call, Faults, limit, manual_page, without
 from .inference_parameters import InferenceParameters
 from .terms import Sizes, SparseMode
 
 _INT8 = "dequant1 quant1 dequant2 quant2 quant_offset2"
 _OPTIONS = "heads scale pre_tokens next_tokens layout key_heads sparse_mode inner_precise"
-_FUSED_INPUTS = f"""
+_NEWEST = f"""
     query keys values pse mask query_lengths key_lengths {_INT8} antiquant antiquant_offset
     block_table query_padding key_padding key_antiquant key_offset value_antiquant value_offset
-    key_prefix value_prefix prefix_length"""
-_ROPE = "query_rope key_rope key_rope_antiquant"
-_FUSED_OPTIONS = f"""
-    {_OPTIONS} page_size antiquant_mode wants_lse key_antiquant_mode value_antiquant_mode"""
+    key_prefix value_prefix prefix_length query_rope key_rope key_rope_antiquant query_dequant sink
+    query_start key_start {_OPTIONS} page_size antiquant_mode wants_lse key_antiquant_mode
+    value_antiquant_mode query_quant_mode pse_type out lse"""
+_V4 = without(_NEWEST, "query_start key_start pse_type")
+_V3 = without(_V4, "query_dequant sink query_quant_mode")
 
 _PROMPT = "aclnnPromptFlashAttentionV3"
 _DECODE = "aclnnIncreFlashAttentionV4"
@@ -53,13 +54,10 @@ class Inference(InferenceParameters):
         "aclnnIncreFlashAttentionV4": f"""
             query keys values pse mask key_lengths {_INT8} antiquant antiquant_offset block_table
             key_padding heads scale layout key_heads page_size inner_precise out""",
-        "aclnnFusedInferAttentionScoreV2": f"{_FUSED_INPUTS} {_FUSED_OPTIONS} out lse",
-        "aclnnFusedInferAttentionScoreV3": f"{_FUSED_INPUTS} {_ROPE} {_FUSED_OPTIONS} out lse",
-        "aclnnFusedInferAttentionScoreV4": f"""
-            {_FUSED_INPUTS} {_ROPE} query_dequant sink {_FUSED_OPTIONS} query_quant_mode out lse""",
-        "aclnnFusedInferAttentionScoreV5": f"""
-            {_FUSED_INPUTS} {_ROPE} query_dequant sink query_start key_start {_FUSED_OPTIONS}
-            query_quant_mode pse_type out lse""",
+        "aclnnFusedInferAttentionScoreV2": without(_V3, "query_rope key_rope key_rope_antiquant"),
+        "aclnnFusedInferAttentionScoreV3": _V3,
+        "aclnnFusedInferAttentionScoreV4": _V4,
+        "aclnnFusedInferAttentionScoreV5": _NEWEST,
     }
 
     def __post_init__(self) -> None:

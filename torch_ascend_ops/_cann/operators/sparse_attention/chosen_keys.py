@@ -17,11 +17,12 @@ from .. import (
     require,
     require_shape,
     within,
+    without,
 )
 from .terms import PAGE, SparseAttention, SparseGradient, check_statistics
 
 _FORWARD = """
-    query key value chosen table query_lengths key_lengths query_rope key_rope {} scale block_size
+    query key value chosen table query_lengths key_lengths query_rope key_rope sinks scale block_size
     layout key_layout sparse_mode before after attention_mode wants_statistics out largest total"""
 
 
@@ -34,8 +35,8 @@ class _Chosen(SparseAttention):
 
 class ChosenForward(_Chosen):
     prototypes = {
-        "aclnnSparseFlashAttention": _FORWARD.format(""),
-        "aclnnSparseFlashAttentionV2": _FORWARD.format("sinks"),
+        "aclnnSparseFlashAttention": without(_FORWARD, "sinks"),
+        "aclnnSparseFlashAttentionV2": _FORWARD,
     }
 
     # 2 is MLA's absorbed form. The rope parts say as much.

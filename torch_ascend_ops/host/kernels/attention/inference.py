@@ -11,7 +11,7 @@ from ...._cann.operators.attention.inference import Inference
 from ...._cann.operators.attention.terms import Sequence, SparseMode
 from ...math import paging
 from ...math.attention import merged
-from ...math.cache_scales import CacheScale, Granularity, as_float, unpacked
+from ...math.cache_scales import as_float, restored, unpacked
 from ...math.quantization import decode, encode, store_quantized
 from ...math.unsigned import bits
 from .. import Maybe, Out, kernel, store, wide
@@ -62,10 +62,8 @@ def _operands(call: Inference, at: Sequence) -> tuple[Tensor, Tensor, Tensor]:
         query = query * (rows(factor.reshape(*call.query.shape[:-1], -1)) if is_by_row else factor)
     if call.cache_scales:
         place = at.number, slice(at.columns.start, at.columns.start + key.shape[2])
-        key, value = (
-            CacheScale(scale, offset, Granularity.of(mode)).restored(x, *place, call.block_table)
-            for x, (scale, offset, mode) in zip((key, value), call.cache_scales, strict=True)
-        )
+        key = restored(key, call.cache_scales[0], *place, call.block_table)
+        value = restored(value, call.cache_scales[1], *place, call.block_table)
     return query, key, value
 
 
