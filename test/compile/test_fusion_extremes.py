@@ -86,6 +86,21 @@ def test_nan_and_infinity_behind_a_fill(fill, spelling):
         assert (ATTENTION in kernels) == (fill != -1e4)
 
 
+@pytest.mark.parametrize("dtype", [torch.float32, pytest.param(torch.bfloat16, marks=slow)])
+@pytest.mark.parametrize("masking", ["none", "fill -inf", "fill min", "add -inf", "add min"])
+def test_every_visible_score_of_a_row_is_minus_infinity(masking, dtype):
+    fill = -math.inf if "inf" in masking else torch.finfo(dtype).min
+    hidden = torch.ones(5, 5, dtype=torch.bool).triu(1)
+    program, masks = (attend, []) if masking == "none" else (filled(fill), [hidden])
+    if "add" in masking:
+        program, masks = biased, [torch.zeros(5, 5, dtype=dtype).masked_fill(hidden, fill)]
+    query, key, value = (each.detach().abs().to(dtype) for each in heads())
+    # The first query of one head, the last of another, and the first key of a third.
+    query[0, 0, 0, 0] = query[0, 1, 4, 0] = key[1, 2, 0, 0] = -math.inf
+    kernels = check(program, query, key, value, *masks, tolerance=torch.finfo(dtype).eps * 8)
+    assert (ATTENTION in kernels) == (dtype is torch.float32 or "add" not in masking)
+
+
 @slow
 @pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16], ids=str)
 def test_a_hidden_row_with_grouped_heads(dtype):

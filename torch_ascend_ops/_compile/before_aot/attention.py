@@ -160,10 +160,14 @@ def _masking(site: Site, steps: dict[str, Node]) -> Masking:
     return Masking.LOWEST_FILL
 
 
-def _overflow_scale(site: Site, product: Node) -> float | None:
-    """The kernel's scores are float32. Times this, they are the largest that eager has in float16."""
+def _overflow_scale(site: Site, product: Node, masking: Masking) -> float | None:
+    """Times this, a row's largest score in the kernel overflows if eager's is infinite."""
     if value_of(product).dtype is not torch.float16:
-        return None
+        # For -inf, the kernel has the lowest finite number.
+        has_infinity = masking in (Masking.BIAS, Masking.INFINITE_FILL)
+        return 1 + torch.finfo(site.dtype).eps if has_infinity else None
+    if masking is Masking.LOWEST_FILL:
+        raise DeclinedError("its float16 scores may overflow to below its fill")
     later, dynamic = _scales(site, "01")
     if dynamic:
         raise DeclinedError("its float16 scores have a scale that depends on a dynamic size")
@@ -265,7 +269,7 @@ def _replace(is_transposed: bool, site: Site) -> Replacement | None:
 
     masking = _masking(site, steps)
     scale, dynamic_scales = _scales(site)
-    overflow_scale = _overflow_scale(site, steps["matmul"])
+    overflow_scale = _overflow_scale(site, steps["matmul"], masking)
     dtypes = [site.value(name).dtype for name in names]
     # Under autocast, the products narrow their operands themselves.
     is_autocast = value_of(steps["matmul"]).dtype == site.dtype
@@ -281,7 +285,7 @@ def _replace(is_transposed: bool, site: Site) -> Replacement | None:
     extra = len(dynamic_scales) + sum(each != site.dtype and not is_autocast for each in dtypes)
     forward += 1 + extra - (layout == "BSND")
     if overflow_scale is not None:
-        forward += 2 + (overflow_scale != 1)
+        forward += 1 + (site.dtype is not torch.float32) + (overflow_scale != 1)
     arguments = [site[name] for name in names], site[mask_name], masking.name, site["hides"]
     return Replacement(
         attention,

@@ -124,7 +124,7 @@ class _Fuser:
                 raise DeclinedError("one of its tensors changes its layout in place")
             site.check()
             saved = site.launches_saved(replacement)
-            if saved < 0 or (saved == 0 and not replacement.saves_memory):
+            if saved <= 0 and not replacement.saves_memory:
                 raise DeclinedError("it would save no launch")
         except DeclinedError as reason:
             self._declined.setdefault((fusion.rewrite, name), str(reason))

@@ -22,8 +22,6 @@ from torch import Tensor
 LOWEST_FILL = torch.finfo(torch.bfloat16).min
 # A sum with a bias below this keeps nothing of a score, in float32 as in bfloat16.
 SWALLOWING_BIAS = -(2.0**100)
-# A bias this far below the row's largest has no weight, and is still finite.
-_OUT_OF_REACH = 2.0**126
 
 
 class Masking(enum.Enum):
@@ -39,7 +37,7 @@ class Masking(enum.Enum):
 LAUNCHES = {
     Masking.NONE: (0, 0, 0),
     Masking.PLAIN_BIAS: (0, 0, 0),
-    Masking.BIAS: (4, 0, 0),
+    Masking.BIAS: (5, 0, 0),
     Masking.LOWEST_FILL: (1, 2, 6),
     Masking.INFINITE_FILL: (1, 1, 5),
 }
@@ -49,11 +47,13 @@ def kernel_bias(bias: Tensor, masking: Masking, dtype: torch.dtype) -> Tensor:
     if masking is Masking.PLAIN_BIAS:
         is_narrowed = bias.dtype not in (dtype, torch.bfloat16)
         return (bias.clamp(min=torch.finfo(dtype).min) if is_narrowed else bias).to(dtype)
-    bias = bias.to(dtype)
-    largest = bias.amax(-1, keepdim=True)
+    bias, limits = bias.to(dtype), torch.finfo(dtype)
     # The kernel takes keys a block at a time, and a block of -inf could make the whole row NaN.
+    # So the lowest finite number stands for -inf, and for nothing else.
+    finite = bias.clamp(min=limits.min * (1 - 2 * limits.eps))
+    finite = finite.masked_fill(bias == -math.inf, limits.min)
     # The last term is NaN for a row of -inf alone, and otherwise zero.
-    return bias.maximum(largest - _OUT_OF_REACH).add(largest, alpha=0)
+    return finite.add(bias.amax(-1, keepdim=True), alpha=0)
 
 
 class UndefinedGradient(torch.autograd.Function):

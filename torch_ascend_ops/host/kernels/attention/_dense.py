@@ -80,6 +80,8 @@ class Attention:
     bias_by_distance: Callable[[Tensor], Tensor] | None = None
     # If so, the biases are added before the scale.
     scales_bias: bool = False
+    # If so, a hidden score is the lowest finite number, as in flash_attention_score_s1s2_bn2gs1.h.
+    hides_finitely: bool = False
     # For each head, the score of one more key, whose value is zero.
     sink: Maybe = None
     kept: Maybe = None
@@ -103,7 +105,7 @@ class Attention:
         return tensor.expand(*tensor.shape[:-2], *self.scores_shape[2:])[..., rows, columns]
 
     def _scores(self, query: Tensor, key: SharedKeys, rows: slice, columns: slice) -> Tensor:
-        scores, (bias, hidden, band) = key.products(query), self.masking
+        scores, bias = key.products(query), self.masking.bias
         if not self.scales_bias:
             scores *= self.scale
         if bias is not None:
@@ -112,9 +114,20 @@ class Attention:
             scores += self.bias_by_distance(_distances(rows, columns))
         if self.scales_bias:
             scores *= self.scale
-        if hidden is not None:
+        self._hide(scores, rows, columns)
+        if self.hides_finitely and (is_lost := scores.amax(-1, keepdim=True).isneginf()).any():
+            # A row whose visible scores are all -inf attends to the hidden keys, or else is NaN.
+            hidden = self._hide(torch.zeros_like(scores), rows, columns).isinf()
+            is_lost &= ~hidden.all(-1, keepdim=True)
+            scores.masked_fill_(is_lost & hidden, torch.finfo(scores.dtype).min)
+            if self.sink is None:
+                scores.masked_fill_(is_lost & ~hidden.any(-1, keepdim=True), math.nan)
+        return scores
+
+    def _hide(self, scores: Tensor, rows: slice, columns: slice) -> Tensor:
+        if (hidden := self.masking.hidden) is not None:
             scores.masked_fill_(self._part(hidden, rows, columns).bool(), -math.inf)
-        _hide_outside(band, scores, rows, columns)
+        _hide_outside(self.masking.band, scores, rows, columns)
         return scores
 
     def _dropped(self, rows: slice, columns: slice, weights: Tensor) -> Tensor:

@@ -79,6 +79,7 @@ def _attentions(call: Training) -> Iterator[tuple[Attention, Sequence]]:
             key = torch.cat([key, _columns(call, at, call.key_rope)], -1)
         attention = Attention(query, key, value, call.scale, call.masking(at), sink=call.sink)
         attention.scales_bias = call.pse_type == PseType.ADDED_BEFORE_SCALE
+        attention.hides_finitely = True
         if call.pse is not None and attention.masking.bias is None:
             pse = call.generating_part(call.pse, at)
             attention.bias_by_distance = functools.partial(_generated_bias, call, at, pse)
