@@ -77,6 +77,7 @@ OTHERS = {
     "written in its own order": written_in_its_own_order,
     "checkpointed": checkpointed,
     "contiguous on the CPU only": lambda x: turned(x).mT.contiguous(),
+    "an operator's view": lambda x: torch.ops.aten.view(turned(x), [-1]) * 2,
     "bits": lambda x: turned(x).view(torch.int16) + 1,
     "channels last": lambda x: x.view(2, 3, 2, 2).permute(0, 3, 1, 2) * 2,
 }
@@ -88,7 +89,7 @@ def outcome(function, trains):
     results = results if isinstance(results, tuple) else (results,)
     if losses := [each.square().sum() for each in results if each.requires_grad]:
         sum(losses).backward()
-    return results, [each.stride() for each in results], leaf.grad
+    return [each.cpu() for each in results], [each.stride() for each in results], leaf.grad
 
 
 @pytest.mark.parametrize(
@@ -130,6 +131,59 @@ def test_dynamo_traces_each_result_with_the_npus_strides():
     # Not on the CPU, nor for another backend.
     assert compiled(strides)(x.cpu())[0][0] == x.stride() != strides(x)[0][0]
     assert compiled(strides, backend="eager")(x)[0][0] == x.stride()
+
+
+UNKNOWN = {
+    "rfft2": torch.fft.rfft2,
+    "rot90": lambda x: x.mT.rot90(),
+    "rfftn": lambda x: torch.fft.rfftn(x.mT, dim=(0, 2)),
+    "copysign": lambda x: torch.copysign(x[0, :, :1], x.mT.contiguous().mT),
+    "xlog1py": lambda x: torch.special.xlog1py(x[0, :, :1], x.mT.contiguous().mT.abs()),
+    "svd": lambda x: torch.linalg.svd(x[0])[2],
+    "svd_lowrank": lambda x: torch.svd_lowrank(x[0].t(), 2)[2],
+    "dropout": lambda x: torch.ops.aten.native_dropout_backward(x.mT, x.mT > 0, 1.0),
+}
+
+
+@pytest.mark.parametrize("options", [{}, pytest.param({"backend": "inductor"}, marks=slow)])
+@pytest.mark.parametrize(
+    "name", [*list(UNKNOWN)[:2], *(pytest.param(n, marks=slow) for n in list(UNKNOWN)[2:])]
+)
+def test_strides_that_are_known_only_at_run_time(name, options):
+    make = UNKNOWN[name]
+
+    def reads(x):
+        y = make(x)
+        return x * y.stride(-1) + y.clone().stride(0) + y.is_contiguous()
+
+    def writes(x):
+        y = make(x)
+        y.contiguous().zero_()
+        return y.abs().sum()
+
+    for program in (reads, writes, make, lambda x: make(x).contiguous()):
+        function = compiled(program, fullgraph=program is not reads, **options)
+        torch.manual_seed(0)
+        actual = outcome(function, False)
+        torch.manual_seed(0)
+        assert_close(actual, outcome(program, False))
+
+
+def test_a_view_that_only_the_real_strides_allow():
+    def program(x):
+        return torch.fft.rfft2(x).mT.view(-1).abs()
+
+    assert_close(outcome(compiled(program, fullgraph=False), False), outcome(program, False))
+
+
+def test_unknown_strides_that_nothing_reads_stay_compiled():
+    def program(x):
+        return torch.fft.rfft2(x).abs().view(-1) + x.mT.rot90().sum()
+
+    with report() as log:
+        assert_close(outcome(compiled(program), False), outcome(program, False))
+    assert "inference graph" in log.text
+    assert "runs eagerly" not in log.text
 
 
 def test_a_reshape_that_no_write_can_tell_stays_compiled():

@@ -56,6 +56,12 @@ NPU_STRIDES = Patch(
     "Dynamo traces with the CPU's strides, and has no hook for a device's. Graphs for our backend "
     "get torch_npu's.",
 )
+GUESSED_STRIDES = Patch(
+    Scope.ANY,
+    ("torch._dynamo.variables.tensor:TensorVariable.call_method",),
+    "Dynamo answers stride() from a fake tensor. Where we cannot know the strides of torch_npu's "
+    "result, it ends the graph instead.",
+)
 STOCK_METHODS = Patch(
     Scope.ANY,
     tuple(

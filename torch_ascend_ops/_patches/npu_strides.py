@@ -3,6 +3,9 @@
 torch's meta kernels lay a result out like its operands, as the CPU does, while torch_npu's kernels
 make it contiguous. Dynamo turns `stride()` and `is_contiguous()` into constants before a backend
 sees the graph, so it has to be told while it traces. Other backends' traces are left alone.
+
+Where we cannot know a result's strides, its storage is marked as *guessed*. A program that asks for
+them gets a graph break, and so the real tensor's answer.
 """
 
 from __future__ import annotations
@@ -25,31 +28,82 @@ RESTRIDED = "ascend_restrided"
 # torch_npu's kernels for these lay their results out as the meta kernels do.
 _LIKE_META = {
     *("aten::clone", "aten::_to_copy", "aten::empty_like", "aten::ones_like", "aten::zeros_like"),
-    *("aten::empty_strided", "aten::_fft_c2c", "aten::_fft_c2r", "aten::_fft_r2c"),
+    *("aten::empty_strided", "aten::full_like", "aten::rand_like", "aten::randn_like"),
+}
+# Its kernels for these have layouts of their own. An FFT's depends on CANN's version.
+_UNKNOWN = {
+    *("aten::_fft_c2c", "aten::_fft_c2r", "aten::_fft_r2c", "aten::_linalg_svd"),
+    "aten::native_dropout_backward",
 }
 # These have no kernel of torch_npu's, but stand for calls that do.
 _COMPOSED = {
-    *("aten::isinf", "aten::ldexp", "aten::nonzero_static", "aten::_unsafe_index"),
+    *("aten::isinf", "aten::ldexp", "aten::_unsafe_index"),
     *("aten::_native_batch_norm_legit", "aten::_native_batch_norm_legit_no_training"),
-    *("aten::_batch_norm_with_update", "aten::_unsafe_masked_index_put_accumulate"),
 }
+_READERS = {"stride", "is_contiguous", "storage_offset", "dim_order"}
+_REASON = "the strides that torch_npu gives this tensor are known only when it is computed"
 
+_has_kernel = torch._C._dispatch_has_kernel_for_dispatch_key
 _is_served: list[Callable[[Any], bool]] = []
 
 
 @functools.cache
 def _gives_contiguous(operator: OpOverload) -> bool:
     schema = operator._schema
-    if operator.namespace not in ("aten", "npu") or schema.name in _LIKE_META:
+    if operator.namespace not in ("aten", "npu") or schema.name in _LIKE_META | _UNKNOWN:
         return False
-    if any(result.alias_info for result in schema.returns):
-        return False
-    has_kernel = torch._C._dispatch_has_kernel_for_dispatch_key
-    return schema.name in _COMPOSED or has_kernel(operator.name(), "PrivateUse1")
+    return schema.name in _COMPOSED or _has_kernel(operator.name(), "PrivateUse1")
 
 
 def _is_on_npu(value: object) -> bool:
     return isinstance(value, torch.Tensor) and value.device.type == "npu"
+
+
+def _is_dense(value: object) -> bool:
+    return type(value) is FakeTensor and value.layout is torch.strided and not value.is_nested
+
+
+def is_guessed(value: Any) -> bool:
+    return _is_dense(value) and hasattr(value.untyped_storage(), "_ascend_is_guessed")
+
+
+def hint(size: Any) -> Any:
+    """What a size is in the call that is being traced. It adds no guard."""
+    return size.node.hint if isinstance(size, torch.SymInt) else size
+
+
+def memory_order(tensor: torch.Tensor) -> list[int]:
+    """The dimensions, from the slowest to the fastest. Those that take no step stay in place."""
+    from torch.fx.experimental.symbolic_shapes import free_unbacked_symbols
+
+    order = list(range(tensor.dim()))
+    if not free_unbacked_symbols(tensor):
+        places = [d for d in order if hint(tensor.shape[d]) > 1 and hint(tensor.stride(d))]
+        ranked = sorted(places, key=lambda dim: -hint(tensor.stride(dim)))
+        for place, dim in zip(places, ranked, strict=True):
+            order[place] = dim
+    return order
+
+
+def is_permuted(tensor: torch.Tensor) -> bool:
+    return memory_order(tensor) != list(range(tensor.dim()))
+
+
+def _is_a_guess(operator: OpOverload, operands: list[Any], results: list[Any]) -> bool:
+    """Whether the meta kernel's strides may be wrong, for a result that is not just contiguous."""
+    name = operator._schema.name
+    if name in _UNKNOWN or any(map(is_guessed, operands)):
+        return True
+    # Another library's fake kernel is its own promise.
+    if operator.namespace != "aten" or name in _LIKE_META or name.startswith("aten::new_"):
+        return False
+    tensors = [each for each in (*results, *operands) if each.dim() > 1]
+    if torch.Tag.pointwise in operator.tags:
+        is_alike = len({tuple(memory_order(each)) for each in tensors}) == 1
+        return not is_alike and any(map(is_permuted, tensors))
+    # For these, torch itself allocates the result, and torch_npu only fills it.
+    is_structured = _has_kernel(operator.name(), "CompositeExplicitAutogradNonFunctional")
+    return any(map(is_permuted, results if is_structured else tensors))
 
 
 def _is_surely_contiguous(tensor: FakeTensor) -> bool:
@@ -75,15 +129,24 @@ class _Dispatch:
         self._is_nested = True
         try:
             results = self._dispatch(operator, types, args, kwargs or {})
-            if not _gives_contiguous(operator):
+            if any(result.alias_info for result in operator._schema.returns):
                 return results
-            return tree_map_only(FakeTensor, self._made_contiguous, results)
+            operands = list(filter(_is_dense, tree_leaves((args, kwargs))))
+            made = list(filter(_is_dense, tree_leaves(results)))
+            if _gives_contiguous(operator) and any(map(_is_on_npu, made)):
+                return tree_map_only(FakeTensor, self._made_contiguous, results)
+            if _is_a_guess(operator, operands, made):
+                # `_unsafe_view` and the like do not declare that they give views.
+                given = {id(each.untyped_storage()) for each in operands}
+                for storage in (each.untyped_storage() for each in made):
+                    if id(storage) not in given:
+                        storage._ascend_is_guessed = True
+            return results
         finally:
             self._is_nested = False
 
     def _made_contiguous(self, result: FakeTensor) -> Any:
-        is_dense = result.layout is torch.strided and not result.is_nested
-        if not (is_dense and _is_on_npu(result)) or _is_surely_contiguous(result):
+        if not (_is_dense(result) and _is_on_npu(result)) or _is_surely_contiguous(result):
             return result
         self._node.meta[RESTRIDED] = True
         return result.new_empty(result.shape)
@@ -100,9 +163,9 @@ def _backend_of(tracer: Any) -> Any:
 def _run_with_npu_strides(
     run_node: Callable[..., Any], tracer: Any, node: Node, args: Any, kwargs: Any, module: Any
 ) -> Any:
-    backend = _backend_of(tracer)
+    backend, operands = _backend_of(tracer), tree_leaves((args, kwargs))
     if not any(is_served(backend) for is_served in _is_served) or not any(
-        map(_is_on_npu, tree_leaves((args, kwargs)))
+        _is_on_npu(each) or is_guessed(each) for each in operands
     ):
         return run_node(tracer, node, args, kwargs, module)
     mode = tracer.fake_mode
@@ -110,12 +173,26 @@ def _run_with_npu_strides(
     mode.dispatch = _Dispatch(dispatch, node)
     try:
         return run_node(tracer, node, args, kwargs, module)
+    except RuntimeError as error:
+        # The real strides may allow a view that the guessed ones do not.
+        if any(map(is_guessed, operands)) and "view" in str(node.target):
+            raise torch._dynamo.exc.Unsupported(_REASON) from error
+        raise
     finally:
         mode.dispatch = dispatch
+
+
+def _call_unless_guessed(
+    call: Any, variable: Any, tracer: Any, name: str, *args: Any, **kwargs: Any
+) -> Any:
+    if name in _READERS and is_guessed(variable.as_proxy().node.meta.get("example_value")):
+        raise torch._dynamo.exc.Unsupported(_REASON)
+    return call(variable, tracer, name, *args, **kwargs)
 
 
 def use_for(is_served: Callable[[Any], bool]) -> None:
     """From here on, for the backends of which `is_served` holds."""
     if not _is_served:
         catalog.NPU_STRIDES.wrap(_run_with_npu_strides)
+        catalog.GUESSED_STRIDES.wrap(_call_unless_guessed)
     _is_served.append(is_served)

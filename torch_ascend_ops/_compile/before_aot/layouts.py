@@ -18,7 +18,7 @@ from torch.fx import GraphModule, Node
 from torch.fx.experimental.symbolic_shapes import free_unbacked_symbols
 from torch.multiprocessing.reductions import StorageWeakRef
 
-from ..._patches.npu_strides import RESTRIDED
+from ..._patches.npu_strides import RESTRIDED, is_guessed, is_permuted, memory_order
 from .aliasing import Aliasing, name_of, storages_of, traced
 from .values import hint
 
@@ -34,19 +34,12 @@ _MAY_COPY = {"contiguous", "reshape", "reshape_as", "flatten", "ravel", *_COPYIN
 _CONTIGUOUS = {"contiguous", "linear", "matmul", "mm", "bmm", "addmm", "baddbmm", "embedding"}
 
 
-def _memory_order(tensor: Tensor) -> list[int]:
-    """The dimensions, from the slowest to the fastest. Those that take no step stay in place."""
-    order = list(range(tensor.dim()))
-    if not free_unbacked_symbols(tensor):
-        places = [d for d in order if hint(tensor.shape[d]) > 1 and hint(tensor.stride(d))]
-        ranked = sorted(places, key=lambda dim: -hint(tensor.stride(dim)))
-        for place, dim in zip(places, ranked, strict=True):
-            order[place] = dim
-    return order
-
-
 def _is_permuted(node: Node) -> bool:
-    return any(_memory_order(each) != list(range(each.dim())) for each in traced(node))
+    return any(map(is_permuted, traced(node)))
+
+
+def _is_guessed(node: Node) -> bool:
+    return any(map(is_guessed, traced(node)))
 
 
 def _fills_its_storage(value: object) -> bool:
@@ -105,9 +98,13 @@ class Layouts:
             or source & self._doubtful
             or source & self._rearranged
         )
-        if is_unsure and (name in _READS_STRIDES or is_bit_cast):
+        may_copy = name in _MAY_COPY or "memory_format" in node.kwargs
+        # Only the method has a form that may copy.
+        is_strict_view = name in ("view", "_unsafe_view") and node.op == "call_function"
+        reads = name in _READS_STRIDES or is_bit_cast or is_strict_view
+        if (is_unsure and reads) or ((reads or may_copy) and any(map(_is_guessed, first))):
             self._readers.append(node)
-        elif source & self._doubtful and (name in _MAY_COPY or "memory_format" in node.kwargs):
+        elif source & self._doubtful and may_copy:
             self._copiers.append(node)
 
         is_on_npu = any(each.device.type == "npu" for each in traced(node))
@@ -136,6 +133,8 @@ class Layouts:
             if group & self._written or sum(returned[each] for each in group) > 1:
                 return f"strides decide whether {node} copies, and a write could tell"
         for node in self._output.all_input_nodes:
+            if _is_guessed(node):
+                return f"the strides of the result {node} are not known"
             if (storages_of(node) & self._rearranged) - self._inputs and not self._is_alone(node):
                 return f"{node} is a view of a tensor that is written in another order"
         return None
@@ -163,7 +162,7 @@ class Layouts:
         if not self._is_traced_truly or not isinstance(results, tuple | list):
             return lambda values: values
         orders = {
-            index: _memory_order(node.meta["example_value"])
+            index: memory_order(node.meta["example_value"])
             for index, node in enumerate(results)
             if isinstance(node, Node) and results.count(node) == 1 and self._is_alone(node)
         }

@@ -12,6 +12,8 @@ from torch.fx import Node
 from torch.fx.experimental.symbolic_shapes import free_unbacked_symbols
 from torch.multiprocessing.reductions import StorageWeakRef
 
+from ..._patches.npu_strides import hint as hint
+
 FLOATS = (torch.float16, torch.bfloat16, torch.float32)
 
 
@@ -39,11 +41,6 @@ def are_views(left: Any, right: Any) -> bool:
     """Whether both are tensors, and in one storage."""
     first, second = storage_of(left), storage_of(right)
     return first is not None and second is not None and first == second
-
-
-def hint(size: Any) -> Any:
-    """What a size is in the call that is being traced. It adds no guard."""
-    return size.node.hint if isinstance(size, torch.SymInt) else size
 
 
 def same(left: Sequence[Any], right: Sequence[Any]) -> bool:
