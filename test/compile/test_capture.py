@@ -64,6 +64,19 @@ def test_a_replaced_parameter_is_used():
             assert [function(x).tolist() for _ in range(3)] == [[[2 * value] * 2]] * 3
 
 
+def test_a_replay_keeps_the_strides_of_its_results():
+    def program(x):
+        return (x * 2)[:, 1:3], (x * 3).expand(2, 3, 4), (x * 4).t()
+
+    function = captured(program)
+    with report() as log:
+        for x in torch.randn(3, 3, 4):
+            actual, expected = function(x.npu()), program(x.npu())
+            assert_close(actual, expected)
+            assert [each.stride() for each in actual] == [each.stride() for each in expected]
+    assert "is captured" in log.text
+
+
 def test_each_replay_draws_new_numbers():
     function, x = captured(lambda x: x + torch.rand_like(x)), torch.zeros(8).npu()
     assert len({tuple(function(x).tolist()) for _ in range(5)}) == 5

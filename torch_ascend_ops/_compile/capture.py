@@ -91,6 +91,18 @@ def _address(tensor: Tensor) -> int:
     return tensor.untyped_storage()._cdata
 
 
+def _copy_of(result: Tensor) -> Tensor:
+    """With the same strides, which `clone` does not keep for a slice or an expanded tensor."""
+    if result.is_contiguous():
+        return result.clone()
+    copy = torch.empty_strided(
+        result.shape, result.stride(), dtype=result.dtype, device=result.device
+    )
+    once = tuple(slice(None if step else 1) for step in result.stride())
+    copy[once].copy_(result[once])
+    return copy
+
+
 class _Recording:
     def __init__(
         self, run: _Run, inputs: Sequence[Tensor], fixed: Collection[int], copied: int, pool: Any
@@ -129,7 +141,7 @@ class _Recording:
         self._graph.replay()
         inputs.clear()
         return [
-            (each.clone() if index < self._copied else each.detach())
+            (_copy_of(each) if index < self._copied else each.detach())
             if isinstance(each, Tensor)
             else each
             for index, each in enumerate(self._outputs)
