@@ -79,6 +79,13 @@ def warning_settings():
 
 
 @program("quick")
+def copying_with_warnings_as_errors():
+    with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        return copy.deepcopy(torch.ones(2))
+
+
+@program("quick")
 def module_to():
     layer = nn.Conv3d(2, 2, 2).to(memory_format=torch.channels_last_3d)
     on_meta = nn.Linear(2, 2, device="meta")
@@ -100,6 +107,12 @@ def serialization():
     with torch.serialization.set_default_mmap_options(mmap.MAP_SHARED):
         torch.load("mapped.pt", mmap=True).add_(1)
     return loaded, torch.load("mapped.pt"), copy.deepcopy(state["meta"].storage()).device.type
+
+
+@program("quick")
+def functions_sent_to_another_process():
+    functions = (torch.load, torch.save, torch.from_dlpack, torch.to_dlpack, dist.gather)
+    return [pickle.loads(pickle.dumps(each)) is each for each in functions]
 
 
 @program("quick")
@@ -213,6 +226,17 @@ def dynamo():
         lambda x: model(x).true_divide(torch.tensor(2.0)), backend="aot_eager", fullgraph=True
     )
     return train(halved, torch.optim.SGD(model.parameters(), 0.1)), model[0].weight
+
+
+@program("compile")
+def files_and_dlpack_in_a_compiled_function():
+    @torch.compile(backend="eager")
+    def step(x):
+        torch.save(x + 1, "step.pt")
+        (batch,) = torch.utils.data.DataLoader([torch.load("step.pt")])
+        return batch + torch.from_dlpack(x) + torch.from_dlpack(numpy.ones(2))
+
+    return step(torch.ones(2))
 
 
 @program("compile")

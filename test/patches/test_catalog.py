@@ -9,18 +9,17 @@ import warnings
 import pytest
 import torch
 
-from support import ROOT, run_cli
+from support import ROOT, run_cli, run_python
 from torch_ascend_ops._patches.listing import PATCHES
 from torch_ascend_ops._patches.patch import MissingTargetError, Patch, Scope
 from torch_ascend_ops._patches.reach_ins import REACH_INS
 
-# These take seconds to import, and test_cpu_programs.py exercises their patches.
-SLOW = ("diffusers.", "transformers.")
+# The optional ones take seconds to import, and test_cpu_programs.py exercises their patches.
 TARGETS = [
     (patch, target)
     for patch in PATCHES
     for target in patch.targets
-    if patch.is_needed and not target.startswith(SLOW)
+    if patch.is_needed and not patch.optional
 ]
 
 
@@ -61,6 +60,14 @@ def test_a_missing_target_is_named():
     with pytest.raises(MissingTargetError, match=r"torch\.Tensor\.gone, which torch 2\.\S+ lacks"):
         patch.replace(lambda _: None)
     assert not hasattr(torch.Tensor, "gone")
+
+
+def test_an_old_diffusers_still_imports(tmp_path):
+    (tmp_path / "diffusers/models").mkdir(parents=True)
+    (tmp_path / "diffusers/__init__.py").touch()
+    (tmp_path / "diffusers/models/activations.py").write_text("import torch; print('no GEGLU')")
+    code = f"import sys; sys.path.insert(0, {str(tmp_path)!r}); import diffusers.models.activations"
+    assert run_python(code).stdout == "no GEGLU\n"
 
 
 def test_a_patch_waits_for_its_module_and_keeps_to_its_versions(tmp_path, monkeypatch):

@@ -96,7 +96,7 @@ def tracing_every_draw() -> Iterator[None]:
 
 
 def _attention_marked_as_random() -> contextlib.AbstractContextManager[Any]:
-    """torch keeps an unused call only if its operator has this mark, which torch_npu omits."""
+    """Makes `catalog.SEEDED_ATTENTION`: torch keeps an unused call only if it has this mark."""
     if attention := getattr(torch.ops.npu, "npu_fusion_attention_v3", None):
         return mock.patch.object(attention.default, "_nondeterministic_seeded", True, create=True)
     return contextlib.nullcontext()

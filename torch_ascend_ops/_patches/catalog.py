@@ -62,6 +62,13 @@ GUESSED_STRIDES = Patch(
     "Dynamo answers stride() from a fake tensor. Where we cannot know the strides of torch_npu's "
     "result, it ends the graph instead.",
 )
+SEEDED_ATTENTION = Patch(
+    Scope.ANY,
+    ("torch:ops.npu.npu_fusion_attention_v3.default._nondeterministic_seeded",),
+    "Set while our backend compiles, or torch would drop an unused call and so shift later draws.",
+    adds=True,
+    optional=True,
+)
 STOCK_METHODS = Patch(
     Scope.ANY,
     tuple(
@@ -244,15 +251,21 @@ STORAGE_COPY = Patch(
     ("torch.storage:TypedStorage._deepcopy",),
     "torch_npu's replacement takes a meta storage for one on the npu.",
 )
-DEVICE_STARTERS = Patch(
+ONCE_STARTED = Patch(
     Scope.CPU,
     (
         "torch.optim.optimizer:_get_foreach_kernels_supported_devices",
         "torch.utils.data.dataloader:_MultiProcessingDataLoaderIter.__init__",
-        "torch.serialization:_legacy_save",
+        "torch.utils.data.dataloader:DataLoader.__iter__",
+        *("torch.serialization:_save", "torch.serialization:_legacy_save"),
     ),
-    "torch_npu's replacements start the npu, which fails in a forked child, or print advice about "
-    "it. They are used once it has started.",
+    "torch_npu's replacements start the npu, which fails in a forked child, print advice about it, "
+    "or fail in a compiled function. They are used once it has started.",
+)
+SAVE_HOME = Patch(
+    Scope.CPU,
+    ("torch:save.__module__",),
+    "pickle looks for torch.save in torch.serialization, where torch_npu has put another function.",
 )
 OLDER_SAVE = Patch(
     Scope.CPU,
@@ -319,7 +332,8 @@ DYNAMO_STREAMS = Patch(
 DEFAULT_BACKEND = Patch(
     Scope.CPU,
     (f"{_C10D}:BackendConfig.__init__",),
-    "Beside an accelerator, a group with no named backend serves only that device. It gets Gloo too.",
+    "Beside an accelerator, a group with no named backend serves only that device. It gets Gloo too. "
+    "Under `run`, c10d's operators also get CPU kernels, which report a use of that.",
 )
 GATHER = Patch(
     Scope.CPU,
@@ -366,15 +380,17 @@ DIFFUSERS_LAYERS = Patch(
         "diffusers.models.normalization:RMSNorm.forward",
     ),
     "They call npu operators, whatever the device. Seen in diffusers 0.44.",
+    optional=True,
 )
 TRANSFORMERS_ATTENTION = Patch(
     Scope.CPU,
     ("transformers.integrations.sdpa_attention:sdpa_attention_forward",),
     "It turns an additive mask into a boolean one, whatever the device. Seen in transformers 5.27.",
+    optional=True,
 )
 # We keep torch's own value of each of these targets.
 REPLACED_BY_TORCH_NPU = (
-    *(MODULE_TO, LOAD, FROM_DLPACK, REDUCE_TENSOR, OLDER_COPIES, STORAGE_COPY, DEVICE_STARTERS),
+    *(MODULE_TO, LOAD, FROM_DLPACK, REDUCE_TENSOR, OLDER_COPIES, STORAGE_COPY, ONCE_STARTED),
     *(OLDER_SAVE, SHOW_WARNING, CPU_INDUCTOR, GATHER, GATHER_OBJECT, BATCHED_SENDS, SHARDED_SCALER),
 )
 QUEUE_SWITCH = Patch(

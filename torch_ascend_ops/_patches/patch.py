@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import contextlib
 import enum
 import functools
+import re
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from _torch_ascend_ops_boot import after_import
@@ -40,6 +42,8 @@ class Patch:
     versions: tuple[str, ...] = SUPPORTED
     # The target is a name that the library lacks.
     adds: bool = False
+    # A release that lacks the target needs no patch, and must still import.
+    optional: bool = False
 
     @property
     def is_needed(self) -> bool:
@@ -77,11 +81,17 @@ class Patch:
         """As `replace`, but `make` is told the target too."""
 
         def change(target: str, _: ModuleType) -> None:
-            if self.is_needed:
+            if not self.is_needed:
+                return
+            with contextlib.suppress(*[MissingTargetError] if self.optional else []):
                 owner, name = self.find(target)
-                setattr(owner, name, make(target, getattr(owner, name, None)))
+                new = make(target, old := getattr(owner, name, None))
+                if new is not old and isinstance(new, FunctionType):
+                    # pickle finds a function by these, as for `pool.map(torch.load, files)`.
+                    new.__module__, new.__qualname__ = target.split(":")
+                setattr(owner, name, new)
 
-        chosen = [each for each in self.targets if not only or _ends_with(each, only)]
+        chosen = [each for each in self.targets if not only or re.search(f"[.:]{only}$", each)]
         if not chosen:
             raise LookupError(f"The catalog does not list {only} among {self.targets}")
         for target in chosen:
@@ -98,7 +108,3 @@ class Patch:
             return patched
 
         self.replace(make, only=only)
-
-
-def _ends_with(target: str, names: str) -> bool:
-    return target.replace(":", ".").endswith(f".{names}")

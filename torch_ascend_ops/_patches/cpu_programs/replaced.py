@@ -21,7 +21,6 @@ from . import originals
 from .originals import restore
 from .reporting import report
 
-_DLPACK_CPU = 1
 _kernels = torch.library.Library("aten", "IMPL")
 
 
@@ -58,12 +57,10 @@ def _loads_for_npu(f: Any, map_location: Any = None, *args: Any, **kwargs: Any) 
 
 
 def _imports_from_npu(ext_tensor: Any, **options: Any) -> bool:
-    if options:
+    if options and not has_npu_tensor(ext_tensor):
         report("torch.from_dlpack", f"torch_npu's replacement takes no {' or '.join(options)}.")
         return False
-    if hasattr(ext_tensor, "__dlpack_device__"):
-        return has_npu_tensor(ext_tensor) or ext_tensor.__dlpack_device__()[0] != _DLPACK_CPU
-    return npu_has_started()
+    return has_npu_tensor(ext_tensor) if torch.is_tensor(ext_tensor) else npu_has_started()
 
 
 def _sends_npu_tensor(tensor: torch.Tensor) -> bool:
@@ -147,8 +144,10 @@ def install() -> None:
     restore(catalog.REDUCE_TENSOR, unless=_sends_npu_tensor)
     torch.multiprocessing.reductions.init_reductions()
     restore(catalog.OLDER_COPIES, unless=has_npu_tensor)
-    restore(catalog.STORAGE_COPY, unless=lambda storage, memo: storage.device.type == "npu")
-    restore(catalog.DEVICE_STARTERS, unless=npu_has_started)
+    # A TypedStorage's public attributes warn that it is deprecated.
+    restore(catalog.STORAGE_COPY, unless=lambda x, _: x._untyped_storage.device.type == "npu")
+    restore(catalog.ONCE_STARTED, unless=npu_has_started)
+    catalog.SAVE_HOME.replace(lambda _: "torch")
     restore(catalog.OLDER_SAVE, unless=npu_has_started)
     restore(catalog.SHOW_WARNING, unless=_is_torch_npus_warning)
     catalog.WARNING_FILTERS.replace(_drop_new_warning_filters)
