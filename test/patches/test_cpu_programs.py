@@ -92,6 +92,23 @@ def test_run_reports_what_would_fail_beside_a_card(tmp_path):
 
 
 @in_the_matrix
+def test_an_npu_program_with_no_named_backend_has_no_findings(tmp_path):
+    (script := tmp_path / "train.py").write_text("""
+import torch, torch.distributed as dist
+
+dist.init_process_group(store=dist.HashStore(), rank=0, world_size=1)
+dist.all_reduce(x := torch.ones(2).npu())
+dist.gather_object(0, [None])
+copy = x.to("cpu", non_blocking=True)
+dist.barrier()
+assert copy.tolist() == [1, 1]
+dist.destroy_process_group()
+""")
+    result = run_cli("run", "--races", "--json", script, GLOO_SOCKET_IFNAME="lo")
+    assert json.loads(result.stdout)["findings"] == []
+
+
+@in_the_matrix
 def test_an_uncaught_exception_prints_no_error_code():
     result = run_python("import torch; raise ValueError", check=False)
     assert (result.returncode, result.stdout) == (1, "")

@@ -335,6 +335,11 @@ DEFAULT_BACKEND = Patch(
     "Beside an accelerator, a group with no named backend serves only that device. It gets Gloo too. "
     "Under `run`, c10d's operators also get CPU kernels, which report a use of that.",
 )
+DEFAULT_BARRIER = Patch(
+    Scope.HOST,
+    _of_distributed("barrier"),
+    "In a group with no named backend it goes through Gloo, but must wait for the npu as HCCL's does.",
+)
 GATHER = Patch(
     Scope.CPU,
     _of_distributed("gather"),

@@ -33,6 +33,24 @@ def _add_gloo(original: Callable[..., None], config: Any, backend: str) -> None:
             _watch_cpu_collectives()
 
 
+def _wait_for_npu_too(
+    barrier: Callable[..., Any],
+    group: Any = None,
+    async_op: bool = False,
+    *args: Any,
+    **kwargs: Any,
+) -> Any:
+    """Ranks may differ in whether their npu has started, so all of them still meet through Gloo."""
+    work = barrier(group, async_op, *args, **kwargs)
+    if not async_op and npu_has_started() and _has_no_named_backend(group or dist.group.WORLD):
+        torch.get_device_module().synchronize()
+    return work
+
+
+def _has_no_named_backend(group: Any) -> bool:
+    return dist.distributed_c10d._world.pg_map.get(group, [None])[0] == dist.Backend.UNDEFINED
+
+
 def _sends_objects() -> bool:
     """With a card, these calls put their bytes on the npu."""
     names = (frame.f_code.co_name for frame, _ in traceback.walk_stack(sys._getframe(1)))
@@ -45,10 +63,7 @@ def _watch_cpu_collectives() -> torch.library.Library:
 
     def watch(operator: Any, keys: Any, *args: Any, **kwargs: Any) -> Any:
         group = next(each for each in args if isinstance(each, torch.ScriptObject))
-        backend, _ = dist.distributed_c10d._world.pg_map.get(
-            dist.ProcessGroup.unbox(group), (None, None)
-        )
-        if backend == dist.Backend.UNDEFINED and not _sends_objects():
+        if _has_no_named_backend(dist.ProcessGroup.unbox(group)) and not _sends_objects():
             report(
                 "init_process_group",
                 "a group with no named backend takes no CPU tensors. "
@@ -64,7 +79,7 @@ def _watch_cpu_collectives() -> torch.library.Library:
 
 
 def _gathers_on_npu(tensor: torch.Tensor, *args: Any, **kwargs: Any) -> bool:
-    if tensor.device.type != "npu" and "group_dst" in kwargs:
+    if tensor.device.type != "npu" and "group_dst" in kwargs and not _sends_objects():
         report("torch.distributed.gather", "torch_npu's replacement takes no group_dst.")
     return tensor.device.type == "npu"
 
@@ -107,6 +122,7 @@ def _scale_by_device(target: str, for_npu: Any) -> Any:
 
 def install() -> None:
     catalog.DEFAULT_BACKEND.wrap(_add_gloo)
+    catalog.DEFAULT_BARRIER.wrap(_wait_for_npu_too)
     restore(catalog.GATHER, unless=_gathers_on_npu)
     restore(catalog.GATHER_OBJECT, unless=_gathers_objects_on_npu)
     restore(
