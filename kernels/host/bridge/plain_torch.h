@@ -1,5 +1,5 @@
-// `plain_torch` of torch_ascend_ops/host/dispatch/plain_torch.py, for phase 2. Entering torch's guards from
-// Python would take longer than a small kernel does.
+// `plain_torch` of torch_ascend_ops/host/dispatch/plain_torch.py, for phase 2. Entering torch's
+// guards from Python would take longer than a small kernel does.
 #pragma once
 
 #include <cstdint>

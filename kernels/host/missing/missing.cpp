@@ -39,7 +39,8 @@ __attribute__((noinline)) int phase_two(void* workspace, uint64_t size, aclOpExe
 }  // namespace
 
 // torch_npu keeps the address that it first finds, so phase 1 is a jump through a pointer that
-// host/dispatch/gaps.py can change. Only assembly can pass on arguments whose types it does not know.
+// host/dispatch/gaps.py can change. Only assembly can pass on arguments whose types it does not
+// know.
 #if defined(__x86_64__)
 #define JUMP_THROUGH(pointer) "endbr64; jmp *" pointer "(%rip)"
 #elif defined(__aarch64__)

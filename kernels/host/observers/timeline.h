@@ -1,7 +1,8 @@
 // Note [Profiling]
 // On a card, CANN's profiler leaves raw data in a PROF_* folder. torch_npu later has the `msprof`
 // program export it, and joins the result with its own record of operators. We keep those steps.
-// Our raw data is one line for each launch, and torch_ascend_ops/host/observers/profiler.py exports it.
+// Our raw data is one line for each launch, and torch_ascend_ops/host/observers/profiler.py exports
+// it.
 #pragma once
 
 #include <deque>

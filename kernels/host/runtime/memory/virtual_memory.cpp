@@ -22,7 +22,8 @@ using namespace ascend::host;
 namespace {
 
 struct Physical {
-  Physical(size_t size, Block::Kind kind, int32_t device) : size(size), kind(kind), device(device) {}
+  Physical(size_t size, Block::Kind kind, int32_t device)
+      : size(size), kind(kind), device(device) {}
   Physical(const Physical&) = delete;
   ~Physical() {
     if (parked_at) munmap(parked_at, size);
