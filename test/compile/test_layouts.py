@@ -121,15 +121,19 @@ def test_dynamo_traces_each_result_with_the_npus_strides():
             *(x.clone(), x.half(), torch.zeros_like(x), torch.ones_like(x), functional.gelu(x)),
             *(torch.where(x > 0, x, 0), x.masked_fill(x > 0, 1), functional.dropout(x)),
             *(functional.batch_norm(x, *statistics), functional.interpolate(x, scale_factor=2)),
+            *(torch.empty_like(x), torch.full_like(x, 2), torch.rand_like(x), x.cpu()),
+            *(torch.randint_like(x, 3), torch.ones(2, 3).t().npu()),
+            x[None].clone(memory_format=torch.channels_last),
         ]
 
     def strides(x):
         return [each.stride() for each in results(x)], x + 1
 
-    x = torch.randn(4, 3, 2).npu().permute(2, 1, 0)
+    on_cpu = torch.randn(4, 3, 2).permute(2, 1, 0)
+    x = on_cpu.npu()
     assert compiled(strides)(x)[0] == strides(x)[0]
     # Not on the CPU, nor for another backend.
-    assert compiled(strides)(x.cpu())[0][0] == x.stride() != strides(x)[0][0]
+    assert compiled(strides)(on_cpu)[0][0] == x.stride() != strides(x)[0][0]
     assert compiled(strides, backend="eager")(x)[0][0] == x.stride()
 
 
@@ -141,6 +145,7 @@ UNKNOWN = {
     "xlog1py": lambda x: torch.special.xlog1py(x[0, :, :1], x.mT.contiguous().mT.abs()),
     "svd": lambda x: torch.linalg.svd(x[0])[2],
     "svd_lowrank": lambda x: torch.svd_lowrank(x[0].t(), 2)[2],
+    "for the CPU": lambda x: torch.zeros_like(x.mT[:, :2], device="cpu").npu(),
     "dropout": lambda x: torch.ops.aten.native_dropout_backward(x.mT, x.mT > 0, 1.0),
 }
 

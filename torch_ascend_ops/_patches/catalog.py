@@ -62,6 +62,13 @@ GUESSED_STRIDES = Patch(
     "Dynamo answers stride() from a fake tensor. Where we cannot know the strides of torch_npu's "
     "result, it ends the graph instead.",
 )
+TRACED_COPIES = Patch(
+    Scope.ANY,
+    ("torch:ops.aten._to_copy",),
+    "Some builds of torch_npu replace its decomposition, so that `to` is traced as contiguous on "
+    "every device. A tensor that is not on the npu gets torch's.",
+    ("2.9", "2.10"),
+)
 SEEDED_ATTENTION = Patch(
     Scope.ANY,
     ("torch:ops.npu.npu_fusion_attention_v3.default._nondeterministic_seeded",),

@@ -18,19 +18,21 @@ import torch
 from torch._ops import OpOverload
 from torch._subclasses import FakeTensor
 from torch.fx import Node
+from torch.utils._python_dispatch import _disable_current_modes
 from torch.utils._pytree import tree_leaves, tree_map_only
 
-from . import catalog
+from . import catalog, traced_copies
 
 # In the `meta` of each node traced here: whether a meta kernel would have given other strides.
 RESTRIDED = "ascend_restrided"
 
-# torch_npu's kernels for these lay their results out as the meta kernels do.
-_LIKE_META = {
+# These lay their results out as the meta kernels do, unless `_is_contiguous_copy` holds.
+_COPIES = {
     *("aten::clone", "aten::_to_copy", "aten::empty_like", "aten::ones_like", "aten::zeros_like"),
-    *("aten::empty_strided", "aten::full_like", "aten::rand_like", "aten::randn_like"),
+    *("aten::full_like", "aten::rand_like", "aten::randn_like", "aten::randint_like"),
 }
-# Its kernels for these have layouts of their own. An FFT's depends on CANN's version.
+_LIKE_META = {*_COPIES, "aten::empty_strided"}
+# torch_npu's kernels for these have layouts of their own. An FFT's depends on CANN's version.
 _UNKNOWN = {
     *("aten::_fft_c2c", "aten::_fft_c2r", "aten::_fft_r2c", "aten::_linalg_svd"),
     "aten::native_dropout_backward",
@@ -53,6 +55,31 @@ def _gives_contiguous(operator: OpOverload) -> bool:
     if operator.namespace not in ("aten", "npu") or schema.name in _LIKE_META | _UNKNOWN:
         return False
     return schema.name in _COMPOSED or _has_kernel(operator.name(), "PrivateUse1")
+
+
+@functools.cache
+def _keeps_order(device: torch.device) -> bool:
+    """Whether a copy of a transposed tensor is transposed too, rather than contiguous.
+
+    That came with Ascend's release 26.1, which has a build for each of several versions of torch.
+    So we ask torch_npu, about a tensor that takes no memory.
+    """
+    with _disable_current_modes(), torch._C.DisableTorchFunction():
+        probe = torch.ops.aten.empty_strided((0, 2, 2), (4, 1, 2), dtype=torch.uint8, device=device)
+        return bool(torch.ops.aten.empty_like(probe).stride() == probe.stride())
+
+
+def _loses_order(tensors: list[Any]) -> bool:
+    return any(not _keeps_order(each.device) for each in tensors if _is_on_npu(each))
+
+
+def _is_contiguous_copy(operator: OpOverload, operands: list[Any], kwargs: dict[str, Any]) -> bool:
+    name = operator._schema.name
+    # `clone` takes any other format, even channels last, to mean contiguous.
+    has_format = kwargs.get("memory_format") not in (None, torch.preserve_format)
+    if name == "aten::clone" and has_format:
+        return any(map(_is_on_npu, operands))
+    return name in _COPIES and _loses_order(operands[:1])
 
 
 def _is_on_npu(value: object) -> bool:
@@ -94,15 +121,19 @@ def _is_a_guess(operator: OpOverload, operands: list[Any], results: list[Any]) -
     name = operator._schema.name
     if name in _UNKNOWN or any(map(is_guessed, operands)):
         return True
+    # For another device, torch_npu keeps the order of only some operands.
+    if name.endswith("_like") and any(map(_is_on_npu, operands)):
+        return any(is_permuted(each) and not _is_on_npu(each) for each in results)
     # Another library's fake kernel is its own promise.
     if operator.namespace != "aten" or name in _LIKE_META or name.startswith("aten::new_"):
         return False
     tensors = [each for each in (*results, *operands) if each.dim() > 1]
-    if torch.Tag.pointwise in operator.tags:
-        is_alike = len({tuple(memory_order(each)) for each in tensors}) == 1
-        return not is_alike and any(map(is_permuted, tensors))
     # For these, torch itself allocates the result, and torch_npu only fills it.
     is_structured = _has_kernel(operator.name(), "CompositeExplicitAutogradNonFunctional")
+    # Any other may get its result from `empty_like`.
+    if torch.Tag.pointwise in operator.tags and (is_structured or not _loses_order(results)):
+        is_alike = len({tuple(memory_order(each)) for each in tensors}) == 1
+        return not is_alike and any(map(is_permuted, tensors))
     return any(map(is_permuted, results if is_structured else tensors))
 
 
@@ -134,7 +165,9 @@ class _Dispatch:
             operands = list(filter(_is_dense, tree_leaves((args, kwargs))))
             made = list(filter(_is_dense, tree_leaves(results)))
             if _gives_contiguous(operator) and any(map(_is_on_npu, made)):
-                return tree_map_only(FakeTensor, self._made_contiguous, results)
+                return tree_map_only(_is_on_npu, self._made_contiguous, results)
+            if _is_contiguous_copy(operator, operands, kwargs or {}):
+                return self._made_contiguous(results)
             if _is_a_guess(operator, operands, made):
                 # `_unsafe_view` and the like do not declare that they give views.
                 given = {id(each.untyped_storage()) for each in operands}
@@ -146,7 +179,7 @@ class _Dispatch:
             self._is_nested = False
 
     def _made_contiguous(self, result: FakeTensor) -> Any:
-        if not (_is_dense(result) and _is_on_npu(result)) or _is_surely_contiguous(result):
+        if not _is_dense(result) or _is_surely_contiguous(result):
             return result
         self._node.meta[RESTRIDED] = True
         return result.new_empty(result.shape)
@@ -193,6 +226,7 @@ def _call_unless_guessed(
 def use_for(is_served: Callable[[Any], bool]) -> None:
     """From here on, for the backends of which `is_served` holds."""
     if not _is_served:
+        traced_copies.install()
         catalog.NPU_STRIDES.wrap(_run_with_npu_strides)
         catalog.GUESSED_STRIDES.wrap(_call_unless_guessed)
     _is_served.append(is_served)

@@ -16,7 +16,7 @@ from torch.utils._pytree import tree_leaves
 from _torch_ascend_ops_boot.chips import DEFAULT_SOC, family_of
 from _torch_ascend_ops_boot.settings import PREFIX
 
-from .. import catalog
+from .. import catalog, traced_copies
 from . import originals
 from .originals import restore
 from .reporting import report
@@ -158,3 +158,4 @@ def install() -> None:
     if catalog.META_CONVOLUTION.is_needed:
         _kernels.impl("_convolution", _convolution_on_meta, "Meta", allow_override=True)
     _trace_true_divide_as_div()
+    traced_copies.install()
