@@ -187,7 +187,9 @@ def test_a_checkpoint_keeps_only_a_dropouts_mask():
         return checkpoint(block, x, use_reentrant=False)
 
     function, x = compiled(program), torch.randn(SHAPE).npu().requires_grad_()
-    saved = function(x).grad_fn.saved_tensors
+    # An older torch frees what was saved along with the result.
+    result = function(x)
+    saved = result.grad_fn.saved_tensors
     assert [each.dtype for each in saved] == [torch.float32, torch.uint8]
     with trace() as ours:
         function(x)

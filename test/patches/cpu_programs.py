@@ -5,6 +5,7 @@
 
 import contextlib
 import copy
+import inspect
 import io
 import logging
 import mmap
@@ -119,6 +120,8 @@ def functions_sent_to_another_process():
 def safetensors_through_torch_load():
     from safetensors.torch import save_file
 
+    if "safetensors" not in inspect.getsource(torch.serialization):
+        return "this torch cannot read the format"
     save_file({"x": torch.randn(3)}, "x.safetensors")
     return torch.load("x.safetensors")
 
@@ -163,6 +166,12 @@ def convolution_on_meta():
     x, weight = torch.ones(1, 2, 9, device="meta"), torch.ones(2, 2, 3, device="meta")
     options = [1], [0], [1], True, [0], 1, False, False, False, False
     return torch._convolution(x, weight, None, *options).shape
+
+
+@program("quick")
+def strides_of_a_traced_cast():
+    with torch._subclasses.FakeTensorMode():
+        return torch.ones(2, 3).t().half().stride()
 
 
 @program("quick")

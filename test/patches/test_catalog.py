@@ -9,6 +9,7 @@ import warnings
 import pytest
 import torch
 
+import torch_ascend_ops
 from support import ROOT, run_cli, run_python
 from torch_ascend_ops._patches.listing import PATCHES
 from torch_ascend_ops._patches.patch import MissingTargetError, Patch, Scope
@@ -30,7 +31,7 @@ def find(patch, target):
 
 def is_ours(value):
     return isinstance(value, types.FunctionType) and value.__code__.co_filename.startswith(
-        str(ROOT / "torch_ascend_ops")
+        torch_ascend_ops.__path__[0]
     )
 
 

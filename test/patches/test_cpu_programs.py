@@ -24,6 +24,9 @@ def assert_same(file, reference, *, may_start=()):
     outcomes, expected = (pickle.loads(each.read_bytes()) for each in (file, reference))
     assert expected
     assert list(outcomes) == list(expected)
+    if torch.__version__ < "2.14" and expected.get("convolution_on_meta", {}).get("error"):
+        # This torch has no such kernel, even without us.
+        del outcomes["convolution_on_meta"]
     for name, outcome in outcomes.items():
         assert not expected[name]["error"], expected[name]["error"]
         assert not outcome["error"], outcome["error"]
