@@ -79,6 +79,8 @@ OTHERS = {
     "contiguous on the CPU only": lambda x: turned(x).mT.contiguous(),
     "an operator's view": lambda x: torch.ops.aten.view(turned(x), [-1]) * 2,
     "bits": lambda x: turned(x).view(torch.int16) + 1,
+    "channels last, of any size": lambda x: torch.stack([x, x], 1).permute(0, 3, 1, 2) * 2,
+    "channels last, 3d": lambda x: torch.stack([x, x], 1)[:, None].movedim(-1, 1) * 2,
     "channels last": lambda x: x.view(2, 3, 2, 2).permute(0, 3, 1, 2) * 2,
 }
 

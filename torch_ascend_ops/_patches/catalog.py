@@ -62,6 +62,12 @@ GUESSED_STRIDES = Patch(
     "Dynamo answers stride() from a fake tensor. Where we cannot know the strides of torch_npu's "
     "result, it ends the graph instead.",
 )
+GRADIENT_LAYOUT = Patch(
+    Scope.ANY,
+    ("torch._functorch._aot_autograd.runtime_wrappers:coerce_to_expected_memory_format",),
+    "AOTAutograd may ask for a gradient in channels last, which torch_npu's contiguous() refuses. "
+    "We make that layout by permuting.",
+)
 TRACED_COPIES = Patch(
     Scope.ANY,
     ("torch:ops.aten._to_copy",),

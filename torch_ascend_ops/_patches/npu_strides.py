@@ -223,10 +223,19 @@ def _call_unless_guessed(
     return call(variable, tracer, name, *args, **kwargs)
 
 
+def _lay_out_gradient(coerce: Callable[..., Any], x: Any, memory_format: Any) -> Any:
+    if memory_format.memory_format in (torch.channels_last, torch.channels_last_3d) and _is_on_npu(
+        x
+    ):
+        x = x.movedim(1, -1).contiguous().movedim(-1, 1)
+    return coerce(x, memory_format)
+
+
 def use_for(is_served: Callable[[Any], bool]) -> None:
     """From here on, for the backends of which `is_served` holds."""
     if not _is_served:
         traced_copies.install()
         catalog.NPU_STRIDES.wrap(_run_with_npu_strides)
         catalog.GUESSED_STRIDES.wrap(_call_unless_guessed)
+        catalog.GRADIENT_LAYOUT.wrap(_lay_out_gradient)
     _is_served.append(is_served)
