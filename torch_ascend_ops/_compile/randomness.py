@@ -95,11 +95,15 @@ def tracing_every_draw() -> Iterator[None]:
         yield
 
 
-def _attention_marked_as_random() -> contextlib.AbstractContextManager[Any]:
+@contextlib.contextmanager
+def _attention_marked_as_random() -> Iterator[None]:
     """Makes `catalog.SEEDED_ATTENTION`: torch keeps an unused call only if it has this mark."""
-    if attention := getattr(torch.ops.npu, "npu_fusion_attention_v3", None):
-        return mock.patch.object(attention.default, "_nondeterministic_seeded", True, create=True)
-    return contextlib.nullcontext()
+    with contextlib.ExitStack() as patches:
+        for name in (_ATTENTION, *_SEEDS_AS_NUMBERS):
+            if attention := getattr(torch.ops.npu, name.removeprefix("npu::"), None):
+                mark = attention.default, "_nondeterministic_seeded", True
+                patches.enter_context(mock.patch.object(*mark, create=True))
+        yield
 
 
 def obstacle(module: GraphModule) -> str | None:

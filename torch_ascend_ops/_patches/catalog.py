@@ -77,7 +77,10 @@ TRACED_COPIES = Patch(
 )
 SEEDED_ATTENTION = Patch(
     Scope.ANY,
-    ("torch:ops.npu.npu_fusion_attention_v3.default._nondeterministic_seeded",),
+    tuple(
+        f"torch:ops.npu.npu_fusion_attention{version}.default._nondeterministic_seeded"
+        for version in ("", "_v2", "_v3")
+    ),
     "Set while our backend compiles, or torch would drop an unused call and so shift later draws.",
     adds=True,
     optional=True,
