@@ -26,6 +26,24 @@ def test_a_kernel_and_its_call_are_in_the_family_of_its_rows():
     assert homes - set(families().items()) == set()
 
 
+def test_loading_a_family_declares_all_its_kernels():
+    """A program loads only the families that it uses."""
+    code = """
+        import torch
+        from torch_ascend_ops._cann.table import families
+        from torch_ascend_ops.host.dispatch import kernel
+
+        loaded = {}
+        for family in sorted(set(families().values())):
+            kernel.load_kernels(family)
+            loaded[family] = {*kernel.ACLNN_KERNELS, *kernel.ACLOP_KERNELS}
+        kernel.load_kernels()
+        names = [*kernel.ACLNN_KERNELS, *kernel.ACLOP_KERNELS]
+        print([name for name in names if name not in loaded[families()[name]]])
+    """
+    assert run_python(code).stdout == "[]\n"
+
+
 def test_a_call_names_its_kernels_parameters_in_their_order():
     load_kernels()
     wrong, count = [], 0

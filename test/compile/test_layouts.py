@@ -176,6 +176,19 @@ def test_strides_that_are_known_only_at_run_time(name, options):
         assert_close(actual, outcome(program, False))
 
 
+def test_experts_with_transposed_weights_are_compiled():
+    def program(x, weights, ends):
+        y = torch._grouped_mm(x, weights.mT, ends)
+        return y.view(-1) * y.stride(0)
+
+    x, weights = (torch.randn(shape).bfloat16().npu() for shape in ((6, 16), (2, 8, 16)))
+    inputs = x, weights, torch.tensor([2, 6], dtype=torch.int32).npu()
+    with report() as log:
+        assert_close(compiled(program)(*inputs), program(*inputs))
+    assert "inference graph" in log.text
+    assert "eagerly" not in log.text
+
+
 def test_a_view_that_only_the_real_strides_allow():
     def program(x):
         return torch.fft.rfft2(x).mT.view(-1).abs()

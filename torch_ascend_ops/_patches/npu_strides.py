@@ -119,6 +119,9 @@ def is_permuted(tensor: torch.Tensor) -> bool:
 def _is_a_guess(operator: OpOverload, operands: list[Any], results: list[Any]) -> bool:
     """Whether the meta kernel's strides may be wrong, for a result that is not just contiguous."""
     name = operator._schema.name
+    # Whatever its operands' layouts, it only pads its rows to 16 bytes.
+    if name == "aten::_grouped_mm":
+        return bool(hint(results[0].shape[-1]) * results[0].itemsize % 16)
     if name in _UNKNOWN or any(map(is_guessed, operands)):
         return True
     # For another device, torch_npu keeps the order of only some operands.

@@ -67,6 +67,9 @@ class Kernel:
         if attributes is not None:
             self.function(*values, **attributes)
             return
+        if not (self.takes or self.results):
+            self.function(*values)
+            return
         count = len(self.arguments)
         if self.takes:
             returned = self.function(self.takes.parse(self.name, values, this_chip()))
@@ -89,8 +92,9 @@ ACLOP_KERNELS: dict[str, Kernel] = {}
 
 
 @functools.cache
-def load_kernels() -> None:
-    package = importlib.import_module("..kernels", __package__)
+def load_kernels(family: str = "") -> None:
+    """Those of one family, or all."""
+    package = importlib.import_module(f"..kernels.{family}".removesuffix("."), __package__)
     for module in pkgutil.walk_packages(package.__path__, f"{package.__name__}."):
         importlib.import_module(module.name)
 

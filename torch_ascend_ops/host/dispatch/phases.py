@@ -11,6 +11,7 @@ from torch import Tensor
 from ..._cann import judge
 from ..._cann.call import limits_of
 from ..._cann.chips import Chip
+from ..._cann.table import families
 from ..._common.strictness import is_strict
 from ..._common.torch_internals import hidden_from_dynamo
 from .. import _findings
@@ -70,7 +71,7 @@ def check(name: str, values: list[Any], attributes: Attributes, in_cpp: bool, so
     chip = Chip.of(soc)
     with plain_torch():
         if not in_cpp:
-            load_kernels()
+            load_kernels(families().get(name, ""))
         kernel = None if in_cpp else _kernel_of(name, attributes)
         if kernel:
             check_present(kernel, values, attributes)
