@@ -13,7 +13,7 @@ class Embedder {
   struct Verdict {
     bool resizes = false;
     // It holds for these sizes and attributes alone, and not for all calls of these dtypes.
-    bool has_rules = false;
+    bool has_limits = false;
     Finding finding;
   };
 

@@ -56,12 +56,12 @@ class PythonEmbedder final : public host::Embedder {
     if (const auto known = verdicts.find(signature)) return *known;
     Verdict verdict;
     in_python(ACLNN_ERR_PARAM_INVALID, [&] {
-      std::tie(verdict.resizes, verdict.has_rules, verdict.finding.message,
+      std::tie(verdict.resizes, verdict.has_limits, verdict.finding.message,
                verdict.finding.status) = check_(call.name, to_python_(call.arguments),
                                                 attributes_of(call), in_cpp, aclrtGetSocName())
                                              .cast<std::tuple<bool, bool, std::string, int>>();
     });
-    verdicts.add(in_cpp && !verdict.has_rules ? outline : signature, verdict);
+    verdicts.add(in_cpp && !verdict.has_limits ? outline : signature, verdict);
     return verdict;
   }
 
