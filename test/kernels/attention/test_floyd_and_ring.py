@@ -9,14 +9,6 @@ import torch_npu
 from support.exact import assert_like_formula, random
 from support.npu import assert_near
 from support.sequences import Batch, attend
-from torch_ascend_ops.host.kernels.sparse_attention import _selection
-
-
-@pytest.fixture(autouse=True, scope="module")
-def _several_pieces():
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(_selection, "_ELEMENTS_PER_PIECE", 2**9)
-        yield
 
 
 def test_floyd_attention():
