@@ -1,10 +1,12 @@
 """An operator's rows, typed call and kernel are in one family, and agree with one another."""
 
+import re
 import typing
 from collections import Counter
 
 from support import ROOT, run_python
-from torch_ascend_ops._cann.call import call_of
+from torch_ascend_ops._cann.call import call_of, limits_of
+from torch_ascend_ops._cann.chips import Chip
 from torch_ascend_ops._cann.table import families
 from torch_ascend_ops._cann.types import parameter_of
 from torch_ascend_ops.host.dispatch.kernel import ACLNN_KERNELS, load_kernels
@@ -24,6 +26,27 @@ def test_a_kernel_and_its_call_are_in_the_family_of_its_rows():
     homes |= {(name, family_in(call.__module__)) for name in families() if (call := call_of(name))}
     assert len(homes) > 600
     assert homes - set(families().items()) == set()
+
+
+def test_every_limit_has_a_case_in_its_family():
+    limits = {
+        (family, limit.name)
+        for operator, family in families().items()
+        for chip in Chip
+        for limit in limits_of(operator, chip)
+    }
+    tests = {
+        family: "".join(path.read_text() for path in (ROOT / "test/kernels" / family).glob("*.py"))
+        for family, _ in limits
+    }
+    assert len(limits) > 100
+    # A case names its limit, or its test does.
+    untested = [
+        (family, name)
+        for family, name in limits
+        if not re.search(rf'"{name}"|def test_\w*{name}', tests[family])
+    ]
+    assert untested == []
 
 
 def test_loading_a_family_declares_all_its_kernels():

@@ -111,6 +111,12 @@ def test_a_call_whose_result_cannot_be_computed_raises_the_cards_reason():
     assert _findings.found() == []
 
 
+def test_integer_activations_of_a_weight_only_product_raise():
+    x, weight = (torch.ones(shape, dtype=torch.int8).npu() for shape in ((2, 16), (16, 2)))
+    with pytest.raises(RuntimeError, match=r"x cannot be torch\.int8"):
+        torch_npu.npu_weight_quant_batchmatmul(x, weight, torch.ones(2).half().npu())
+
+
 def into_a_conjugate(a, b):
     out = torch.zeros_like(a).conj()
     assert torch.mm(a, b.mH, out=out) is out

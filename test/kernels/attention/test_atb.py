@@ -180,7 +180,7 @@ def test_two_rings_make_the_whole():
     out, lse = ring(slice(5, 8), mask_type="mask_type_triu")
     out, lse = ring(slice(0, 5), pre_out=out, prev_lse=lse, calc_type="calc_type_default")
     expected, expected_lse = b.expected(causal)
-    assert_near(out, expected, 2e-3)
+    assert_near(out, expected, 5e-4)
     assert_near(lse.T, expected_lse)
 
 
